@@ -1,0 +1,1 @@
+//! Classifies the changes to a test suite between two versions.

@@ -1,0 +1,1 @@
+//! Compares how tests run, and advises on restructuring them.

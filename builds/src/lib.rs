@@ -1,0 +1,1 @@
+//! Builds a version, and starts and watches its JVMs.

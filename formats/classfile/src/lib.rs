@@ -1,0 +1,46 @@
+//! Reads and rewrites Java class files.
+//!
+//! Everything but [`Root`] maps bytes to bytes. Names stay in the file's own modified UTF-8 until [`text`] is asked.
+
+mod annotation;
+mod class;
+mod code;
+pub mod descriptor;
+mod instruction;
+pub mod link;
+pub mod normal;
+pub mod op;
+mod pool;
+mod reader;
+mod root;
+
+pub use annotation::{Annotation, ElementValue};
+pub use class::{Attribute, ClassFile, Member, access};
+pub use code::{Code, Handler};
+pub use instruction::{Instruction, Operand, Switch};
+pub use pool::{Constant, MemberRef, Pool};
+pub use root::{Root, RootError};
+
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("malformed class file: {0}")]
+    Malformed(&'static str),
+    #[error("the method would pass the JVM's limit on code size")]
+    CodeTooLong,
+    #[error("the class's constant pool is full")]
+    PoolFull,
+}
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Decodes modified UTF-8. A lone surrogate becomes U+FFFD.
+pub fn text(raw: &[u8]) -> Cow<'_, str> {
+    simd_cesu8::mutf8::decode_lossy(raw)
+}
+
+/// `com/acme/Cart$Line` as `com.acme.Cart$Line`.
+pub fn binary_name(internal: &[u8]) -> String {
+    text(internal).replace('/', ".")
+}

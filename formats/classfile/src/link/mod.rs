@@ -1,0 +1,1 @@
+//! Finds and stubs what cannot link.

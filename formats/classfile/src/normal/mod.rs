@@ -1,0 +1,1 @@
+//! Code in a normal form, for comparing methods across builds.

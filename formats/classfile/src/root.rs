@@ -1,0 +1,87 @@
+//! One entry of a class path, a folder or a jar, as a set of named files.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+/// A jar entry that unpacks to more is refused. The largest real class files are a few megabytes.
+const MAX_ENTRY: u64 = 256 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {source}", path.display())]
+pub struct RootError {
+    pub path: PathBuf,
+    pub source: io::Error,
+}
+
+pub struct Root {
+    path: PathBuf,
+    jar: Option<Mutex<ZipArchive<BufReader<File>>>>,
+}
+
+impl Root {
+    /// A path that does not exist is an empty folder, as it is on a class path.
+    pub fn open(path: &Path) -> Result<Self, RootError> {
+        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(File::open(path)?))?));
+        let jar =
+            path.is_file().then(open_jar).transpose().map_err(|source| RootError { path: path.into(), source })?;
+        Ok(Self { path: path.into(), jar })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn is_jar(&self) -> bool {
+        self.jar.is_some()
+    }
+
+    /// Every file's name, with `/` between folders; sorted.
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = match &self.jar {
+            Some(jar) => {
+                let jar = jar.lock().unwrap_or_else(PoisonError::into_inner);
+                jar.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect()
+            }
+            None => (walkdir::WalkDir::new(&self.path).follow_links(true).into_iter().flatten())
+                .filter(|entry| entry.file_type().is_file())
+                .filter_map(|entry| Some(entry.path().strip_prefix(&self.path).ok()?.to_str()?.replace('\\', "/")))
+                .collect(),
+        };
+        names.sort_unstable();
+        names
+    }
+
+    /// The names of the class files, less module descriptors and the variants of a multi-release jar.
+    pub fn class_names(&self) -> Vec<String> {
+        let mut names = self.names();
+        names.retain(|name| name.ends_with(".class") && !name.starts_with("META-INF/") && name != "module-info.class");
+        names
+    }
+
+    /// A file's bytes; `None` if there is no such file.
+    pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, RootError> {
+        let bytes = match &self.jar {
+            Some(jar) => unpack(&mut jar.lock().unwrap_or_else(PoisonError::into_inner), name),
+            None => fs::read(self.path.join(name)),
+        };
+        match bytes {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            Err(source) => Err(RootError { path: self.path.join(name), source }),
+        }
+    }
+}
+
+fn unpack(jar: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
+    let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
+    let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);
+    if entry.take(MAX_ENTRY + 1).read_to_end(&mut bytes)? as u64 > MAX_ENTRY {
+        return Err(io::Error::other(format!("it unpacks to more than {} MiB", MAX_ENTRY >> 20)));
+    }
+    Ok(bytes)
+}

@@ -1,0 +1,158 @@
+//! Stores a profile as tables in one file, and maps it for queries. `docs/formats.md` gives the bytes.
+
+mod lookup;
+mod table;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use lookup::Found;
+use serde::{Deserialize, Serialize};
+pub use table::Table;
+use table::{Extent, Mapped, append, seal, unseal};
+
+use crate::{Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex};
+
+const MAGIC: &[u8; 8] = b"SSCOPEPF";
+const FORMAT: u32 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot read the profile {}: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot save the profile {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("the profile {} is damaged; `suitescope collect` rebuilds it from the recordings", .0.display())]
+    Damaged(PathBuf),
+    #[error("the profile {} has format {found}, and this suitescope knows formats up to {FORMAT}; upgrade suitescope", path.display())]
+    Newer { path: PathBuf, found: u32 },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Directory {
+    run: Run,
+    tests_with_calls: u32,
+    classes: Extent,
+    files: Extent,
+    methods: Extent,
+    helpers: Extent,
+    traces: Extent,
+    tests: Extent,
+    shared: Extent,
+    callers: Extent,
+    test_names: Extent,
+    method_names: Extent,
+}
+
+/// A stored profile. Its tables are those of [`Profile`], plus indexes.
+pub struct ProfileFile {
+    pub run: Run,
+    /// How many tests ran program code.
+    pub tests_with_calls: u32,
+    pub classes: Table<Class>,
+    pub files: Table<SourceFile>,
+    pub methods: Table<Method>,
+    pub helpers: Table<Helper>,
+    pub traces: Table<Trace>,
+    pub tests: Table<Test>,
+    pub shared: Table<SharedWork>,
+    /// By method: the tests that ran it, ascending, each with what it covered.
+    pub callers: Table<Vec<(TestIndex, TraceIndex)>>,
+    test_names: Table<lookup::Name>,
+    method_names: Table<lookup::Name>,
+}
+
+impl Profile {
+    /// Writes the profile beside `path` and renames it into place, so that a reader sees the old one or the new.
+    pub fn save(&self, path: &Path) -> Result<(), StoreError> {
+        let write = || {
+            let mut draft = tempfile::Builder::new()
+                .prefix(".draft-")
+                .make_in(path.parent().unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+            draft.write_all(&self.encode())?;
+            draft.as_file().sync_data()?;
+            draft.persist(path)?;
+            Ok(())
+        };
+        write().map_err(|source| StoreError::Write { path: path.to_owned(), source })
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let mut callers = vec![Vec::new(); self.methods.len()];
+        for (index, test) in (0u32..).zip(&self.tests) {
+            for call in &test.calls {
+                callers[call.method as usize].push((index, call.trace));
+            }
+        }
+        let mut out = [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat();
+        let directory = Directory {
+            run: self.run.clone(),
+            tests_with_calls: self.tests.iter().filter(|test| !test.calls.is_empty()).count() as u32,
+            classes: append(&mut out, &self.classes, 4),
+            files: append(&mut out, &self.files, 32),
+            methods: append(&mut out, &self.methods, 32),
+            helpers: append(&mut out, &self.helpers, 128),
+            traces: append(&mut out, &self.traces, 64),
+            tests: append(&mut out, &self.tests, 16),
+            shared: append(&mut out, &self.shared, 64),
+            callers: append(&mut out, &callers, 16),
+            test_names: append(&mut out, &lookup::names(self.tests.iter().map(|test| &test.id)), 128),
+            method_names: append(&mut out, &lookup::names(self.methods.iter().map(|method| &method.id)), 128),
+        };
+        let start = out.len() as u64;
+        out.extend(seal(&directory));
+        out.extend(start.to_le_bytes());
+        out
+    }
+}
+
+impl ProfileFile {
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        let bytes = map(path).map_err(|source| StoreError::Read { path: path.to_owned(), source })?;
+        let file = Arc::new(Mapped { path: path.to_owned(), bytes });
+        let format = file.bytes.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk).ok_or_else(|| file.damaged())?;
+        let found = u32::from_le_bytes(*format);
+        if found > FORMAT {
+            return Err(StoreError::Newer { path: path.to_owned(), found });
+        }
+        let directory: Directory = (file.bytes.split_last_chunk())
+            .and_then(|(body, start)| unseal(body.get(usize::try_from(u64::from_le_bytes(*start)).ok()?..)?))
+            .ok_or_else(|| file.damaged())?;
+        Ok(Self {
+            run: directory.run,
+            tests_with_calls: directory.tests_with_calls,
+            classes: Table::new(&file, directory.classes)?,
+            files: Table::new(&file, directory.files)?,
+            methods: Table::new(&file, directory.methods)?,
+            helpers: Table::new(&file, directory.helpers)?,
+            traces: Table::new(&file, directory.traces)?,
+            tests: Table::new(&file, directory.tests)?,
+            shared: Table::new(&file, directory.shared)?,
+            callers: Table::new(&file, directory.callers)?,
+            test_names: Table::new(&file, directory.test_names)?,
+            method_names: Table::new(&file, directory.method_names)?,
+        })
+    }
+
+    /// Decodes the whole profile.
+    pub fn load(&self) -> Result<Profile, StoreError> {
+        Ok(Profile {
+            run: self.run.clone(),
+            classes: self.classes.all()?,
+            files: self.files.all()?,
+            methods: self.methods.all()?,
+            helpers: self.helpers.all()?,
+            traces: self.traces.all()?,
+            tests: self.tests.all()?,
+            shared: self.shared.all()?,
+        })
+    }
+}
+
+#[allow(unsafe_code)]
+fn map(path: &Path) -> io::Result<memmap2::Mmap> {
+    // SAFETY: a profile is never changed in place; a new one is renamed over it.
+    unsafe { memmap2::Mmap::map(&File::open(path)?) }
+}

@@ -1,0 +1,105 @@
+//! What one test did, and the work that no test owns.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{HelperIndex, MethodIndex, ModuleIndex, TraceIndex, ids};
+
+/// Ordered from mildest to worst, so that the outcome of several cases is their maximum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Skip,
+    #[default]
+    Pass,
+    FailAe,
+    FailRe,
+    FailCe,
+    Unfinished,
+}
+
+impl Outcome {
+    /// Whether it failed or never finished.
+    pub fn is_failure(self) -> bool {
+        self > Self::Pass
+    }
+
+    /// The word for it in JSON.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Skip => "skip",
+            Self::Pass => "pass",
+            Self::FailAe => "fail-ae",
+            Self::FailRe => "fail-re",
+            Self::FailCe => "fail-ce",
+            Self::Unfinished => "unfinished",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    /// `com.acme.CartTest#totals(int)[2]`, after `MODULE:` where two modules hold the same id.
+    pub id: String,
+    pub module: ModuleIndex,
+    /// The binary name of the class that was run, or the engine's id for a test with no method.
+    pub class: String,
+    /// The method's bare name; `None` for a test with no method.
+    pub method: Option<String>,
+    pub outcome: Outcome,
+    pub attempts: u32,
+    pub duration_ns: u64,
+    pub failure: Option<Failure>,
+    /// Sorted by method.
+    pub calls: Vec<Call>,
+    /// The methods of test classes that it entered, its own included; sorted.
+    pub helpers: Vec<HelperIndex>,
+}
+
+impl Test {
+    /// The id without `[n]`, which a test's cases share.
+    pub fn method_id(&self) -> &str {
+        ids::without_case(&self.id)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    /// The throwable's class.
+    pub kind: String,
+    pub message: Option<String>,
+    /// As Java prints it, with causes and suppressed exceptions.
+    pub stack_trace: String,
+}
+
+/// One test's use of one program method.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Call {
+    pub method: MethodIndex,
+    pub trace: TraceIndex,
+    pub calls: u64,
+    pub calls_before_assertion: u64,
+    /// 0 when receivers were off. It was capped if it equals [`crate::Run::receiver_cap`].
+    pub receivers: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum SharedKind {
+    /// The static initialiser of this class.
+    Initializer(String),
+    /// What this test class runs for its tests as a whole: class-level fixtures, and suppliers of parameters.
+    Fixture(String),
+    /// Start-up that many classes share, such as a cached Spring context.
+    Startup,
+    /// Work on a thread that no test owned.
+    Unowned,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SharedWork {
+    pub kind: SharedKind,
+    /// The module whose tests were running.
+    pub module: ModuleIndex,
+    /// The program methods that ran, sorted, with what of each was covered.
+    pub methods: Vec<(MethodIndex, TraceIndex)>,
+    pub helpers: Vec<HelperIndex>,
+}

@@ -1,0 +1,1 @@
+//! Java source as methods, statements and tokens.

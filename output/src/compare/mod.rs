@@ -1,0 +1,1 @@
+//! The JSON of the commands that compare tests.

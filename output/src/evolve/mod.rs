@@ -1,0 +1,1 @@
+//! The JSON and the summary of an evolution.

@@ -1,0 +1,6 @@
+//! JSON, exports, summaries and the report.
+
+pub mod compare;
+pub mod evolve;
+pub mod export;
+pub mod report;

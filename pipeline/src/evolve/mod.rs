@@ -1,0 +1,1 @@
+//! Compares the test suites of consecutive versions.

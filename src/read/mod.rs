@@ -1,0 +1,14 @@
+//! Commands that read a profile, and keep the results folder.
+
+use std::process::ExitCode;
+
+use crate::context::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _context: &Context) -> anyhow::Result<ExitCode> {
+        match self {}
+    }
+}

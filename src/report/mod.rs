@@ -1,0 +1,14 @@
+//! The command that writes the HTML report.
+
+use std::process::ExitCode;
+
+use crate::context::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self, _context: &Context) -> anyhow::Result<ExitCode> {
+        match self {}
+    }
+}

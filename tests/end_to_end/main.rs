@@ -1,0 +1,7 @@
+//! The real binary on small Java projects.
+
+mod builds;
+mod compare;
+mod evolve;
+mod record;
+mod report;
