@@ -1,1 +1,37 @@
-//! Java source as methods, statements and tokens.
+//! Java source as classes, methods, statements and tokens.
+//!
+//! [`Sources`] and [`RecordedSources`] find a file's text, and [`JavaFile::parse`] takes it apart. A [`Node`] is any
+//! piece of syntax; [`Class`], [`Method`] and [`Call`] are views of the kinds that analyses ask about.
+
+mod call;
+mod class;
+mod file;
+mod locals;
+mod method;
+mod node;
+mod read;
+mod token;
+
+pub use call::Call;
+pub use class::Class;
+pub use file::JavaFile;
+pub use method::Method;
+pub use node::Node;
+pub use read::{RecordedSources, Sources};
+pub use token::{Token, TokenKind, Word, words};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Read(#[from] suitescope_classfile::RootError),
+    #[error("the sources' declared encoding `{0}` is not one that suitescope knows")]
+    Encoding(String),
+    #[error("{0} is not among the sources")]
+    Missing(String),
+    #[error("{0} has been edited since the run")]
+    Edited(String),
+    #[error("{0} is not Java")]
+    OtherLanguage(String),
+    #[error("{path} does not parse as Java at line {line}")]
+    Syntax { path: String, line: u32 },
+}

@@ -1,0 +1,81 @@
+//! Finds a source file in folders or jars, and decodes it.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use suitescope_classfile::Root;
+use suitescope_profile::{Build, SourceFile, content_hash};
+
+use crate::{Error, JavaFile};
+
+/// The source roots of one module.
+pub struct Sources {
+    roots: Vec<Root>,
+    encoding: Option<String>,
+}
+
+impl Sources {
+    /// `encoding` is the declared one; UTF-8 when there is none.
+    pub fn open(roots: &[PathBuf], encoding: Option<&str>) -> Result<Self, Error> {
+        let roots = roots.iter().map(|path| Root::open(path)).collect::<Result<_, _>>()?;
+        Ok(Self { roots, encoding: encoding.map(String::from) })
+    }
+
+    /// The text of a file such as `com/acme/Cart.java`, from the first root that has it. Lines end in `\n`.
+    pub fn text(&self, path: &str) -> Result<String, Error> {
+        for root in &self.roots {
+            if let Some(bytes) = root.read(path)? {
+                return decode(&bytes, self.encoding.as_deref());
+            }
+        }
+        Err(Error::Missing(path.into()))
+    }
+
+    pub fn java(&self, path: &str) -> Result<JavaFile, Error> {
+        JavaFile::parse(path, self.text(path)?)
+    }
+}
+
+/// The sources of a profile. It gives a file only while that is as it was in the run, since lines are matched by number.
+pub struct RecordedSources<'a> {
+    build: &'a Build,
+    /// A root that can no longer be opened holds no files.
+    roots: HashMap<&'a Path, Option<Root>>,
+}
+
+impl<'a> RecordedSources<'a> {
+    pub fn new(build: &'a Build, files: impl IntoIterator<Item = &'a SourceFile>) -> Self {
+        let mut roots = HashMap::new();
+        for (root, _) in files.into_iter().filter_map(|file| file.found.as_ref()) {
+            roots.entry(root.as_path()).or_insert_with(|| Root::open(root).ok());
+        }
+        Self { build, roots }
+    }
+
+    /// Lines end in `\n`.
+    pub fn text(&self, file: &SourceFile) -> Result<String, Error> {
+        let missing = || Error::Missing(file.path.clone());
+        let (root, hash) = file.found.as_ref().ok_or_else(missing)?;
+        let root = self.roots.get(root.as_path()).and_then(Option::as_ref).ok_or_else(missing)?;
+        let bytes = root.read(&file.path)?.ok_or_else(missing)?;
+        if content_hash(&bytes) != *hash {
+            return Err(Error::Edited(file.path.clone()));
+        }
+        decode(&bytes, self.build.modules.get(file.module as usize).and_then(|module| module.encoding.as_deref()))
+    }
+
+    pub fn java(&self, file: &SourceFile) -> Result<JavaFile, Error> {
+        if !file.path.ends_with(".java") {
+            return Err(Error::OtherLanguage(file.path.clone()));
+        }
+        JavaFile::parse(&file.path, self.text(file)?)
+    }
+}
+
+fn decode(bytes: &[u8], declared: Option<&str>) -> Result<String, Error> {
+    let label = declared.unwrap_or("utf-8");
+    let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::Encoding(label.into()))?;
+    // javac counts each of the three line endings as one line.
+    Ok(encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
+}
