@@ -1,0 +1,137 @@
+//! What `evolve` found: the shape of its JSON, and of the result that it stores.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use suitescope_profile::Outcome;
+
+use crate::{Category, Change, Reason, Repair, Rule};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evolution {
+    /// Set when `pairs` is one share of a longer history.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    pub pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+    /// Every version of the whole history, by name.
+    pub versions: Vec<String>,
+    /// The options that shape the result, on which all shards must agree.
+    pub options: Vec<String>,
+}
+
+/// A figure for each of the eight categories.
+pub type Counts = BTreeMap<Category, usize>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pair {
+    pub old: String,
+    pub new: String,
+    /// Why the pair has no tests: a version could not be built or run.
+    pub error: Option<String>,
+    /// The version of the JDK that ran all four runs.
+    pub java: Option<String>,
+    pub program_changed: bool,
+    pub counts: Counts,
+    /// How many of `counts` are one end of a rename or move.
+    pub moved: Counts,
+    /// Every offence against a rule, whether or not the rule was asked for; sorted.
+    pub findings: Vec<Finding>,
+    /// Why the result may be incomplete.
+    pub notices: Vec<String>,
+    /// Sorted by id.
+    pub tests: Vec<Row>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub id: String,
+    pub change: Change,
+    pub category: Option<Category>,
+    pub reason: Option<Reason>,
+    pub outcomes: Outcomes,
+    pub repairs: Vec<Repair>,
+    pub branches_lost: Option<usize>,
+    pub branches_gained: Option<usize>,
+    pub covers_changed_code: Option<bool>,
+    pub renamed_to: Option<String>,
+    pub renamed_from: Option<String>,
+    /// It failed on the new version, and then passed alone.
+    pub flaky: bool,
+    /// The failure of the deciding run, or else of a run on the test's own version.
+    pub failure: Option<String>,
+    /// The method's text, annotations included, for a test that was added, deleted or modified.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub old_source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_source: Option<String>,
+}
+
+/// `old_on_new` is the old test on the new program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outcomes {
+    pub old_on_old: Option<Outcome>,
+    pub old_on_new: Option<Outcome>,
+    pub new_on_old: Option<Outcome>,
+    pub new_on_new: Option<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub rule: Rule,
+    /// `None` where the pair as a whole offends.
+    pub test: Option<String>,
+    pub detail: String,
+}
+
+impl Evolution {
+    /// The counts of all pairs together, and how many of them are moves.
+    pub fn totals(&self) -> (Counts, Counts) {
+        let sum = |of: fn(&Pair) -> &Counts| {
+            let total = |category| self.pairs.iter().filter_map(|pair| of(pair).get(&category)).sum();
+            Category::ALL.map(|category| (category, total(category))).into()
+        };
+        (sum(|pair| &pair.counts), sum(|pair| &pair.moved))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.pairs.iter().flat_map(|pair| &pair.tests)
+    }
+
+    /// Whether any pair offends against one of these rules.
+    pub fn breaks(&self, rules: &[Rule]) -> bool {
+        self.pairs.iter().flat_map(|pair| &pair.findings).any(|finding| rules.contains(&finding.rule))
+    }
+}
+
+impl Pair {
+    /// A pair with these rows, counted.
+    pub fn of(tests: Vec<Row>) -> Self {
+        let count = |only_moved: bool| {
+            let counted = tests.iter().filter(|row| !only_moved || row.is_moved());
+            Category::ALL.map(|name| (name, counted.clone().filter(|row| row.category == Some(name)).count())).into()
+        };
+        Self { counts: count(false), moved: count(true), tests, ..Self::default() }
+    }
+
+    pub fn failed(error: String) -> Self {
+        Self { error: Some(error), ..Self::of(Vec::new()) }
+    }
+}
+
+impl Row {
+    pub fn is_moved(&self) -> bool {
+        self.renamed_to.is_some() || self.renamed_from.is_some()
+    }
+
+    /// Whether its assertions were rewritten around the same expected values, and nothing else was edited.
+    pub fn only_restates_assertions(&self) -> bool {
+        self.repairs == [Repair::AssertionModified]
+    }
+}
