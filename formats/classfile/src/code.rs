@@ -149,5 +149,8 @@ fn decode_switch(reader: &mut Reader, op: u8, at: u32) -> Result<Switch> {
             cases.push((reader.u32()? as i32, at.wrapping_add(reader.u32()?)));
         }
     }
+    if op == TABLESWITCH && cases.is_empty() {
+        return Err(Error::Malformed("a switch's table is empty"));
+    }
     Ok(Switch { default, cases })
 }

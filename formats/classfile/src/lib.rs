@@ -3,20 +3,27 @@
 //! Everything but [`Root`] maps bytes to bytes. Names stay in the file's own modified UTF-8 until [`text`] is asked.
 
 mod annotation;
+mod assertion;
 mod class;
 mod code;
 pub mod descriptor;
+mod discover;
+pub mod edit;
 mod instruction;
 pub mod link;
 pub mod normal;
 pub mod op;
 mod pool;
+pub mod probe;
 mod reader;
 mod root;
+mod statement;
 
 pub use annotation::{Annotation, ElementValue};
+pub use assertion::{Assertions, Project, is_named_like_assertion};
 pub use class::{Attribute, ClassFile, Member, access};
 pub use code::{Code, Handler};
+pub use discover::{Framework, TestMethod, hierarchy, test_methods};
 pub use instruction::{Instruction, Operand, Switch};
 pub use pool::{Constant, MemberRef, Pool};
 pub use root::{Root, RootError};

@@ -117,7 +117,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-fn read_constant<'a>(reader: &mut Reader<'a>) -> Result<Constant<'a>> {
+pub(crate) fn read_constant<'a>(reader: &mut Reader<'a>) -> Result<Constant<'a>> {
     Ok(match reader.u8()? {
         1 => {
             let length = reader.u16()?;

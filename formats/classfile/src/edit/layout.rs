@@ -1,0 +1,245 @@
+//! Places a method's instructions and the code spliced among them, and points every jump at its target.
+//!
+//! Around each instruction, in order:
+//!
+//! ```text
+//! Edge:   goto Start          only if the way is blocked by what follows
+//! island: goto_w far          for conditional jumps nearby whose target is out of their reach
+//! ramp:   code; goto Start    for each jump here whose edge has code
+//! Start:  code                what runs before the instruction; its frame is here
+//! Own:    the instruction
+//!         code                on the edge to the next instruction
+//! ```
+//!
+//! Islands and ramps take the frame of the place that they lead to, so no frame has to be computed.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::Splice;
+use crate::op::*;
+use crate::probe::Edge;
+use crate::{Code, Error, Operand, Result};
+
+/// Where an instruction's parts were placed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    /// Where the ranges of handlers and local variables begin and end.
+    pub edge: usize,
+    pub start: usize,
+    pub own: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub bytes: Vec<u8>,
+    /// One per instruction, and one for the end.
+    pub places: Vec<Place>,
+    /// The offset of each island and ramp, with the instruction whose frame holds there.
+    pub landings: Vec<(usize, u32)>,
+    /// The offset of each island, ascending. No handler may cover one, as its frame is that of another place.
+    pub islands: Vec<usize>,
+}
+
+pub(super) const ISLAND_SIZE: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Label {
+    Start(u32),
+    Ramp(Edge),
+    /// The island of the conditional jump at this instruction.
+    Island(u32),
+}
+
+/// An offset that is written once all labels are placed.
+struct Patch {
+    at: usize,
+    wide: bool,
+    /// The offset of the jumping instruction, and its index if it is one of the method's own.
+    from: (usize, Option<u32>),
+    to: Label,
+}
+
+struct Pass<'p> {
+    code: &'p Code<'p>,
+    splice: &'p Splice,
+    /// Jumps that an earlier pass found too short.
+    far: &'p Far,
+    layout: Layout,
+    labels: FxHashMap<Label, usize>,
+    patches: Vec<Patch>,
+}
+
+#[derive(Default)]
+struct Far {
+    /// For each such jump, the instruction whose islands serve it.
+    shore: BTreeMap<u32, u32>,
+    /// The same, by shore.
+    islands: BTreeMap<u32, Vec<u32>>,
+}
+
+pub(super) fn lay_out(code: &Code, splice: &Splice) -> Result<Layout> {
+    let mut far = Far::default();
+    loop {
+        let mut pass =
+            Pass { code, splice, far: &far, layout: Layout::default(), labels: Default::default(), patches: vec![] };
+        pass.emit();
+        let too_short = pass.patch()?;
+        let layout = pass.layout;
+        if too_short.is_empty() {
+            return Ok(layout);
+        }
+        // An island needs a frame to follow it: a jump's target has one, and the method's start has one for free.
+        let mut shores: Vec<u32> = code.instructions.iter().flat_map(|jump| jump.targets()).chain([0]).collect();
+        shores.sort_unstable();
+        for jump in too_short {
+            let after = shores.partition_point(|&shore| shore <= jump);
+            let distance =
+                |shore: &&u32| layout.places[**shore as usize].edge.abs_diff(layout.places[jump as usize].own);
+            let shore = *shores[after - 1..].iter().take(2).min_by_key(distance).ok_or(Error::CodeTooLong)?;
+            if far.shore.insert(jump, shore).is_some() {
+                return Err(Error::CodeTooLong);
+            }
+            if code.instructions[jump as usize].is_conditional() {
+                far.islands.entry(shore).or_default().push(jump);
+            }
+        }
+    }
+}
+
+impl Pass<'_> {
+    fn here(&self) -> usize {
+        self.layout.bytes.len()
+    }
+
+    fn emit(&mut self) {
+        let (code, splice) = (self.code, self.splice);
+        let mut ramps = BTreeMap::<u32, Vec<Edge>>::new();
+        for &edge in splice.on_edge.keys() {
+            if let Some(target) = edge.jump_target(code) {
+                ramps.entry(target).or_default().push(edge);
+            }
+        }
+        self.layout.bytes.reserve(code.bytes.len() * 2);
+        self.layout.places.reserve(code.instructions.len() + 1);
+        self.layout.bytes.extend(&splice.prologue.0);
+        let (mut falls_in, mut befores) = (true, splice.before.iter().peekable());
+        for (index, instruction) in (0..).zip(&code.instructions) {
+            let edge = self.here();
+            self.emit_landings(index, falls_in, ramps.get(&index).map_or(&[], Vec::as_slice));
+            let start = self.here();
+            if let Some((_, before)) = befores.next_if(|&(&at, _)| at == index) {
+                self.layout.bytes.extend(&before.0);
+            }
+            let own = self.here();
+            self.layout.places.push(Place { edge, start, own });
+            self.emit_instruction(index);
+            falls_in = instruction.falls_through();
+        }
+        let end = self.here();
+        self.layout.places.push(Place { edge: end, start: end, own: end });
+    }
+
+    fn emit_landings(&mut self, index: u32, mut falls_in: bool, ramps: &[Edge]) {
+        for &jump in self.far.islands.get(&index).into_iter().flatten() {
+            let Operand::Jump(target) = self.code.instructions[jump as usize].operand else { continue };
+            let at = self.land(Label::Island(jump), target, std::mem::take(&mut falls_in).then_some(index));
+            self.layout.islands.push(at);
+            self.jump(GOTO_W, None, self.label(Edge { source: jump, branch: 1 }, target));
+        }
+        for edge in ramps {
+            self.land(Label::Ramp(*edge), index, falls_in.then_some(index));
+            self.layout.bytes.extend(&self.splice.on_edge[edge].0);
+            falls_in = true;
+        }
+    }
+
+    /// Starts a block that is only jumped to, after leading any flow from above past it.
+    fn land(&mut self, label: Label, frame_of: u32, lead_to: Option<u32>) -> usize {
+        if let Some(index) = lead_to {
+            self.jump(GOTO, None, Label::Start(index));
+        }
+        let at = self.here();
+        self.labels.insert(label, at);
+        self.layout.landings.push((at, frame_of));
+        at
+    }
+
+    fn label(&self, edge: Edge, target: u32) -> Label {
+        if self.splice.on_edge.contains_key(&edge) { Label::Ramp(edge) } else { Label::Start(target) }
+    }
+
+    fn emit_instruction(&mut self, source: u32) {
+        let instruction = &self.code.instructions[source as usize];
+        match &instruction.operand {
+            &Operand::Jump(target) => {
+                let label = self.label(Edge { source, branch: 1 }, target);
+                match (self.far.shore.contains_key(&source), instruction.is_conditional()) {
+                    (false, _) => self.jump(instruction.op, Some(source), label),
+                    (true, true) => self.jump(instruction.op, Some(source), Label::Island(source)),
+                    (true, false) => self.jump(instruction.op - GOTO + GOTO_W, Some(source), label),
+                }
+                if let Some(code) = self.splice.on_edge.get(&Edge { source, branch: 0 }) {
+                    self.layout.bytes.extend(&code.0);
+                }
+            }
+            Operand::Switch(switch) => {
+                let branches: FxHashMap<u32, u32> = instruction.targets().into_iter().zip(0..).collect();
+                let from = (self.here(), Some(source));
+                let case = |pass: &mut Self, target: u32| {
+                    pass.reserve(true, from, pass.label(Edge { source, branch: branches[&target] }, target));
+                };
+                self.layout.bytes.push(instruction.op);
+                self.layout.bytes.resize(self.here().next_multiple_of(4), 0);
+                case(self, switch.default);
+                if instruction.op == LOOKUPSWITCH {
+                    self.layout.bytes.extend((switch.cases.len() as u32).to_be_bytes());
+                } else {
+                    let bounds = [switch.cases.first(), switch.cases.last()];
+                    self.layout.bytes.extend(bounds.into_iter().flatten().flat_map(|(key, _)| key.to_be_bytes()));
+                }
+                for &(key, target) in &switch.cases {
+                    if instruction.op == LOOKUPSWITCH {
+                        self.layout.bytes.extend(key.to_be_bytes());
+                    }
+                    case(self, target);
+                }
+            }
+            _ => self.layout.bytes.extend(self.code.encoded(source as usize)),
+        }
+    }
+
+    fn jump(&mut self, op: u8, instruction: Option<u32>, to: Label) {
+        let from = (self.here(), instruction);
+        self.layout.bytes.push(op);
+        self.reserve(op >= GOTO_W, from, to);
+    }
+
+    fn reserve(&mut self, wide: bool, from: (usize, Option<u32>), to: Label) {
+        self.patches.push(Patch { at: self.here(), wide, from, to });
+        self.layout.bytes.extend(&[0; 4][..if wide { 4 } else { 2 }]);
+    }
+
+    /// Writes the offsets, and returns the jumps whose offsets do not fit.
+    fn patch(&mut self) -> Result<Vec<u32>> {
+        if self.here() > usize::from(u16::MAX) {
+            return Err(Error::CodeTooLong);
+        }
+        let mut too_short = Vec::new();
+        for patch in &self.patches {
+            let to = match patch.to {
+                Label::Start(index) => self.layout.places[index as usize].start,
+                label => self.labels[&label],
+            };
+            let offset = to as i32 - patch.from.0 as i32;
+            let slot = &mut self.layout.bytes[patch.at..];
+            match i16::try_from(offset) {
+                _ if patch.wide => slot[..4].copy_from_slice(&offset.to_be_bytes()),
+                Ok(short) => slot[..2].copy_from_slice(&short.to_be_bytes()),
+                Err(_) => too_short.push(patch.from.1.ok_or(Error::CodeTooLong)?),
+            }
+        }
+        Ok(too_short)
+    }
+}
