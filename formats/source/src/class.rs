@@ -44,20 +44,7 @@ impl<'f> Class<'f> {
 
     /// Its own method with this name and these parameter types, as an id has them: `int[]`, `java.util.Map$Entry`.
     pub fn method(self, name: &str, parameters: &[impl AsRef<str>]) -> Option<Method<'f>> {
-        let fit = |method: Method<'f>| {
-            let written = method.parameter_types();
-            (written.len() == parameters.len()).then_some(())?;
-            let mut length = 0;
-            for (written, binary) in written.iter().zip(parameters) {
-                let (binary, written) = (binary.as_ref().replace('$', "."), written.replace('$', "."));
-                binary.strip_suffix(&written).filter(|head| head.is_empty() || head.ends_with('.'))?;
-                length += written.len();
-            }
-            Some((length, method))
-        };
-        // Of `f(Date)` and `f(java.sql.Date)`, the one that spells more out is meant.
-        let candidates = self.methods().filter(|method| method.name() == name).filter_map(fit);
-        candidates.max_by_key(|&(length, _)| length).map(|(_, method)| method)
+        Method::overload(self.methods().filter(|method| method.name() == name), parameters)
     }
 
     fn bodies(self) -> impl Iterator<Item = Node<'f>> {

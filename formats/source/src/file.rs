@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use tree_sitter::{Language, Parser, TreeCursor};
 
-use crate::{Class, Error, Node, TokenKind, locals};
+use crate::{Class, Error, Node, NodeId, TokenKind, locals};
 
 pub struct JavaFile {
     pub(crate) text: String,
@@ -68,6 +68,10 @@ impl JavaFile {
 
     pub fn root(&self) -> Node<'_> {
         Node { file: self, index: 0 }
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        Node { file: self, index: id.0 }
     }
 
     /// Empty for the default package.

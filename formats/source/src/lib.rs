@@ -16,7 +16,7 @@ pub use call::Call;
 pub use class::Class;
 pub use file::JavaFile;
 pub use method::Method;
-pub use node::Node;
+pub use node::{Node, NodeId};
 pub use read::{RecordedSources, Sources};
 pub use token::{Token, TokenKind, Word, words};
 

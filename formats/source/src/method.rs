@@ -14,6 +14,23 @@ impl<'f> Method<'f> {
         matches!(node.kind(), "method_declaration" | "constructor_declaration").then_some(Self { node })
     }
 
+    /// Of methods with one name, the one whose parameters have these binary type names.
+    pub fn overload(namesakes: impl IntoIterator<Item = Self>, parameters: &[impl AsRef<str>]) -> Option<Self> {
+        let fit = |method: Self| {
+            let written = method.parameter_types();
+            (written.len() == parameters.len()).then_some(())?;
+            let mut length = 0;
+            for (written, binary) in written.iter().zip(parameters) {
+                let (binary, written) = (binary.as_ref().replace('$', "."), written.replace('$', "."));
+                binary.strip_suffix(&written).filter(|head| head.is_empty() || head.ends_with('.'))?;
+                length += written.len();
+            }
+            Some((length, method))
+        };
+        // Of `f(Date)` and `f(java.sql.Date)`, the one that spells more out is meant.
+        namesakes.into_iter().filter_map(fit).max_by_key(|&(length, _)| length).map(|(_, method)| method)
+    }
+
     /// `<init>` for a constructor.
     pub fn name(self) -> &'f str {
         match self.node.kind() {

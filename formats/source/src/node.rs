@@ -13,6 +13,10 @@ pub struct Node<'f> {
     pub(crate) index: u32,
 }
 
+/// A node's place in its file, which does not borrow the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NodeId(pub(crate) u32);
+
 impl<'f> Node<'f> {
     pub(crate) fn data(self) -> &'f NodeData {
         &self.file.nodes[self.index as usize]
@@ -20,6 +24,11 @@ impl<'f> Node<'f> {
 
     fn at(self, index: u32) -> Self {
         Self { file: self.file, index }
+    }
+
+    /// With which [`JavaFile::node`] finds it again.
+    pub fn id(self) -> NodeId {
+        NodeId(self.index)
     }
 
     /// Such as `method_invocation`, `if_statement` or `local_variable_declaration`.
