@@ -36,6 +36,16 @@ pub struct Module {
     /// Globs on class names. An empty list includes every class.
     pub test_include: Vec<String>,
     pub test_exclude: Vec<String>,
+    /// Globs on `class.method`, for builds that pick single methods.
+    pub method_include: Vec<String>,
+    pub method_exclude: Vec<String>,
+    /// Tags, categories or groups.
+    pub tag_include: Vec<String>,
+    pub tag_exclude: Vec<String>,
+    /// Variables that the build sets for the tests.
+    pub environment: Vec<(String, String)>,
+    /// The version of Surefire that runs its tests, if Maven does.
+    pub surefire: Option<String>,
 }
 
 /// A short fingerprint of a file's bytes.

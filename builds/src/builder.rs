@@ -1,0 +1,195 @@
+//! Turns a version into a build, and keeps those that cannot change.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use suitescope_profile::{Build, Module};
+
+use crate::git::Revision;
+use crate::manifest::Manifest;
+use crate::process::Log;
+use crate::project::{Chosen, Project, Tested};
+use crate::release::{Downloads, Release};
+use crate::store::{Entry, Store};
+use crate::version::Form;
+use crate::{Error, Options, Result, Version, key};
+
+/// A folder that holds this file is described by it.
+const MANIFEST: &str = "suitescope.toml";
+const BUILT: &str = "build.json";
+
+/// A slow step that is about to begin.
+#[derive(Clone, Debug)]
+pub enum Step {
+    CheckingOut { version: String },
+    Building { version: String, tool: &'static str },
+    Testing { version: String, tool: &'static str, log: PathBuf },
+    Fetching { what: String },
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let spoken = |version: &str| if version == "." { "this project".into() } else { version.to_owned() };
+        match self {
+            Self::CheckingOut { version } => write!(out, "checking out {version}"),
+            Self::Building { version, tool } => write!(out, "building {} with {tool}", spoken(version)),
+            Self::Testing { version, tool, .. } => write!(out, "testing {} with {tool}", spoken(version)),
+            Self::Fetching { what } => write!(out, "fetching {what}"),
+        }
+    }
+}
+
+pub struct Builder {
+    pub(crate) store: Store,
+    options: Options,
+}
+
+/// What describes the code in a folder.
+enum Recipe {
+    Project(Project),
+    Manifest(PathBuf),
+}
+
+impl Builder {
+    /// `folder` is for logs and finished builds.
+    pub fn new(folder: PathBuf, options: Options) -> Self {
+        Self { store: Store::new(folder), options }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn log(&self, name: &str) -> Result<Log> {
+        self.store.log(name)
+    }
+
+    /// Compiles the program and its tests, and runs none.
+    pub fn build(&self, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
+        let build = match &version.form {
+            Form::Manifest(file) => self.follow(&Recipe::Manifest(file.clone()), version, on_step)?,
+            Form::Folder(folder) => self.follow(&self.recipe(folder, version)?, version, on_step)?,
+            Form::Revision(revision) => {
+                let entry = self.revision_entry(revision, version)?;
+                cached(&entry, || self.follow(&self.check_out(revision, version, &entry, on_step)?, version, on_step))?
+            }
+            Form::Release(release) => self.fetch_release(release, version, on_step)?,
+        };
+        self.options.apply(version, build)
+    }
+
+    /// Has Maven or Gradle run the tests, or just the chosen ones, with one more JVM option. `None` if the version is
+    /// not built by either.
+    pub fn test(
+        &self,
+        version: &Version,
+        jvm_option: &str,
+        chosen: Option<&Chosen>,
+        on_step: &dyn Fn(Step),
+    ) -> Result<Option<Tested>> {
+        let (recipe, _entry) = match &version.form {
+            Form::Manifest(_) | Form::Release(_) => return Ok(None),
+            Form::Folder(folder) => (self.recipe(folder, version)?, None),
+            Form::Revision(revision) => {
+                let entry = self.revision_entry(revision, version)?;
+                (self.check_out(revision, version, &entry, on_step)?, Some(entry))
+            }
+        };
+        let Recipe::Project(project) = recipe else { return Ok(None) };
+        let mut tested = project.test(self, version, jvm_option, chosen, on_step)?;
+        tested.build = self.options.apply(version, tested.build)?;
+        Ok(Some(tested))
+    }
+
+    /// These artifacts and their dependencies, through Maven the first time.
+    pub(crate) fn fetch(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
+        let entry = self.store.entry(&key::short(&artifacts))?;
+        let known = entry.load::<Vec<PathBuf>>(BUILT).filter(|jars| jars.iter().all(|jar| jar.exists()));
+        if let Some(jars) = known {
+            return Ok(jars);
+        }
+        let log = self.log("fetch")?;
+        let jars = self.downloads(&entry, &log).jars(artifacts)?;
+        entry.save(BUILT, &jars).map(|()| jars)
+    }
+
+    fn fetch_release(&self, release: &Release, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
+        let entry = self.store.entry(&key::short(&(release, &self.options.build_args)))?;
+        let fetch = || {
+            on_step(Step::Fetching { what: release.to_string() });
+            let log = self.log(&format!("build-{}", version.typed()))?;
+            Ok(alone(self.downloads(&entry, &log).release(release)?))
+        };
+        if release.version.ends_with("-SNAPSHOT") { fetch() } else { cached(&entry, fetch) }
+    }
+
+    fn downloads<'a>(&'a self, entry: &'a Entry, log: &'a Log) -> Downloads<'a> {
+        Downloads { builder: self, entry, log }
+    }
+
+    fn follow(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
+        let manifest = match recipe {
+            Recipe::Project(project) => return Ok(project.compile(self, version, on_step)?.build),
+            Recipe::Manifest(file) => Manifest::read(file)?,
+        };
+        if manifest.has_build_step() {
+            on_step(Step::Building { version: version.name().into(), tool: "its own command" });
+            let log = self.log(&format!("build-{}", version.typed()))?;
+            manifest.run_build_step(&self.options.build_args, self.options.java_home(version), &log)?;
+        }
+        manifest.module().map(alone)
+    }
+
+    fn recipe(&self, folder: &Path, version: &Version) -> Result<Recipe> {
+        if folder.join(MANIFEST).is_file() {
+            return Ok(Recipe::Manifest(folder.join(MANIFEST)));
+        }
+        Project::find(folder, &self.options).map(Recipe::Project).ok_or_else(|| Error::NoBuild {
+            place: match version.form {
+                Form::Revision(_) => format!("revision {}", version.name()),
+                _ => folder.display().to_string(),
+            },
+        })
+    }
+
+    fn revision_entry(&self, revision: &Revision, version: &Version) -> Result<Entry> {
+        let Options { build_args, build_tool, .. } = &self.options;
+        let jdk = crate::jdk::java(self.options.java_home(version))?.canonicalize().ok();
+        let inputs = (env!("CARGO_PKG_VERSION"), &revision.tree, &revision.prefix, build_args, build_tool, jdk);
+        self.store.entry(&key::short(&inputs))
+    }
+
+    /// The revision's build in the folder that we are in, or else in the nearest one above.
+    fn check_out(
+        &self,
+        revision: &Revision,
+        version: &Version,
+        entry: &Entry,
+        on_step: &dyn Fn(Step),
+    ) -> Result<Recipe> {
+        let tree = entry.folder.join(revision.folder_name());
+        if entry.load::<Build>(BUILT).is_none() || !tree.exists() {
+            on_step(Step::CheckingOut { version: version.name().into() });
+            revision.check_out(&entry.fresh(revision.folder_name())?)?;
+        }
+        let mut recipes = revision.prefix.ancestors().map(|folder| self.recipe(&tree.join(folder), version));
+        let nearest = recipes.find(|recipe| !matches!(recipe, Err(Error::NoBuild { .. })));
+        nearest.unwrap_or_else(|| self.recipe(&tree, version))
+    }
+}
+
+fn alone(module: Module) -> Build {
+    Build { name: module.name.clone(), modules: vec![module] }
+}
+
+/// A finished build serves until a file of it is gone, as when the local Maven repository was emptied.
+fn cached(entry: &Entry, make: impl FnOnce() -> Result<Build>) -> Result<Build> {
+    let is_whole = |module: &Module| {
+        module.workdir.exists() && crate::class_path(module).iter().chain(&module.java_home).all(|path| path.exists())
+    };
+    if let Some(build) = entry.load::<Build>(BUILT).filter(|build| build.modules.iter().all(is_whole)) {
+        return Ok(build);
+    }
+    let build = make()?;
+    entry.save(BUILT, &build).map(|()| build)
+}

@@ -1,0 +1,225 @@
+//! Finds the classes that our runner starts, and the framework for each, from class files alone.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use suitescope_classfile::{Annotation, Attribute, ClassFile, ElementValue, Root, access, binary_name, text};
+use suitescope_profile::Module;
+
+use crate::filter::class_names;
+use crate::{ClassFilter, Result};
+
+const TESTABLE: &str = "org.junit.platform.commons.annotation.Testable";
+/// Jupiter's own are known by name, as their jar may have to be fetched first.
+const JUPITER: [&str; 6] = ["Test", "TestFactory", "TestTemplate", "RepeatedTest", "ParameterizedTest", "Nested"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Framework {
+    JUnit3,
+    JUnit4,
+    Platform,
+    TestNg,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TestClass {
+    pub name: String,
+    /// Several where it mixes their annotations.
+    pub frameworks: Vec<Framework>,
+    /// Whether it may run tests of other classes, as a suite does.
+    pub hosts: bool,
+    /// It has TestNG's fixtures, which may serve other classes, and no test.
+    pub only_fixtures: bool,
+}
+
+/// Tests, program, libraries, test libraries.
+pub fn class_path(module: &Module) -> Vec<PathBuf> {
+    [&module.tests[..], &module.program, &module.libraries, &module.test_libraries].concat()
+}
+
+/// The classes that run by themselves, after the module's filters; sorted.
+pub fn test_classes(module: &Module) -> Result<Vec<String>> {
+    let filter = ClassFilter::of(module);
+    let all = discover(&module.tests, &ClassPath::open(&class_path(module)))?;
+    Ok(all.into_iter().filter(|class| !class.only_fixtures && filter.admits(&class.name)).map(|c| c.name).collect())
+}
+
+/// Looks files up as a class loader would.
+pub struct ClassPath(Vec<Root>);
+
+impl ClassPath {
+    /// An entry that is no jar is passed over, as the JVM does.
+    pub fn open(paths: &[PathBuf]) -> Self {
+        Self(paths.iter().filter_map(|path| Root::open(path).ok()).collect())
+    }
+
+    /// The class file for a binary name.
+    pub fn class(&self, name: &str) -> Option<Vec<u8>> {
+        self.find(name).map(|(_, bytes)| bytes)
+    }
+
+    pub(crate) fn find(&self, class: &str) -> Option<(&Root, Vec<u8>)> {
+        let file = format!("{}.class", class.replace('.', "/"));
+        self.0.iter().find_map(|root| Some((root, root.read(&file).ok()??)))
+    }
+}
+
+pub(crate) fn discover(tests: &[PathBuf], path: &ClassPath) -> Result<Vec<TestClass>> {
+    let mut finder = Finder { path, outlines: HashMap::new() };
+    Ok(class_names(tests)?.into_iter().filter_map(|name| finder.test_class(name)).collect())
+}
+
+/// What matters here of one class file.
+struct Outline {
+    access: u16,
+    /// It is inner, local or anonymous, and so cannot be built by itself.
+    needs_outer: bool,
+    supertypes: Vec<String>,
+    inner_classes: Vec<String>,
+    annotations: Vec<String>,
+    member_annotations: Vec<String>,
+    runs_enclosed: bool,
+    has_suite: bool,
+    has_test_method: bool,
+}
+
+impl Outline {
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let class = ClassFile::parse(bytes).ok()?;
+        let annotations = |attributes: &[Attribute]| -> Vec<String> {
+            let all = Annotation::all(attributes, &class.pool);
+            all.iter()
+                .filter_map(|found| found.descriptor.strip_prefix(b"L")?.strip_suffix(b";"))
+                .map(binary_name)
+                .collect()
+        };
+        let nested = nested_classes(&class);
+        let is_inner = |flags: u16| flags & access::STATIC == 0;
+        let public = || class.methods.iter().filter(|method| method.is(access::PUBLIC));
+        let enclosed = ElementValue::Class(b"Lorg/junit/experimental/runners/Enclosed;");
+        Some(Self {
+            access: class.access,
+            needs_outer: nested
+                .iter()
+                .any(|&(name, outer, flags)| name == class.name && (outer.is_none() || is_inner(flags))),
+            supertypes: class.supertypes().map(binary_name).collect(),
+            inner_classes: (nested.iter().filter(|&&(_, outer, flags)| outer == Some(class.name) && is_inner(flags)))
+                .map(|&(name, ..)| binary_name(name))
+                .collect(),
+            annotations: annotations(&class.attributes),
+            member_annotations: class
+                .methods
+                .iter()
+                .chain(&class.fields)
+                .flat_map(|m| annotations(&m.attributes))
+                .collect(),
+            runs_enclosed: Annotation::all(&class.attributes, &class.pool)
+                .iter()
+                .any(|a| a.element("value") == Some(&enclosed)),
+            has_suite: public().any(|method| {
+                method.is(access::STATIC) && method.name == b"suite" && text(method.descriptor).starts_with("()Ljunit/")
+            }),
+            has_test_method: public().any(|method| method.name.starts_with(b"test") && method.descriptor == b"()V"),
+        })
+    }
+}
+
+/// A row of the `InnerClasses` attribute: a class, the class that it is a member of, and its flags.
+type Nested<'a> = (&'a [u8], Option<&'a [u8]>, u16);
+
+fn nested_classes<'a>(class: &ClassFile<'a>) -> Vec<Nested<'a>> {
+    let table = class.attribute("InnerClasses").and_then(|attribute| attribute.data.get(2..)).unwrap_or_default();
+    let row = |bytes: &[u8]| {
+        let field = |index: usize| u16::from_be_bytes([bytes[2 * index], bytes[2 * index + 1]]);
+        Some((class.pool.class(field(0)).ok()?, class.pool.class(field(1)).ok(), field(3)))
+    };
+    table.chunks_exact(8).filter_map(row).collect()
+}
+
+struct Finder<'a> {
+    path: &'a ClassPath,
+    outlines: HashMap<String, Option<Rc<Outline>>>,
+}
+
+impl Finder<'_> {
+    fn test_class(&mut self, name: String) -> Option<TestClass> {
+        let own = self.outline(&name)?;
+        let outer = name.rsplit_once('$').and_then(|(outer, _)| self.outline(outer));
+        let is_abstract = own.access & (access::ABSTRACT | access::INTERFACE) != 0 && !own.runs_enclosed;
+        if is_abstract || own.needs_outer || outer.is_some_and(|outer| outer.runs_enclosed) {
+            return None;
+        }
+        let family = self.reachable(&name, |outline| outline.supertypes.clone());
+        let extends = |name: &str| family.iter().any(|outline| outline.supertypes.iter().any(|parent| parent == name));
+        let used = annotations_in(&family);
+        let has_runner = used.contains(&"org.junit.runner.RunWith");
+        let is_case = own.access & access::PUBLIC != 0
+            && extends("junit.framework.TestCase")
+            && family.iter().any(|outline| outline.has_test_method);
+        let is_ignored = own.annotations.iter().any(|annotation| annotation == "org.junit.Ignore");
+
+        let mut frameworks = Vec::new();
+        if has_runner || is_ignored && is_case {
+            frameworks.push(Framework::JUnit4);
+        } else if own.has_suite && !is_ignored || is_case {
+            frameworks.push(Framework::JUnit3);
+        } else if used.contains(&"org.junit.Test") {
+            frameworks.push(Framework::JUnit4);
+        }
+        let with_inner = self.reachable(&name, |outline| [&outline.supertypes[..], &outline.inner_classes].concat());
+        if annotations_in(&with_inner).iter().any(|annotation| self.marks_platform_test(annotation)) {
+            frameworks.push(Framework::Platform);
+        }
+        let test_ng: Vec<_> = used.iter().filter_map(|name| name.strip_prefix("org.testng.annotations.")).collect();
+        let has_test_ng_tests = test_ng.contains(&"Test") || test_ng.contains(&"Factory");
+        let only_fixtures = frameworks.is_empty() && !has_test_ng_tests;
+        if has_test_ng_tests || test_ng.iter().any(|name| name.starts_with("Before") || name.starts_with("After")) {
+            frameworks.push(Framework::TestNg);
+        }
+        let hosts = has_runner
+            || own.has_suite
+            || with_inner.len() > family.len()
+            || used.contains(&"org.junit.platform.suite.api.Suite");
+        (!frameworks.is_empty()).then_some(TestClass { name, frameworks, hosts, only_fixtures })
+    }
+
+    /// Every engine's test annotation bears `@Testable`, directly or through others.
+    fn marks_platform_test(&mut self, annotation: &str) -> bool {
+        let marks = |name: &str| {
+            let simple = name.strip_prefix("org.junit.jupiter.").and_then(|rest| rest.rsplit('.').next());
+            name == TESTABLE || simple.is_some_and(|simple| JUPITER.contains(&simple))
+        };
+        marks(annotation)
+            || (self.reachable(annotation, |outline| outline.annotations.clone()).iter())
+                .any(|outline| outline.annotations.iter().any(|name| marks(name)))
+    }
+
+    /// The class and all that `links` leads to from it.
+    fn reachable(&mut self, start: &str, links: impl Fn(&Outline) -> Vec<String>) -> Vec<Rc<Outline>> {
+        let (mut found, mut pending) = (Vec::<Rc<Outline>>::new(), vec![start.to_owned()]);
+        while let Some(name) = pending.pop() {
+            if let Some(outline) = self.outline(&name).filter(|new| !found.iter().any(|old| Rc::ptr_eq(old, new))) {
+                pending.extend(links(&outline));
+                found.push(outline);
+            }
+        }
+        found
+    }
+
+    fn outline(&mut self, name: &str) -> Option<Rc<Outline>> {
+        if !self.outlines.contains_key(name) {
+            let outline = self.path.class(name).and_then(|bytes| Outline::read(&bytes));
+            self.outlines.insert(name.into(), outline.map(Rc::new));
+        }
+        self.outlines[name].clone()
+    }
+}
+
+fn annotations_in(outlines: &[Rc<Outline>]) -> Vec<&str> {
+    let all = outlines.iter().flat_map(|outline| outline.annotations.iter().chain(&outline.member_annotations));
+    let mut names: Vec<&str> = all.map(String::as_str).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}

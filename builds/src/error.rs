@@ -1,0 +1,60 @@
+//! What can go wrong in building a version, each with the user's next step.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use suitescope_classfile::RootError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("cannot use {}: {source}", path.display())]
+    File { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Root(#[from] RootError),
+    #[error("cannot start `{program}`: {reason}\nhint: {hint}")]
+    CannotStart { program: String, reason: String, hint: &'static str },
+    #[error(
+        "`{typed}` is {reason}\nhint: a version is a project's folder, a git revision, mvn:GROUP:ARTIFACT:VERSION or a .toml file"
+    )]
+    UnknownVersion { typed: String, reason: String },
+    #[error("`git {command}` failed: {message}")]
+    Git { command: String, message: String },
+    #[error("{}:{line}: {message}", file.display())]
+    Manifest { file: PathBuf, line: usize, message: String },
+    #[error(
+        "{place} has no pom.xml, Gradle build or suitescope.toml\nhint: name the project's folder, describe another kind of build in a .toml file, or use `suitescope run -- COMMAND`"
+    )]
+    NoBuild { place: String },
+    #[error("{} is not a JDK: it has no bin/java\nhint: check --java-home, java-home and JAVA_HOME", home.display())]
+    NoJdk { home: PathBuf },
+    #[error(
+        "{release} publishes no tests jar\nhint: use the release's tag in a clone of its repository instead\nthe whole log is in {}", log.display()
+    )]
+    NoTestsJar { release: String, log: PathBuf },
+    /// A child process failed.
+    #[error("{what}\n{ending}\nthe whole log is in {}", log.display())]
+    Failed { what: String, ending: String, log: PathBuf },
+    #[error("cannot use the build's test filter `{pattern}`: {reason}")]
+    Filter { pattern: String, reason: String },
+    #[error("{} cannot be on a class path, as its name holds a `:`\nhint: rename it", path.display())]
+    ClassPath { path: PathBuf },
+}
+
+impl Error {
+    pub fn is_interrupted(&self) -> bool {
+        matches!(self, Self::Interrupted)
+    }
+}
+
+/// Names the file that an operation failed on.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|source| Error::File { path: path.into(), source })
+    }
+}

@@ -1,0 +1,115 @@
+//! Finds a revision of the repository that we are in, and copies it out without writing to that repository.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::error::At;
+use crate::{Error, Result, interrupt, process};
+
+/// Git sets these for its hooks, and they would point our commands at the user's own index and work tree.
+pub(crate) const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Revision {
+    /// The root of the work tree, or a bare repository.
+    repository: PathBuf,
+    commit: String,
+    /// Names the content, which several commits may share.
+    pub tree: String,
+    /// Where we are below the root.
+    pub prefix: PathBuf,
+}
+
+impl Revision {
+    /// The inner error says why there is no such revision.
+    pub fn find(name: &str) -> Result<std::result::Result<Self, String>> {
+        let here = Path::new(".");
+        let prefix = match ask(here, &["rev-parse", "--show-prefix"]) {
+            Err(Error::Git { message, .. }) if message.contains("not a git repository") => {
+                return Ok(Err("this folder is in no git repository".into()));
+            }
+            other => other?,
+        };
+        let resolve = |name: &str, kind: &str| {
+            ask(here, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{{kind}}}")])
+        };
+        let Ok(commit) = resolve(name, "commit") else {
+            let is_shallow = ask(here, &["rev-parse", "--is-shallow-repository"])? == "true";
+            let advice = if is_shallow { " (it is a shallow clone: try `git fetch --unshallow --tags`)" } else { "" };
+            return Ok(Err(format!("this repository has no such revision{advice}")));
+        };
+        let root = here.join(ask(here, &["rev-parse", "--show-cdup"])?);
+        let (repository, tree) = (root.canonicalize().at(&root)?, resolve(&commit, "tree")?);
+        Ok(Ok(Self { repository, commit, tree, prefix: prefix.into() }))
+    }
+
+    /// The copy is named as the original is, since the root module takes its name from its folder.
+    pub fn folder_name(&self) -> PathBuf {
+        Path::new("tree").join(self.repository.file_name().unwrap_or_default())
+    }
+
+    pub fn check_out(&self, into: &Path) -> Result<()> {
+        check_out(&self.repository, &self.commit, into)
+    }
+}
+
+/// The copy is a repository that borrows the original's objects, since many builds ask git for their own version.
+fn check_out(repository: &Path, commit: &str, into: &Path) -> Result<()> {
+    let format = format!("--object-format={}", ask(repository, &["rev-parse", "--show-object-format"])?);
+    ask(into, &["init", "--quiet", "--template=", &format])?;
+    let (original, copy) = (repository.join(ask(repository, &["rev-parse", "--git-common-dir"])?), into.join(".git"));
+    let write = |name: &str, text: String| fs::write(copy.join(name), text).at(&copy);
+    write("objects/info/alternates", format!("{}\n", original.join("objects").display()))?;
+    if let Ok(shallow) = fs::read_to_string(original.join("shallow")) {
+        write("shallow", shallow)?;
+    }
+    let tags = ask(repository, &["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"])?;
+    let updates = tags.lines().map(|tag| format!("{tag}\n"));
+    write("packed-refs", updates.collect())?;
+    write("HEAD", format!("{commit}\n"))?;
+
+    // The original writes the files, as only it has the filters and remotes of large files and partial clones.
+    let mut command = git(into);
+    command.env("GIT_INDEX_FILE", copy.join("index")).arg("--git-dir").arg(&original).arg("--work-tree=.");
+    for setting in ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "core.bare", "submodule.recurse"] {
+        command.args(["-c", &format!("{setting}=false")]);
+    }
+    finish(command.args(["read-tree", "--reset", "-u", commit]), "read-tree")?;
+
+    for entry in ask(into, &["ls-files", "--stage", "-z"])?.split('\0') {
+        let submodule = entry.strip_prefix("160000 ").and_then(|rest| rest.split_once(" 0\t"));
+        if let Some((pinned, path)) = submodule {
+            let source = repository.join(path);
+            // One that the user has not fetched stays empty, as it is in their own work tree.
+            if source.join(".git").exists() && ask(&source, &["cat-file", "-e", pinned]).is_ok() {
+                check_out(&source, pinned, &into.join(path))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    for variable in HOOK_VARIABLES {
+        command.env_remove(variable);
+    }
+    command.current_dir(folder).env("LANGUAGE", "en");
+    command
+}
+
+fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
+    finish(git(folder).args(arguments), arguments[0])
+}
+
+fn finish(command: &mut Command, name: &str) -> Result<String> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let output = process::spawn(command, "install git to use revisions")?.wait_with_output().at(Path::new("git"))?;
+    interrupt::check()?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr).trim().into();
+        return Err(Error::Git { command: name.into(), message });
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').into())
+}

@@ -1,0 +1,41 @@
+//! Turns Ctrl-C and its kin into a flag, so that whoever waits for a child process can end it and keep what is finished.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::{Error, Result};
+
+static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
+
+/// From here on these signals no longer end this process: calls that wait return [`Error::Interrupted`] instead.
+pub fn install() {
+    SIGNAL.get_or_init(|| {
+        let flag = Arc::new(AtomicUsize::new(0));
+        for signal in [SIGHUP, SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(signal, Arc::clone(&flag), signal as usize)
+                .expect("these signals can be caught");
+        }
+        flag
+    });
+}
+
+/// The signal that arrived, if one did.
+pub(crate) fn signal() -> Option<i32> {
+    SIGNAL.get().map(|flag| flag.load(Ordering::Relaxed) as i32).filter(|&signal| signal != 0)
+}
+
+/// Like [`signal`], but each arrival is reported once.
+pub(crate) fn take() -> Option<i32> {
+    SIGNAL.get().map(|flag| flag.swap(0, Ordering::Relaxed) as i32).filter(|&signal| signal != 0)
+}
+
+/// What a shell reports for a command that this signal ended.
+pub fn exit_code() -> Option<u8> {
+    signal().map(|signal| 128 + signal as u8)
+}
+
+pub fn check() -> Result<()> {
+    signal().map_or(Ok(()), |_| Err(Error::Interrupted))
+}

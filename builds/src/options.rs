@@ -1,0 +1,46 @@
+//! The options that apply wherever a version does.
+
+use std::path::{Path, PathBuf};
+
+use suitescope_profile::Build;
+
+use crate::{Result, Version, filter};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub build_args: Vec<String>,
+    pub jvm_args: Vec<String>,
+    pub test_include: Vec<String>,
+    pub test_exclude: Vec<String>,
+    /// Another `mvn` or `gradle`.
+    pub build_tool: Option<PathBuf>,
+    /// Each JDK with the version that it is for, as typed or by name; `None` for every version.
+    pub java_homes: Vec<(Option<String>, PathBuf)>,
+}
+
+impl Options {
+    /// A JDK for this very version wins over one for all; of two alike, the later wins.
+    pub(crate) fn java_home(&self, version: &Version) -> Option<&Path> {
+        let last = |fits: &dyn Fn(Option<&str>) -> bool| self.java_homes.iter().rfind(|(of, _)| fits(of.as_deref()));
+        let own = last(&|of| of.is_some_and(|of| version.is_called(of)));
+        own.or_else(|| last(&|of| of.is_none())).map(|(_, home)| home.as_path())
+    }
+
+    pub fn filters_tests(&self) -> bool {
+        !self.test_include.is_empty() || !self.test_exclude.is_empty()
+    }
+
+    /// Adds our JVM arguments to the build's, and narrows its choice of tests.
+    pub(crate) fn apply(&self, version: &Version, mut build: Build) -> Result<Build> {
+        build.name = version.name().into();
+        for module in &mut build.modules {
+            module.jvm_args.extend_from_slice(&self.jvm_args);
+            if let Some(home) = self.java_home(version) {
+                module.java_home = Some(home.into());
+            }
+            filter::narrow(module, &self.test_include)?;
+            module.test_exclude.extend_from_slice(&self.test_exclude);
+        }
+        Ok(build)
+    }
+}

@@ -1,0 +1,84 @@
+//! One start of a build tool: how our extension or init script gets in, and where it leaves its notes.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use suitescope_profile::Build;
+use tempfile::TempDir;
+
+use super::modules::Report;
+use super::{Tool, gradle, maven, notes};
+use crate::error::At;
+use crate::{Builder, Result, process, store};
+
+/// What the extension or init script does to the tests.
+#[derive(Clone, Copy)]
+pub(super) enum Mode {
+    /// They run as the user's command says.
+    Watch,
+    /// None runs.
+    Compile,
+    /// All run, past any failure.
+    Test,
+}
+
+pub struct Session<'a> {
+    builder: &'a Builder,
+    notes: TempDir,
+    selection: Option<PathBuf>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(builder: &'a Builder) -> Result<Self> {
+        Ok(Self { builder, notes: store::scratch()?, selection: None })
+    }
+
+    /// The user's own command, set up so that its test JVMs get `jvm_option`.
+    pub fn wrap(&self, program: &Path, arguments: &[OsString], jvm_option: &str) -> Result<Command> {
+        let mut command = Command::new(program);
+        match Tool::of(program) {
+            // A daemon would keep what is in JAVA_TOOL_OPTIONS, and hand it to later builds.
+            Some(Tool::Gradle) => gradle::attach(&mut command, self, Mode::Watch, arguments, &[jvm_option])?,
+            Some(Tool::Maven) => {
+                maven::attach(&mut command, self, Mode::Watch, arguments)?;
+                process::add_tool_option(&mut command, jvm_option);
+            }
+            None => process::add_tool_option(command.args(arguments), jvm_option),
+        }
+        Ok(command)
+    }
+
+    /// What the build tool told of its modules, if one ran.
+    pub fn build(&self) -> Result<Option<Build>> {
+        Ok(Some(self.report()?.build).filter(|build| !build.modules.is_empty()))
+    }
+
+    pub(crate) fn report(&self) -> Result<Report> {
+        Report::new(notes::read(self.notes.path())?)
+    }
+
+    pub(super) fn select(&mut self, lines: &str) -> Result<()> {
+        let file = self.selection.insert(self.notes.path().join("selection"));
+        fs::write(&*file, lines).at(file)
+    }
+
+    pub(super) fn tool(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        self.builder.store.tool(name, bytes)
+    }
+
+    /// These go by the environment, since Gradle's configuration cache is keyed on the command line.
+    pub(super) fn announce(&self, command: &mut Command, mode: Mode) {
+        let mode = match mode {
+            Mode::Watch => "watch",
+            Mode::Compile => "compile",
+            Mode::Test => "test",
+        };
+        command.env("SUITESCOPE_NOTES", self.notes.path()).env("SUITESCOPE_MODE", mode);
+        match &self.selection {
+            Some(file) => command.env("SUITESCOPE_SELECTION", file),
+            None => command.env_remove("SUITESCOPE_SELECTION"),
+        };
+    }
+}

@@ -1,0 +1,146 @@
+//! One JVM that runs our runner: how it is started, and the lines that pass between us.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{ChildStdout, Command, Stdio};
+use std::{env, thread};
+
+use crossbeam_channel::{Receiver, Sender};
+use percent_encoding::percent_decode_str;
+use suitescope_profile::{Failure, Module};
+use tempfile::TempDir;
+
+use super::plan::Plan;
+use super::{Job, launcher};
+use crate::error::At;
+use crate::process::{Group, Log};
+use crate::{Builder, Error, Result, jdk, store};
+
+const RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runner.jar"));
+const MARK: &[u8] = b"\x01suitescope\t";
+/// Linux refuses a single argument of more than 128 KiB.
+const LONGEST_ARGUMENT: usize = 120_000;
+
+pub(super) enum Event {
+    Idle,
+    Class(String),
+    /// `may_recur`: more of its cases may follow those of other tests.
+    Test {
+        class: String,
+        method: String,
+        parameters: String,
+        may_recur: bool,
+    },
+    End,
+    Broken {
+        class: String,
+        failure: Failure,
+    },
+}
+
+impl Event {
+    fn parse(line: &str) -> Option<Self> {
+        let unescape = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        Some(match line.split('\t').collect::<Vec<_>>()[..] {
+            ["idle"] => Self::Idle,
+            ["end"] => Self::End,
+            ["class", class] => Self::Class(class.into()),
+            [kind @ ("test" | "case"), class, method, parameters] => Self::Test {
+                class: class.into(),
+                method: method.into(),
+                parameters: parameters.into(),
+                may_recur: kind == "case",
+            },
+            ["broken", class, kind, message, trace] => Self::Broken {
+                class: class.into(),
+                failure: Failure {
+                    kind: kind.into(),
+                    message: Some(unescape(message)).filter(|message| !message.is_empty()),
+                    stack_trace: unescape(trace),
+                },
+            },
+            _ => return None,
+        })
+    }
+}
+
+/// How to start a JVM for one job.
+pub(super) struct Launch<'a> {
+    pub module: &'a Module,
+    java: PathBuf,
+    jvm_option: &'a str,
+    class_path: OsString,
+}
+
+impl<'a> Launch<'a> {
+    pub fn new(builder: &Builder, job: &'a Job, plan: &Plan) -> Result<Self> {
+        let java = jdk::java(job.module.java_home.as_deref())?;
+        let mut entries = job.class_path.to_vec();
+        let missing = if plan.needs_platform { launcher::missing(&plan.class_path) } else { Vec::new() };
+        if !missing.is_empty() {
+            entries.extend(builder.fetch(&missing)?);
+        }
+        entries.push(builder.store.tool("runner.jar", RUNNER)?);
+        let class_path = env::join_paths(&entries).map_err(|_| Error::ClassPath {
+            path: entries.iter().find(|entry| env::join_paths([entry]).is_err()).cloned().unwrap_or_default(),
+        })?;
+        Ok(Self { module: job.module, java, jvm_option: &job.jvm_option, class_path })
+    }
+
+    pub fn start(&self, log: &Log) -> Result<Jvm> {
+        // JVMs that run the same tests side by side must not meet in the folder for temporary files.
+        let scratch = store::scratch()?;
+        let mut command = Command::new(&self.java);
+        command.args([self.jvm_option, "-ea", &format!("-Djava.io.tmpdir={}", scratch.path().display())]);
+        command.args(&self.module.jvm_args).arg("-cp");
+        if self.class_path.len() > LONGEST_ARGUMENT {
+            let file = scratch.path().join("class-path");
+            let escaped = self.class_path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+            fs::write(&file, format!("\"{escaped}\"")).at(&file)?;
+            command.arg(format!("@{}", file.display()));
+        } else {
+            command.arg(&self.class_path);
+        }
+        command.arg("dev.suitescope.runner.Main").current_dir(&self.module.workdir);
+        command.envs(self.module.environment.iter().cloned());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.handle()?);
+        let mut group = Group::start(&mut command, jdk::HINT)?;
+        let (sender, events) = crossbeam_channel::unbounded();
+        let (output, log) = (group.child.stdout.take().expect("stdout is piped"), log.handle()?);
+        thread::spawn(move || listen(output, &sender, log));
+        Ok(Jvm { group, events, _scratch: scratch })
+    }
+}
+
+pub(super) struct Jvm {
+    pub group: Group,
+    pub events: Receiver<Event>,
+    _scratch: TempDir,
+}
+
+impl Jvm {
+    /// A JVM that has died does not listen, which the wait for its answer will find.
+    pub fn tell(&mut self, orders: &str) {
+        if let Some(input) = &mut self.group.child.stdin {
+            let _ = input.write_all(orders.as_bytes());
+        }
+    }
+}
+
+impl Drop for Jvm {
+    /// Ends what the tests left running, too.
+    fn drop(&mut self) {
+        self.group.kill();
+    }
+}
+
+fn listen(output: ChildStdout, events: &Sender<Event>, mut log: File) {
+    for line in BufReader::new(output).split(b'\n').map_while(|line| line.ok()).filter(|line| !line.is_empty()) {
+        match line.strip_prefix(MARK).and_then(|rest| Event::parse(&String::from_utf8_lossy(rest))) {
+            Some(event) => drop(events.send(event)),
+            None => drop(log.write_all(&[&line[..], b"\n"].concat())),
+        }
+    }
+}

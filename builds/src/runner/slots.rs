@@ -1,0 +1,54 @@
+//! Keeps the whole process to one test JVM per core, first come, first served.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use crate::{Result, interrupt};
+
+struct Queue {
+    /// Tickets handed out so far.
+    asked: usize,
+    /// Slots given back so far.
+    returned: usize,
+}
+
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { asked: 0, returned: 0 });
+static FREED: Condvar = Condvar::new();
+
+/// The right to run one JVM.
+pub(super) struct Slot(());
+
+impl Slot {
+    pub fn wait() -> Result<Self> {
+        let (mut queue, cores) = (queue(), cores());
+        let ticket = queue.asked;
+        queue.asked += 1;
+        drop(FREED.wait_while(queue, |queue| ticket >= queue.returned + cores));
+        let slot = Self(());
+        interrupt::check().map(|()| slot)
+    }
+
+    /// A slot that nobody is waiting for.
+    pub fn spare() -> Option<Self> {
+        let mut queue = queue();
+        (queue.asked < queue.returned + cores()).then(|| {
+            queue.asked += 1;
+            Self(())
+        })
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        queue().returned += 1;
+        FREED.notify_all();
+    }
+}
+
+fn queue() -> MutexGuard<'static, Queue> {
+    QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,162 @@
+//! Feeds one JVM after another with classes, watches the clock, and resumes a class after a hang or an exit.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::RecvTimeoutError;
+
+use super::jvm::{Event, Jvm, Launch};
+use super::plan::{Plan, Unit, line};
+use super::slots::Slot;
+use super::{Cause, Mishap, Run};
+use crate::process::TICK;
+use crate::{Result, interrupt};
+
+/// The least time that a JVM or a framework gets to start, however short the tests' limit is.
+const START_UP: Duration = Duration::from_secs(60);
+/// How long the tests' shutdown hooks may take.
+const SHUTDOWN: Duration = Duration::from_secs(10);
+/// How long a dead JVM's last lines may take to arrive, when a child of its own holds the pipe open.
+const LAST_WORDS: Duration = Duration::from_millis(200);
+
+/// A class or a test that is running.
+struct Scope {
+    class: String,
+    method: Option<String>,
+    /// What the runner calls it.
+    key: String,
+    may_recur: bool,
+}
+
+pub(super) struct Worker<'a> {
+    run: &'a Run<'a>,
+    launch: &'a Launch<'a>,
+    plan: &'a Plan,
+    open: Vec<Scope>,
+    /// The current unit's classes and tests that must not run again.
+    settled: BTreeSet<String>,
+    mishaps: Vec<Mishap>,
+    _slot: Slot,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(run: &'a Run<'a>, launch: &'a Launch<'a>, plan: &'a Plan, slot: Slot) -> Self {
+        Self { run, launch, plan, open: Vec::new(), settled: BTreeSet::new(), mishaps: Vec::new(), _slot: slot }
+    }
+
+    pub fn work(mut self) -> Result<Vec<Mishap>> {
+        let mut jvm = None;
+        while let Some(unit) = self.plan.next().filter(|_| !self.run.abandoned.load(Relaxed)) {
+            jvm = self.run_unit(&unit, jvm)?;
+            self.run.classes_done.fetch_add(unit.classes.len(), Relaxed);
+            self.run.report();
+        }
+        if let Some(mut jvm) = jvm {
+            jvm.tell("exit\n");
+            jvm.group.wait_at_most(SHUTDOWN);
+        }
+        Ok(self.mishaps)
+    }
+
+    /// Gives back the JVM, if it is still alive.
+    fn run_unit(&mut self, unit: &Unit, mut idle: Option<Jvm>) -> Result<Option<Jvm>> {
+        self.settled.clear();
+        let mut culprits = BTreeSet::new();
+        while !unit.classes.iter().all(|class| self.settled.contains(class)) {
+            let mut jvm = idle.take().map_or_else(|| self.start(), Ok)?;
+            jvm.tell(&(line("settled", &self.settled) + &unit.order()));
+            let Some(cause) = self.watch(&mut jvm)? else { return Ok(Some(jvm)) };
+            match self.open.pop() {
+                // A runner that cannot leave a test out meets it again, and then the rest of its class is lost.
+                Some(Scope { class, method, key, .. }) if culprits.insert(key.clone()) => {
+                    self.settled.insert(key);
+                    self.mishaps.push(Mishap { class, method, cause });
+                }
+                _ => {
+                    let blame = |class: &String| Mishap { class: class.clone(), method: None, cause: cause.clone() };
+                    self.mishaps.extend(unit.classes.iter().map(blame));
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn start(&mut self) -> Result<Jvm> {
+        let mut jvm = self.launch.start(self.run.log)?;
+        if self.watch(&mut jvm)?.is_some() {
+            let what =
+                format!("the JVM for the tests of {} did not start; check its arguments", self.launch.module.name);
+            return Err(self.run.log.failure(what));
+        }
+        jvm.tell(&self.plan.settings);
+        Ok(jvm)
+    }
+
+    /// Follows the JVM until it is idle, or gives the reason why it never will be.
+    fn watch(&mut self, jvm: &mut Jvm) -> Result<Option<Cause>> {
+        self.open.clear();
+        let (mut last_event, mut last_report) = (Instant::now(), Instant::now());
+        loop {
+            interrupt::check()?;
+            let mut received = jvm.events.recv_timeout(TICK * 5);
+            if received.is_err() && jvm.group.status().is_some() {
+                received = jvm.events.recv_timeout(LAST_WORDS);
+            }
+            match received {
+                Ok(Event::Idle) => return Ok(None),
+                Ok(event) => {
+                    self.follow(event);
+                    last_event = Instant::now();
+                }
+                Err(silence) => {
+                    let is_closed = silence == RecvTimeoutError::Disconnected;
+                    if let Some(status) = jvm.group.wait_at_most(if is_closed { TICK } else { Duration::ZERO }) {
+                        return Ok(Some(Cause::Exit(status)));
+                    }
+                    if last_event.elapsed() > self.limit() {
+                        return Ok(Some(Cause::Timeout(self.limit())));
+                    }
+                }
+            }
+            if last_report.elapsed() > TICK * 20 {
+                self.run.report();
+                last_report = Instant::now();
+            }
+        }
+    }
+
+    fn follow(&mut self, event: Event) {
+        match event {
+            Event::Class(class) => self.open.push(Scope { key: class.clone(), class, method: None, may_recur: true }),
+            Event::Test { class, method, parameters, may_recur } => {
+                let key = format!("{class}#{method}({parameters})");
+                self.open.push(Scope { class, method: Some(method), key, may_recur });
+            }
+            Event::End => {
+                let Some(scope) = self.open.pop().filter(|scope| scope.method.is_some()) else { return };
+                self.run.tests_done.fetch_add(1, Relaxed);
+                if !scope.may_recur {
+                    self.settled.insert(scope.key);
+                }
+            }
+            Event::Broken { class, failure } => {
+                self.mishaps.push(Mishap { class, method: None, cause: Cause::Broken(failure) });
+            }
+            Event::Idle => {}
+        }
+    }
+
+    /// How long the JVM may stay silent in what it is doing now.
+    fn limit(&self) -> Duration {
+        let limits = self.run.limits;
+        match self.open.last() {
+            Some(Scope { class, method: Some(method), .. }) => {
+                limits.timeouts.get(&format!("{class}#{method}")).copied().unwrap_or(limits.timeout)
+            }
+            Some(_) => limits.timeout,
+            None => limits.timeout.max(START_UP),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>suitescope</role-hint>
+      <implementation>dev.suitescope.maven.Spy</implementation>
+    </component>
+  </components>
+</component-set>

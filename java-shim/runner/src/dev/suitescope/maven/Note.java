@@ -1,0 +1,35 @@
+package dev.suitescope.maven;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One file of facts for suitescope: lines of a key, a tab and a value. */
+final class Note {
+    private static final AtomicInteger WRITTEN = new AtomicInteger();
+
+    private final StringBuilder text = new StringBuilder();
+
+    Note(String kind, Object folder) {
+        add("kind", kind);
+        add("folder", folder);
+    }
+
+    /** A collection gives a line for each element, and null gives none. */
+    Note add(String key, Object value) {
+        if (value instanceof Iterable) {
+            ((Iterable<?>) value).forEach(element -> add(key, element));
+        } else if (value != null) {
+            String escaped = value.toString().replace("%", "%25").replace("\n", "%0A").replace("\r", "%0D");
+            text.append(key).append('\t').append(escaped).append('\n');
+        }
+        return this;
+    }
+
+    void save(Path folder) throws IOException {
+        Path file = Files.createTempFile(folder, String.format("%06d-", WRITTEN.incrementAndGet()), ".note");
+        Files.write(file, text.toString().getBytes(StandardCharsets.UTF_8));
+    }
+}

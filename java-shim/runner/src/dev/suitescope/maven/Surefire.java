@@ -1,0 +1,147 @@
+package dev.suitescope.maven;
+
+import static dev.suitescope.runner.Reflect.call;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** One execution of Surefire or Failsafe that is about to begin. */
+final class Surefire {
+    private final Object session;
+    private final Object project;
+    private final Object execution;
+    private final Settings settings;
+    private final File folder;
+
+    Surefire(Object session, Object project, Object execution) {
+        this.session = session;
+        this.project = project;
+        this.execution = execution;
+        settings = new Settings(session, execution);
+        folder = (File) call(project, "getBasedir");
+    }
+
+    static boolean runsTests(Object execution) {
+        String goal = call(execution, "getArtifactId") + ":" + call(execution, "getGoal");
+        return goal.equals("maven-surefire-plugin:test") || goal.equals("maven-failsafe-plugin:integration-test");
+    }
+
+    Note describe() throws IOException {
+        Note note = new Note("tests", folder).add("task", task()).add("version", call(execution, "getVersion"));
+        boolean isFailsafe = call(execution, "getGoal").equals("integration-test");
+        note.add("tool", isFailsafe ? "failsafe" : "surefire");
+        note.add("skipped", settings.isOn("skip") || settings.isOn("skipTests") || settings.isOn("skipExec") || settings.isOn("skipITs"));
+        note.add("tests", file(settings.value("testClassesDirectory"))).add("workdir", file(settings.value("workingDirectory")));
+        note.add("java", settings.value("jvm")).add("java-home", System.getProperty("java.home"));
+        note.add("arg-line", argLine()).add("jvm-arg", "false".equals(settings.value("enableAssertions")) ? "-da" : null);
+        systemProperties().forEach((name, value) -> note.add("jvm-arg", "-D" + name + "=" + value));
+        settings.map("environmentVariables").forEach((name, value) -> note.add("environment", name + "=" + value));
+        note.add("only", settings.value("test"));
+        note.add("include", settings.list("includes")).add("include", lines("includesFile"));
+        note.add("exclude", settings.list("excludes")).add("exclude", lines("excludesFile"));
+        note.add("tag-include", settings.list("groups")).add("tag-exclude", settings.list("excludedGroups"));
+        Spy.addLibraries(project, settings.list("classpathDependencyExcludes"), note);
+        settings.list("additionalClasspathElements").forEach(element -> note.add("test-library", file(element)));
+        return note;
+    }
+
+    void skip() {
+        settings.set("skipTests", "true");
+    }
+
+    void ignoreFailures() {
+        settings.set("testFailureIgnore", "true");
+        if (settings.value("skipAfterFailureCount") != null) {
+            settings.set("skipAfterFailureCount", "0");
+        }
+    }
+
+    /** Adds arguments, one a line, after the project's own. */
+    void addJvmArguments(String lines) {
+        if (lines.isEmpty()) {
+            return;
+        }
+        StringBuilder line = new StringBuilder(argLine() == null ? "" : argLine());
+        for (String argument : lines.split("\n")) {
+            line.append(" \"").append(argument.replace("\"", "\"'\"'\"")).append('"');
+            // Where Surefire does not fork, it ignores argLine.
+            if ("0".equals(settings.value("forkCount")) && argument.startsWith("-D") && argument.contains("=")) {
+                String[] property = argument.substring(2).split("=", 2);
+                ((Properties) call(session, "getUserProperties")).setProperty(property[0], property[1]);
+            }
+        }
+        settings.set("argLine", line.toString());
+    }
+
+    /** Runs just this execution's share of a file whose lines are a folder, a task and a pattern for -Dtest. */
+    void select(Path selection) throws IOException {
+        String prefix = folder + "\t" + task() + "\t";
+        List<String> patterns = new ArrayList<>();
+        for (String line : Files.readAllLines(selection)) {
+            if (line.startsWith(prefix)) {
+                patterns.add(line.substring(prefix.length()));
+            }
+        }
+        if (patterns.isEmpty()) {
+            skip();
+        } else {
+            settings.set("test", String.join(",", patterns));
+            settings.set("failIfNoSpecifiedTests", "false");
+            settings.set("failIfNoTests", "false");
+        }
+    }
+
+    private String task() {
+        return call(execution, "getGoal") + "@" + call(execution, "getExecutionId");
+    }
+
+    /** With the properties that Surefire fills in late. */
+    private String argLine() {
+        String line = settings.value("argLine");
+        Properties properties = (Properties) call(project, "getProperties");
+        for (String name : properties.stringPropertyNames()) {
+            line = line == null ? null : line.replace("@{" + name + "}", properties.getProperty(name));
+        }
+        return line;
+    }
+
+    private Map<String, String> systemProperties() throws IOException {
+        Map<String, String> all = new LinkedHashMap<>();
+        all.put("basedir", folder.getPath());
+        all.putAll(settings.map("systemProperties"));
+        Properties more = new Properties();
+        File file = file(settings.value("systemPropertiesFile"));
+        if (file != null && file.isFile()) {
+            try (InputStream in = Files.newInputStream(file.toPath())) {
+                more.load(in);
+            }
+        }
+        more.forEach((name, value) -> all.put(name.toString(), value.toString()));
+        all.putAll(settings.map("systemPropertyVariables"));
+        ((Properties) call(session, "getUserProperties")).forEach((name, value) -> all.put(name.toString(), value.toString()));
+        Properties platform = new Properties();
+        platform.load(new StringReader(settings.map("properties").getOrDefault("configurationParameters", "")));
+        platform.forEach((name, value) -> all.put(name.toString(), value.toString().trim()));
+        return all;
+    }
+
+    private List<String> lines(String parameter) throws IOException {
+        File file = file(settings.value(parameter));
+        List<String> lines = file != null && file.isFile() ? Files.readAllLines(file.toPath()) : new ArrayList<>();
+        lines.removeIf(line -> line.trim().isEmpty() || line.startsWith("#"));
+        return lines;
+    }
+
+    private File file(String path) {
+        return path == null ? null : folder.toPath().resolve(path).toFile();
+    }
+}

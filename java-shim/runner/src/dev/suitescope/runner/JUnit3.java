@@ -1,0 +1,115 @@
+package dev.suitescope.runner;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import junit.framework.Test;
+import junit.framework.TestCase;
+import junit.framework.TestResult;
+
+/** Runs a TestCase, or a class's own suite(). Leaving tests out here, not in the suite, keeps its decorators whole. */
+final class JUnit3 extends TestResult {
+    private final String host;
+    private final Selection selection;
+    private final Set<String> repeated = new HashSet<>();
+
+    private JUnit3(String host, Selection selection) {
+        this.host = host;
+        this.selection = selection;
+    }
+
+    static void run(Class<?> type, Selection selection) {
+        Test suite = suiteOf(type);
+        if (suite.getClass().getName().equals("junit.framework.JUnit4TestAdapter")) {
+            JUnit4.run(type.getName(), (Class<?>) Reflect.call(suite, "getTestClass"), selection);
+            return;
+        }
+        JUnit3 result = new JUnit3(type.getName(), selection);
+        List<Test> leaves = new ArrayList<>();
+        addLeaves(suite, leaves);
+        Set<String> seen = new HashSet<>();
+        boolean wanted = false;
+        for (Test leaf : leaves) {
+            if (isWarning(leaf)) {
+                result.report((TestCase) leaf);
+            } else if (result.wants(leaf)) {
+                wanted = true;
+                if (!seen.add(nameOf(leaf).key())) {
+                    result.repeated.add(nameOf(leaf).key());
+                }
+            }
+        }
+        if (wanted) {
+            suite.run(result);
+        }
+    }
+
+    @Override
+    protected void run(TestCase test) {
+        if (!isWarning(test) && wants(test)) {
+            super.run(test);
+        }
+    }
+
+    @Override
+    public void startTest(Test test) {
+        TestName name = nameOf(test);
+        Events.start(name, repeated.contains(name.key()));
+        super.startTest(test);
+    }
+
+    @Override
+    public void endTest(Test test) {
+        super.endTest(test);
+        Events.end();
+    }
+
+    private boolean wants(Test test) {
+        return selection.wants(host, nameOf(test)) && selection.wantsTags(Collections.emptySet());
+    }
+
+    /** JUnit puts a failing stand-in where it could not build a test. */
+    private static boolean isWarning(Test test) {
+        return test.getClass().getName().startsWith("junit.framework.TestSuite$");
+    }
+
+    private void report(TestCase warning) {
+        try {
+            Reflect.call(warning, "runBare");
+        } catch (Throwable reason) {
+            Events.broken(host, new IllegalStateException(reason.getMessage()));
+        }
+    }
+
+    private static Test suiteOf(Class<?> type) {
+        for (Method method : type.getDeclaredMethods()) {
+            boolean isSuite = method.getName().equals("suite") && method.getParameterCount() == 0;
+            if (isSuite && Modifier.isStatic(method.getModifiers()) && Modifier.isPublic(method.getModifiers())) {
+                return (Test) Reflect.callStatic(type, "suite");
+            }
+        }
+        return (Test) Reflect.create(Reflect.type("junit.framework.TestSuite"), type);
+    }
+
+    private static void addLeaves(Test test, List<Test> leaves) {
+        if (Reflect.type("junit.framework.TestSuite").isInstance(test)) {
+            Collections.list((Enumeration<?>) Reflect.call(test, "tests")).forEach(child -> addLeaves((Test) child, leaves));
+        } else if (Reflect.type("junit.extensions.TestDecorator").isInstance(test)) {
+            addLeaves((Test) Reflect.call(test, "getTest"), leaves);
+        } else {
+            leaves.add(test);
+        }
+    }
+
+    private static TestName nameOf(Test test) {
+        if (test instanceof TestCase) {
+            return TestName.labelled(test.getClass().getName(), ((TestCase) test).getName());
+        }
+        return TestName.described(test.toString());
+    }
+}

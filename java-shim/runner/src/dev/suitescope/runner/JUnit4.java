@@ -1,0 +1,130 @@
+package dev.suitescope.runner;
+
+import java.lang.annotation.Annotation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.runner.Description;
+import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.RunListener;
+
+/** Runs a class on JUnit 4, with whichever runner it asks for. */
+final class JUnit4 extends Filter {
+    private final String host;
+    private final Selection selection;
+    private final Set<String> seen = new HashSet<>();
+    private final Set<String> repeated = new HashSet<>();
+    private final Set<Description> unwanted = new HashSet<>();
+
+    private JUnit4(String host, Selection selection) {
+        this.host = host;
+        this.selection = selection;
+    }
+
+    static void run(Class<?> type, Selection selection) {
+        run(type.getName(), type, selection);
+    }
+
+    static void run(String host, Class<?> type, Selection selection) {
+        Class<?> requests = Reflect.type("org.junit.runner.Request");
+        String factory = Reflect.has(requests, "classWithoutSuiteMethod") ? "classWithoutSuiteMethod" : "aClass";
+        Object runner = Reflect.call(Reflect.callStatic(requests, factory, type), "getRunner");
+        JUnit4 filter = new JUnit4(host, selection);
+        if (!filter.plan((Description) Reflect.call(runner, "getDescription"), new ArrayList<>())) {
+            return;
+        }
+        if (!filter.unwanted.isEmpty()) {
+            filter.apply(runner);
+        }
+        Object core = Reflect.create(Reflect.type("org.junit.runner.JUnitCore"));
+        Reflect.call(core, "addListener", filter.new Listener());
+        Reflect.call(core, "run", runner);
+    }
+
+    @Override
+    public boolean shouldRun(Description description) {
+        return !unwanted.contains(description);
+    }
+
+    @Override
+    public String describe() {
+        return "the tests that suitescope selected";
+    }
+
+    /** Notes what to leave out, and says whether anything is left. */
+    private boolean plan(Description description, List<String> outerCategories) {
+        List<String> categories = outerCategories;
+        if (selection.filtersTags()) {
+            categories = new ArrayList<>(outerCategories);
+            addCategories(description.getAnnotations(), categories);
+        }
+        boolean wanted = false;
+        for (Description child : description.getChildren()) {
+            wanted |= plan(child, categories);
+        }
+        if (description.getChildren().isEmpty()) {
+            TestName test = TestName.described(description.getDisplayName());
+            boolean isStandIn = test.method.equals("initializationError");
+            wanted = isStandIn ? selection.wants(host, new TestName(test.type, "", "")) || test.type.startsWith("org.junit.")
+                    : selection.wants(host, test) && selection.wantsTags(categories);
+            if (!seen.add(test.key())) {
+                repeated.add(test.key());
+            }
+        }
+        // Two groups of cases can be equal, as both are called "[0]": one that is wanted must not be lost to the other.
+        if (!wanted && !description.getDisplayName().startsWith("[")) {
+            unwanted.add(description);
+        }
+        return wanted;
+    }
+
+    private static void addCategories(Collection<Annotation> annotations, List<String> categories) {
+        for (Annotation annotation : annotations) {
+            if (annotation.annotationType().getName().equals("org.junit.experimental.categories.Category")) {
+                Arrays.stream((Class<?>[]) Reflect.call(annotation, "value")).forEach(type -> addSupertypes(type, categories));
+            }
+        }
+    }
+
+    private static void addSupertypes(Class<?> type, List<String> categories) {
+        if (type != null) {
+            categories.add(type.getName());
+            addSupertypes(type.getSuperclass(), categories);
+            Arrays.stream(type.getInterfaces()).forEach(parent -> addSupertypes(parent, categories));
+        }
+    }
+
+    private final class Listener extends RunListener {
+        @Override
+        public void testSuiteStarted(Description description) {
+            if (isClass(description)) {
+                Events.enter(description.getDisplayName());
+            }
+        }
+
+        @Override
+        public void testSuiteFinished(Description description) {
+            if (isClass(description)) {
+                Events.end();
+            }
+        }
+
+        @Override
+        public void testStarted(Description description) {
+            TestName test = TestName.described(description.getDisplayName());
+            Events.start(test, repeated.contains(test.key()));
+        }
+
+        @Override
+        public void testFinished(Description description) {
+            Events.end();
+        }
+
+        private boolean isClass(Description description) {
+            return description.getDisplayName().chars().allMatch(c -> c == '.' || Character.isJavaIdentifierPart(c));
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.suitescope.runner;
+
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Runs the test classes that suitescope names on stdin, one order a line, with tabs between its words. */
+public final class Main {
+    private final Selection selection = new Selection();
+    private Platform platform;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        BlockingQueue<String> orders = listen(System.in);
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        System.setOut(System.err);
+        Main runner = new Main();
+        Events.idle();
+        for (String order = next(orders); !order.equals("exit"); order = next(orders)) {
+            List<String> words = Arrays.asList(order.split("\t"));
+            if (words.get(0).equals("run")) {
+                runner.run(words.get(1), words.subList(2, words.size()));
+                Thread.currentThread().setContextClassLoader(Main.class.getClassLoader());
+                Events.idle();
+            } else {
+                runner.selection.set(words.get(0), words.subList(1, words.size()));
+            }
+        }
+        if (runner.platform != null) {
+            runner.platform.close();
+        }
+        System.exit(0);
+    }
+
+    private void run(String framework, List<String> classes) {
+        if (framework.equals("testng")) {
+            TestNg.run(classes, selection);
+            return;
+        }
+        String name = classes.get(0);
+        try {
+            if (framework.equals("platform") && platform == null) {
+                platform = new Platform(selection);
+            }
+            Events.enter(name);
+            Class<?> type = Reflect.type(name);
+            if (framework.equals("platform")) {
+                platform.run(type);
+            } else if (framework.equals("junit4")) {
+                JUnit4.run(type, selection);
+            } else {
+                JUnit3.run(type, selection);
+            }
+        } catch (Throwable failure) {
+            Events.broken(name, failure);
+        }
+    }
+
+    /** Reads on a thread of its own, which ends this JVM when suitescope is gone, even in the middle of a test. */
+    private static BlockingQueue<String> listen(InputStream in) {
+        BlockingQueue<String> orders = new LinkedBlockingQueue<>();
+        Runnable read = () -> {
+            try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
+                for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                    orders.add(line);
+                }
+            } catch (IOException closed) {
+                closed.printStackTrace();
+            }
+            Runtime.getRuntime().halt(1);
+        };
+        // Outside the main group, tests that count their threads do not see it.
+        Thread reader = new Thread(Thread.currentThread().getThreadGroup().getParent(), read, "suitescope orders");
+        reader.setDaemon(true);
+        reader.start();
+        return orders;
+    }
+
+    private static String next(BlockingQueue<String> orders) {
+        while (true) {
+            try {
+                return orders.take();
+            } catch (InterruptedException leftByATest) {
+                continue;
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.suitescope.runner;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Runs a class on the JUnit Platform, 1.0 to 6. Each class is discovered by itself, so a bad one spoils no other. */
+final class Platform {
+    private static final String ENGINE = "org.junit.platform.engine.";
+    private static final String LAUNCHER = "org.junit.platform.launcher.";
+
+    private final Selection selection;
+    private final Object session;
+    private final Object launcher;
+    /** The open test method and its open cases. */
+    private final Deque<TestName> open = new ArrayDeque<>();
+    private String host;
+
+    Platform(Selection selection) {
+        this.selection = selection;
+        Class<?> factory = Reflect.type(LAUNCHER + "core.LauncherFactory");
+        session = Reflect.has(factory, "openSession") ? Reflect.callStatic(factory, "openSession") : null;
+        launcher = session == null ? Reflect.callStatic(factory, "create") : Reflect.call(session, "getLauncher");
+    }
+
+    void run(Class<?> type) {
+        host = type.getName();
+        open.clear();
+        Object listener = Reflect.implement(LAUNCHER + "TestExecutionListener", (event, arguments) -> {
+            if (event.equals("executionStarted")) {
+                started(arguments[0]);
+            } else if (event.equals("executionFinished")) {
+                finished(arguments[0], arguments[1]);
+            }
+            return null;
+        });
+        Object request = request(type);
+        boolean gathers = Arrays.stream(type.getAnnotations()).anyMatch(a -> a.annotationType().getName().endsWith(".Suite"));
+        // A suite fails when all that it gathers is left out.
+        if (!gathers || (Boolean) Reflect.call(Reflect.call(launcher, "discover", request), "containsTests")) {
+            Reflect.call(launcher, "execute", request, Reflect.arrayOf(LAUNCHER + "TestExecutionListener", listener));
+        }
+    }
+
+    void close() {
+        if (session != null) {
+            Reflect.call(session, "close");
+        }
+    }
+
+    private Object request(Class<?> type) {
+        Object builder = Reflect.callStatic(Reflect.type(LAUNCHER + "core.LauncherDiscoveryRequestBuilder"), "request");
+        Object selector = Reflect.callStatic(Reflect.type(ENGINE + "discovery.DiscoverySelectors"), "selectClass", type);
+        Reflect.call(builder, "selectors", Collections.singletonList(selector));
+        // With one test at a time, a hang or an exit has one culprit.
+        Reflect.call(builder, "configurationParameter", "junit.jupiter.execution.parallel.enabled", "false");
+        // These two frameworks are run directly.
+        addFilter(builder, "EngineFilter", "excludeEngines", Arrays.asList("junit-vintage", "testng"));
+        addFilter(builder, "TagFilter", "includeTags", selection.includedTags);
+        addFilter(builder, "TagFilter", "excludeTags", selection.excludedTags);
+        Object filter = Reflect.implement(LAUNCHER + "PostDiscoveryFilter", (method, arguments) -> {
+            if (method.equals("toPredicate")) {
+                return (Predicate<Object>) this::wants;
+            }
+            return Reflect.callStatic(Reflect.type(ENGINE + "FilterResult"), "includedIf", wants(arguments[0]));
+        });
+        Reflect.call(builder, "filters", Reflect.arrayOf(ENGINE + "Filter", filter));
+        return Reflect.call(builder, "build");
+    }
+
+    private static void addFilter(Object builder, String type, String factory, List<String> values) {
+        if (!values.isEmpty()) {
+            Object filter = Reflect.callStatic(Reflect.type(LAUNCHER + type), factory, values);
+            Reflect.call(builder, "filters", Reflect.arrayOf(ENGINE + "Filter", filter));
+        }
+    }
+
+    private boolean wants(Object descriptor) {
+        TestName test = testOf(descriptor);
+        return test == null || selection.wants(host, test);
+    }
+
+    private void started(Object identifier) {
+        TestName test = open.isEmpty() ? testOf(identifier) : open.peek();
+        if (test != null) {
+            open.push(test);
+            Events.start(test, Reflect.call(identifier, "getUniqueId").toString().contains("class-template-invocation"));
+        } else if (source(identifier, "ClassSource") != null) {
+            Events.enter((String) Reflect.call(source(identifier, "ClassSource"), "getClassName"));
+        }
+    }
+
+    private void finished(Object identifier, Object result) {
+        if (open.poll() != null || source(identifier, "ClassSource") != null) {
+            Events.end();
+        } else if (!((Optional<?>) Reflect.call(identifier, "getParentId")).isPresent()) {
+            // An engine fails as a whole when it cannot discover the class.
+            ((Optional<?>) Reflect.call(result, "getThrowable")).ifPresent(failure -> Events.broken(host, (Throwable) failure));
+        }
+    }
+
+    /** The test that a descriptor or an identifier stands for; null for a class or another group. */
+    private TestName testOf(Object node) {
+        Object method = source(node, "MethodSource");
+        if (method != null) {
+            return new TestName((String) Reflect.call(method, "getClassName"), (String) Reflect.call(method, "getMethodName"),
+                    (String) Reflect.call(method, "getMethodParameterTypes"));
+        }
+        return (Boolean) Reflect.call(node, "isTest") ? new TestName(host, Reflect.call(node, "getUniqueId").toString(), "") : null;
+    }
+
+    private static Object source(Object node, String kind) {
+        Object source = ((Optional<?>) Reflect.call(node, "getSource")).orElse(null);
+        return source != null && source.getClass().getName().endsWith(kind) ? source : null;
+    }
+}
