@@ -123,7 +123,8 @@ impl<'p> Suite<'p> {
         (test.module, &test.class)
     }
 
-    pub(crate) fn file_of(&self, test: TestIndex) -> Option<FileIndex> {
+    /// The file that declares it, whether or not that can be read.
+    pub fn file_of(&self, test: TestIndex) -> Option<FileIndex> {
         Some(self.profile.classes[self.declaring_class(test)? as usize].file)
     }
 
