@@ -1,9 +1,25 @@
 //! Classifies the changes to a test suite between two versions.
 //!
-//! Everything here is pure: profiles and source text go in, rows come out.
+//! Everything here is pure: profiles and source text go in, rows come out. Each version's own run makes a [`Side`].
+//! Their [`Difference`] says which further runs are needed, and with those runs it gives a [`Pair`].
 
+mod classify;
+mod code;
+mod coverage;
+mod difference;
+mod findings;
+mod helpers;
+mod indirect;
+mod program;
+mod renames;
 mod result;
+mod side;
+mod verdict;
 mod words;
 
+pub use classify::CrossRun;
+pub use difference::{Difference, Direction};
 pub use result::{Counts, Evolution, Finding, Outcomes, Pair, Row, Shard};
+pub use side::{ReadSource, Side};
+pub use verdict::Verdict;
 pub use words::{Category, Change, Reason, Repair, Rule};

@@ -1,0 +1,106 @@
+//! Recognises an assertion in a tree, and finds the value that it expects.
+
+use suitescope_classfile::normal::{Kind, Node};
+
+use super::calls::Calls;
+
+/// Links of a fluent assertion whose arguments describe it or name its subject.
+const DESCRIBING: [&str; 6] = ["as", "describedAs", "overridingErrorMessage", "that", "withFailMessage", "withMessage"];
+
+/// A call and the calls made on its result, as what stands before the first and then each call in order.
+pub(super) fn chain(mut node: &Node) -> (&Node, Vec<&Node>) {
+    let mut links = Vec::new();
+    while let Some(receiver) = node.receiver() {
+        links.push(node);
+        node = receiver;
+    }
+    links.reverse();
+    (node, links)
+}
+
+pub(super) struct Assertion<'n> {
+    pub whole: &'n Node,
+    /// The call that asserts, then the calls on its result.
+    links: Vec<&'n Node>,
+}
+
+impl<'n> Assertion<'n> {
+    /// Each `andExpect` in a chain is an assertion of its own. Any other takes in the rest of its chain.
+    pub fn of(node: &'n Node, calls: &Calls) -> Option<Self> {
+        let (_, mut links) = chain(node);
+        let start = links.iter().position(|link| calls.asserts(link) && !link.label.starts_with("andExpect"))?;
+        Some(Self { whole: node, links: links.split_off(start) })
+    }
+
+    pub fn is_fluent(&self) -> bool {
+        self.links.len() > 1
+    }
+
+    /// The expected values that it spells out, those of assertions within it included.
+    pub fn expected(&self, calls: &Calls) -> Vec<&'n Node> {
+        let (first, mut values) = (self.links[0], Vec::new());
+        let (name, arguments) = (first.label.as_str(), first.arguments());
+        let compares = ["Equals", "Same", "Match", "Throws", "InstanceOf"].iter().any(|word| name.contains(word));
+        match name {
+            _ if self.is_fluent() => {
+                let later = self.links[1..].iter().filter(|link| !DESCRIBING.contains(&link.label.as_str()));
+                values.extend(later.flat_map(|link| link.arguments()));
+                // Mockito's `times(2)`.
+                let mode = arguments.get(1).filter(|_| name == "verify");
+                mode.into_iter().for_each(|mode| matcher_values(mode, &mut values));
+            }
+            "assertThat" => arguments.get(1).into_iter().for_each(|matcher| matcher_values(matcher, &mut values)),
+            _ if compares && arguments.len() > 1 => values.push(&arguments[0]),
+            "assert" | "fail" | "assertTimeout" | "assertTimeoutPreemptively" | "assertAll" => {}
+            _ if self.implied().is_some() => {}
+            // Which argument of a helper is the expected one is unknown, but it is seldom computed.
+            _ => values.extend(arguments.iter().filter(|argument| is_constant(argument))),
+        }
+        for argument in arguments.iter().filter(|argument| argument.kind == Kind::Block) {
+            let inner =
+                argument.descendants().filter(|node| node.kind == Kind::Block).flat_map(|block| &block.children);
+            values.extend(inner.filter_map(|statement| Self::of(statement, calls)).flat_map(|it| it.expected(calls)));
+        }
+        values
+    }
+
+    /// The expected value that its name implies, as a literal's label.
+    pub fn implied(&self) -> Option<&'static str> {
+        match self.links.last()?.label.as_str() {
+            "assertTrue" | "isTrue" | "isOne" => Some("1"),
+            "assertFalse" | "isFalse" | "isZero" => Some("0"),
+            "assertNull" | "isNull" => Some("null"),
+            "assertNotNull" | "isNotNull" => Some("not null"),
+            _ => None,
+        }
+    }
+
+    /// Whether its name alone says what it expects, as `isEmpty()` does.
+    pub fn is_bare(&self) -> bool {
+        self.is_fluent() && self.links.last().is_some_and(|link| link.arguments().is_empty())
+    }
+}
+
+/// The `5` of `is(equalTo(5))`.
+fn matcher_values<'n>(matcher: &'n Node, values: &mut Vec<&'n Node>) {
+    match matcher.receiver() {
+        Some(receiver) if receiver.kind == Kind::Type && is_matcher_factory(matcher, receiver) => {
+            matcher.arguments().iter().for_each(|argument| matcher_values(argument, values));
+        }
+        _ => values.push(matcher),
+    }
+}
+
+fn is_matcher_factory(call: &Node, receiver: &Node) -> bool {
+    let is_hamcrest = call.callee().is_some_and(|(owner, _)| owner.starts_with("org/hamcrest/"));
+    let is_wrapper = matches!(call.label.as_str(), "is" | "equalTo" | "times" | "sameInstance" | "instanceOf");
+    is_wrapper
+        || (!call.arguments().is_empty()
+            && call.label != "not"
+            && (is_hamcrest || receiver.label.ends_with("Matchers")))
+}
+
+fn is_constant(value: &Node) -> bool {
+    value.kind != Kind::Type
+        && value.descendants().all(|node| !matches!(node.kind, Kind::Call | Kind::Local | Kind::Block))
+}

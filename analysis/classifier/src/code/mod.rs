@@ -1,0 +1,88 @@
+//! Compares two versions of one method of a test class: whether it was edited, and how.
+
+mod align;
+pub mod annotations;
+mod assertion;
+mod calls;
+mod repairs;
+mod syntax;
+
+use suitescope_classfile::normal::{Kind, Node};
+use suitescope_source::words;
+
+use crate::Repair;
+use crate::side::Located;
+use calls::Calls;
+
+/// A method's code, with what its bytecode says about its calls.
+struct Body {
+    tree: Node,
+    calls: Calls,
+}
+
+impl Body {
+    fn compiled(method: Located) -> Self {
+        Self::new(method.classes().body(method.place), method)
+    }
+
+    fn written(method: Located) -> Option<Self> {
+        Some(Self::new(syntax::body(method)?, method))
+    }
+
+    fn new(mut tree: Node, method: Located) -> Self {
+        let calls = Calls::of(method);
+        calls.neutralise(&mut tree);
+        Self { tree, calls }
+    }
+}
+
+/// Whether the author changed it, and not only the compiler's output or the JUnit that it is written for.
+pub fn is_edited(old: Located, new: Located) -> bool {
+    !old.is_identical(new) && (annotations_differ(old, new) || bodies_differ(old, new))
+}
+
+/// Whether running it does nothing, as with a constructor that only calls the framework's.
+pub fn is_empty(method: Located) -> bool {
+    Body::compiled(method).tree.children.is_empty()
+}
+
+/// The kinds of edit that turned `old` into `new`, sorted; never empty.
+pub fn repairs(old: Located, new: Located) -> Vec<Repair> {
+    let mut kinds = Vec::new();
+    if bodies_differ(old, new) {
+        let written = Body::written(old).zip(Body::written(new));
+        let (old, new) = written.unwrap_or_else(|| (Body::compiled(old), Body::compiled(new)));
+        kinds = repairs::between(old, new);
+    }
+    if kinds.is_empty() || annotations_differ(old, new) {
+        kinds.push(Repair::DataOrControlFlow);
+    }
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+}
+
+fn bodies_differ(old: Located, new: Located) -> bool {
+    let same = |old: Body, new: Body| same(&old.tree, &new.tree, false);
+    !same(Body::compiled(old), Body::compiled(new))
+        && !Body::written(old).zip(Body::written(new)).is_some_and(|(old, new)| same(old, new))
+}
+
+fn annotations_differ(old: Located, new: Located) -> bool {
+    let written = |method: Located| {
+        method.with_declaration(|own| format!("{:?}", words(own.node.annotations().flat_map(|node| node.tokens()))))
+    };
+    annotations::of_method(old.place) != annotations::of_method(new.place)
+        && written(old).is_none_or(|old| Some(old) != written(new))
+}
+
+/// `untyped` holds within the arguments of an assertion that moved to another JUnit, whose overloads differ.
+fn same(old: &Node, new: &Node, untyped: bool) -> bool {
+    let is_moved = calls::is_move_between_junits(old, new);
+    old.kind == new.kind
+        && old.label == new.label
+        && (old.detail == new.detail || is_moved || (untyped && old.kind == Kind::Literal))
+        && (old.conversions == new.conversions || is_moved || untyped)
+        && old.children.len() == new.children.len()
+        && old.children.iter().zip(&new.children).all(|(old, new)| same(old, new, untyped || is_moved))
+}

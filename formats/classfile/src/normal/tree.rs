@@ -1,0 +1,68 @@
+//! Code as expression trees, the one form in which both bytecode and source are compared.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// A list of statements: the body of a method, a lambda or an anonymous class. Control flow is flattened into it.
+    Block,
+    /// Its children are the receiver and then the arguments. A constructor is called `new`, on its [`Kind::Type`].
+    Call,
+    /// A class, as the receiver of a static call; with no label, `this` or an unqualified call.
+    Type,
+    Literal,
+    /// Reads the local that its label numbers.
+    Local,
+    /// Sets the local that its label numbers to its child.
+    Store,
+    /// A jump, a loop's head, or another part of a statement that steers control.
+    Control,
+    /// An operator, a field, an array, and whatever else.
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub kind: Kind,
+    /// What a reader of the source sees: a name, a value or an operator.
+    pub label: String,
+    /// What the compiler made of it: a call's class and descriptor, a literal's type, a block's jumps.
+    pub detail: String,
+    /// The casts, boxing and widening applied to its value.
+    pub conversions: String,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub fn new(kind: Kind, label: impl Into<String>, children: Vec<Node>) -> Self {
+        Self { kind, label: label.into(), children, ..Self::default() }
+    }
+
+    pub fn with_detail(self, detail: impl Into<String>) -> Self {
+        Self { detail: detail.into(), ..self }
+    }
+
+    /// Itself and all within it, each node before its children.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children.iter().rev());
+            Some(node)
+        })
+    }
+
+    /// A call's receiver.
+    pub fn receiver(&self) -> Option<&Node> {
+        self.children.first().filter(|_| self.kind == Kind::Call)
+    }
+
+    /// A call's arguments.
+    pub fn arguments(&self) -> &[Node] {
+        self.children.get(1..).filter(|_| self.kind == Kind::Call).unwrap_or_default()
+    }
+
+    /// The internal name of a compiled call's class, and the call's descriptor. The class is empty for the caller's own.
+    pub fn callee(&self) -> Option<(&str, &str)> {
+        self.detail.split_once('.').filter(|_| self.kind == Kind::Call)
+    }
+}
