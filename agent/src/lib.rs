@@ -1,1 +1,10 @@
-//! The JVMTI agent.
+//! The JVMTI agent. It rewrites classes as they load, and records what the shim counts.
+//!
+//! Only [`jvm`] talks to the JVM. It lets no panic or exception through, and never writes to stdout.
+
+mod classes;
+mod jvm;
+mod project;
+pub mod rewrite;
+mod session;
+pub mod shim;

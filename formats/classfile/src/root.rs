@@ -63,6 +63,18 @@ impl Root {
         names
     }
 
+    /// A file's length; `None` if there is no such file.
+    pub fn length_of(&self, name: &str) -> Option<u64> {
+        match &self.jar {
+            Some(jar) => {
+                let mut jar = jar.lock().unwrap_or_else(PoisonError::into_inner);
+                let index = jar.index_for_name(name)?;
+                jar.by_index_raw(index).ok().map(|entry| entry.size())
+            }
+            None => fs::metadata(self.path.join(name)).ok().map(|file| file.len()),
+        }
+    }
+
     /// A file's bytes; `None` if there is no such file.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, RootError> {
         let bytes = match &self.jar {

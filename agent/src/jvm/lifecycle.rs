@@ -1,0 +1,133 @@
+//! The JVMTI events: loading, start-up, each class, and shutdown. No other module uses the bindings.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::panic::{self, catch_unwind};
+use std::{ptr, slice};
+
+use jni::errors::Result;
+use jni::objects::{JClassLoader, JObject};
+use jni::strings::JNIString;
+use jni::{Env, EnvUnowned, jni_sig, jni_str};
+use jvmti_bindings::env::Jvmti;
+use jvmti_bindings::sys::jni::{JNIEnv, JavaVM, jclass, jint, jobject, jthread};
+use jvmti_bindings::sys::jvmti::{self, jvmtiEnv, jvmtiEventCallbacks};
+use suitescope_classfile::ClassFile;
+
+use super::{SESSION, environment, guarded, origin};
+use crate::session::{Session, give_up};
+use crate::{classes, shim};
+
+/// Always succeeds: any other answer would stop the JVM.
+///
+/// # Safety
+/// Only the JVM calls this, with itself and a null or NUL-terminated string.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, options: *const c_char, _: *mut c_void) -> jint {
+    let _ = catch_unwind(|| {
+        // Named twice, as by both the build and the environment, the agent records once.
+        if SESSION.get().is_some() {
+            return;
+        }
+        panic::set_hook(Box::new(|panic| give_up(format_args!("the agent has a bug: {panic}"))));
+        // SAFETY: the string is valid during this call, and is copied.
+        let options = (!options.is_null()).then(|| unsafe { CStr::from_ptr(options) }.to_string_lossy());
+        let mut callbacks = jvmtiEventCallbacks::default();
+(callbacks.VMInit, callbacks.VMDeath) = (Some(on_start), Some(on_death));
+        let started = Session::start(&options.unwrap_or_default()).and_then(|session| {
+            SESSION.get_or_init(|| session);
+            // SAFETY: `vm` is the running JVM.
+            unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_VM_INIT, jvmti::JVMTI_EVENT_VM_DEATH]) }
+        });
+        started.unwrap_or_else(give_up);
+    });
+    0
+}
+
+/// Creates a JVMTI environment that gets these events.
+///
+/// # Safety
+/// `vm` must be the running JVM.
+unsafe fn listen(vm: *mut JavaVM, callbacks: jvmtiEventCallbacks, events: &[u32]) -> std::result::Result<(), String> {
+    // SAFETY: the caller's promise.
+    let jvmti =
+        unsafe { Jvmti::from_java_vm_raw(vm) }.map_err(|code| format!("this JVM has no JVMTI (error {code})"))?;
+    let enabled = jvmti.set_event_callbacks(callbacks).and_then(|()| jvmti.enable_events_global(events));
+    enabled.map_err(|error| format!("this JVM refuses the agent's events: {error:?}"))
+}
+
+unsafe extern "system" fn on_start(_: *mut jvmtiEnv, env: *mut JNIEnv, _: jthread) {
+    // SAFETY: the JVM passes this thread's JNI environment.
+    guarded(&mut unsafe { EnvUnowned::from_raw(env.cast()) }, |env, session| {
+        define_shim(env).inspect_err(|error| give_up(format_args!("cannot set up in this JVM: {error}")))?;
+        environment::note_host(env)?;
+        origin::prepare(env, session)?;
+        // An environment made now, and unable to retransform, rewrites after JaCoCo and before Mockito. So JaCoCo still
+        // recognises its classes, and our probes survive mocking.
+        let mut callbacks = jvmtiEventCallbacks::default();
+callbacks.ClassFileLoadHook = Some(on_class);
+        let vm = env.get_java_vm()?.get_raw().cast();
+        // SAFETY: `vm` is the running JVM.
+        unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]) }.unwrap_or_else(give_up);
+        Ok(())
+    });
+}
+
+/// Defines the shim in the boot loader, and initialises it now, while there is stack and heap to spare.
+fn define_shim(env: &mut Env) -> Result<()> {
+    let has_modules = !super::system_property(env, "java.specification.version")?.starts_with("1.");
+    let classes = shim::classes(has_modules).expect("javac's output is well formed");
+    for (name, bytes) in &classes {
+        env.define_class(Some(JNIString::new(name)), JClassLoader::null(), bytes)?;
+    }
+    env.call_static_method(jni_str!("java/lang/SuitescopeHooks"), jni_str!("prepare"), jni_sig!("()V"), &[])?;
+    Ok(())
+}
+
+unsafe extern "system" fn on_death(_: *mut jvmtiEnv, env: *mut JNIEnv) {
+    // SAFETY: the JVM passes this thread's JNI environment.
+    guarded(&mut unsafe { EnvUnowned::from_raw(env.cast()) }, |env, session| {
+        if environment::has_run_tests() {
+            env.call_static_method(jni_str!("java/lang/SuitescopeScopes"), jni_str!("shutDown"), jni_sig!("()V"), &[])?;
+        }
+        session.log.close();
+        Ok(())
+    });
+}
+
+/// Runs concurrently and under class loaders' locks, so it loads no class and holds no lock across JNI.
+unsafe extern "system" fn on_class(
+    jvmti: *mut jvmtiEnv,
+    env: *mut JNIEnv,
+    _redefined: jclass,
+    loader: jobject,
+    name: *const c_char,
+    domain: jobject,
+    length: jint,
+    bytes: *const u8,
+    new_length: *mut jint,
+    new_bytes: *mut *mut u8,
+) {
+    if loader.is_null() || bytes.is_null() {
+        return;
+    }
+    // SAFETY: the JVM passes this thread's JNI environment.
+    guarded(&mut unsafe { EnvUnowned::from_raw(env.cast()) }, |env, session| {
+        // SAFETY: the JVM lends the class file, its name (if any) and its protection domain (if any) for this call.
+        let (bytes, name, domain) = unsafe {
+            let name = (!name.is_null()).then(|| CStr::from_ptr(name).to_bytes());
+            (slice::from_raw_parts(bytes, length as usize), name, JObject::from_raw(env, domain.cast()))
+        };
+        let Some(name) = name.or_else(|| Some(ClassFile::parse(bytes).ok()?.name)) else { return Ok(()) };
+        let origin = origin::of(env, session, &domain)?;
+        if let Some(rewritten) = classes::transform(session, name, origin, bytes) {
+            // SAFETY: `jvmti` is our environment. The JVM frees what it allocated, and gave both places to write to.
+            unsafe {
+                if let Ok(copy) = Jvmti::from_raw(jvmti).allocate_raw(rewritten.len() as i64) {
+                    ptr::copy_nonoverlapping(rewritten.as_ptr(), copy, rewritten.len());
+                    (*new_bytes, *new_length) = (copy, rewritten.len() as jint);
+                }
+            }
+        }
+        Ok(())
+    });
+}

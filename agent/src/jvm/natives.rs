@@ -1,0 +1,121 @@
+//! The natives of the shim's `Agent`, which turn its calls into records.
+//!
+//! The JVM finds them by name. Registering them would make it warn on stdout, as the shim is in `java.base`.
+
+use jni::errors::Result;
+use jni::objects::{JClass, JLongArray, JObjectArray, JString};
+use jni::sys::{jboolean, jint, jlong};
+use jni::{Env, EnvUnowned};
+use suitescope_recording::{Case, Ending, Reach, Record, ScopeKind, TestName, Thrown};
+
+use super::{environment, guarded, string};
+
+macro_rules! natives {
+    ($(fn $name:ident($env:pat, $session:pat $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {$(
+        #[unsafe(export_name = concat!("Java_java_lang_SuitescopeAgent_", stringify!($name)))]
+        #[allow(non_snake_case)]
+        extern "system" fn $name<'j>(mut env: EnvUnowned<'j>, _: JClass<'j> $(, $argument: $type)*) $(-> $result)? {
+            guarded(&mut env, |$env, $session| $body)
+        }
+    )*};
+}
+
+type Failure<'j> = JObjectArray<'j, JString<'j>>;
+
+natives! {
+    fn receiverCap(_, session) -> jint {
+        Ok(session.receivers.min(i32::MAX as u32) as jint)
+    }
+
+    fn probeCount(_, session, method: jint) -> jint {
+        Ok(session.classes.probe_count(method as usize).into())
+    }
+
+    fn beginExecution(env, session) {
+        environment::begin_execution(env, session)
+    }
+
+    fn endExecution(env, _) {
+        environment::end_execution(env)
+    }
+
+    fn scope(env, session, scope: jint, kind: jint, class: JString<'j>) {
+        let kind = [ScopeKind::Unowned, ScopeKind::Startup, ScopeKind::Fixture, ScopeKind::Initializer][kind as usize];
+        session.log.append(&Record::Scope { scope: scope as u32, kind, class: text(env, &class)? });
+        Ok(())
+    }
+
+    fn work(env, session, scope: jint, words: JLongArray<'j>, length: jint) {
+        let mut copy = vec![0; length as usize];
+        words.get_region(env, 0, &mut copy)?;
+        let words = copy.into_iter().map(|word| word as u64).collect();
+        session.log.append(&Record::Work { scope: scope as u32, words });
+        Ok(())
+    }
+
+    fn name(env, session, scope: jint, is_member: jboolean, class: JString<'j>, method: JString<'j>,
+            parameters: JString<'j>, unique_id: JString<'j>, round: jint, instance: jint, row: jint, certain: jboolean) {
+        let (scope, round) = (scope as u32, round as u32);
+        let case = match (string(env, &unique_id)?, u32::try_from(row)) {
+            (Some(id), _) => Case::UniqueId(id),
+            (None, Ok(row)) => Case::Invocation { round, instance: instance as u32, row, certain },
+            (None, Err(_)) => Case::InName { round },
+        };
+        let (class, method, parameters) = (text(env, &class)?, text(env, &method)?, string(env, &parameters)?);
+        let name = TestName { class, method, parameters, case };
+        session.log.append(&if is_member { Record::Member { scope, name } } else { Record::Started { scope, name } });
+        Ok(())
+    }
+
+    fn failed(env, session, scope: jint, failure: Failure<'j>) {
+        session.log.append(&Record::Failed { scope: scope as u32, thrown: thrown(env, &failure)? });
+        Ok(())
+    }
+
+    fn finished(_, session, scope: jint, nanoseconds: jlong, ending: jint) {
+        let ending = [Ending::Done, Ending::Skipped, Ending::Retried][ending as usize];
+        session.log.append(&Record::Finished { scope: scope as u32, duration_ns: nanoseconds.max(0) as u64, ending });
+        Ok(())
+    }
+
+    fn group(env, session, scope: jint, class: JString<'j>, reach: jint, failure: Failure<'j>) {
+        let reach = [Reach::Members, Reach::WholeClass, Reach::ThoseThatRan][reach as usize];
+        let failure = (!failure.is_null()).then(|| thrown(env, &failure)).transpose()?;
+        session.log.append(&Record::Group { scope: scope as u32, class: text(env, &class)?, reach, failure });
+        Ok(())
+    }
+
+    fn initializerFailed(env, session, class: JString<'j>, failure: Failure<'j>) {
+        session.log.append(&Record::InitializerFailed { class: text(env, &class)?, thrown: thrown(env, &failure)? });
+        Ok(())
+    }
+
+    fn notice(env, session, message: JString<'j>) {
+        session.log.notice(text(env, &message)?);
+        Ok(())
+    }
+}
+
+fn text(env: &Env, text: &JString) -> Result<String> {
+    Ok(string(env, text)?.unwrap_or_default())
+}
+
+/// Reads what the shim's `Failures.describe` wrote.
+fn thrown(env: &mut Env, failure: &Failure) -> Result<Vec<Thrown>> {
+    let throwables = failure.len(env)? / 4;
+    let mut field = |index| {
+        let element = failure.get_element(env, index)?;
+        let text = string(env, &element);
+        env.delete_local_ref(element);
+        text
+    };
+    let one = |index| {
+        Ok(Thrown {
+            suppressed: field(4 * index)?.is_some(),
+            types: field(4 * index + 1)?.unwrap_or_default().lines().map(String::from).collect(),
+            message: field(4 * index + 2)?,
+            frames: field(4 * index + 3)?.unwrap_or_default(),
+        })
+    };
+    (0..throwables).map(one).collect()
+}

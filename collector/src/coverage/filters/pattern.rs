@@ -1,0 +1,115 @@
+//! Matches a sequence of instructions, one `?` at a time.
+
+use suitescope_classfile::op::*;
+use suitescope_classfile::{ClassFile, Code, Handler, Instruction, MemberRef, Operand};
+
+#[derive(Clone, Copy)]
+pub struct Body<'b> {
+    pub class: &'b ClassFile<'b>,
+    pub code: &'b Code<'b>,
+}
+
+impl<'b> Body<'b> {
+    pub fn at(self, instruction: u32) -> Cursor<'b> {
+        Cursor { body: self, at: instruction, locals: Vec::new() }
+    }
+
+    pub fn get(self, instruction: u32) -> Option<&'b Instruction> {
+        self.code.instructions.get(instruction as usize)
+    }
+
+    pub fn is(self, instruction: u32, op: u8) -> bool {
+        self.get(instruction).is_some_and(|found| found.op == op)
+    }
+
+    pub fn positions_of(self, ops: &[u8]) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.code.instructions).filter(|(_, found)| ops.contains(&found.op)).map(|(index, _)| index)
+    }
+
+    /// The handlers that catch this class or, with `None`, everything.
+    pub fn handlers(self, class: Option<&str>) -> impl Iterator<Item = &'b Handler> {
+        let catches = move |handler: &&Handler| self.class.pool.class(handler.catches).ok() == class.map(str::as_bytes);
+        self.code.handlers.iter().filter(catches)
+    }
+}
+
+/// What a pattern calls a local variable: a word, and a number where it has several of the kind.
+type Role = (&'static str, u32);
+
+#[derive(Clone)]
+pub struct Cursor<'b> {
+    pub body: Body<'b>,
+    /// The next instruction to match.
+    pub at: u32,
+    locals: Vec<(Role, u16)>,
+}
+
+impl<'b> Cursor<'b> {
+    pub fn any(&mut self) -> Option<&'b Instruction> {
+        self.at += 1;
+        self.body.get(self.at - 1)
+    }
+
+    pub fn op(&mut self, op: u8) -> Option<&'b Instruction> {
+        self.any().filter(|instruction| instruction.op == op)
+    }
+
+    pub fn ops(&mut self, ops: &[u8]) -> Option<()> {
+        ops.iter().try_for_each(|&op| self.op(op).map(drop))
+    }
+
+    /// Matches `pattern` if it is next, and otherwise stays where it is.
+    pub fn maybe<T>(&mut self, pattern: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut ahead = self.clone();
+        let found = pattern(&mut ahead)?;
+        *self = ahead;
+        Some(found)
+    }
+
+    /// Finds the nearest earlier place where `pattern` matches with the same locals.
+    pub fn search_back(&self, from: u32, pattern: impl Fn(&mut Self) -> Option<()>) -> Option<(u32, Self)> {
+        (0..=from).rev().find_map(|at| {
+            let mut there = Self { at, ..self.clone() };
+            pattern(&mut there).map(|()| (at, there))
+        })
+    }
+
+    /// A load or store, of the same local as wherever this name was matched before.
+    pub fn local(&mut self, op: u8, name: &'static str) -> Option<()> {
+        self.nth_local(op, (name, 0))
+    }
+
+    pub fn nth_local(&mut self, op: u8, role: Role) -> Option<()> {
+        let slot = self.op(op)?.local()?;
+        let known = self.locals.iter().find(|(other, _)| *other == role).map(|&(_, slot)| slot);
+        self.locals.extend(known.is_none().then_some((role, slot)));
+        known.is_none_or(|known| known == slot).then_some(())
+    }
+
+    pub fn jump(&mut self, op: u8) -> Option<u32> {
+        if let Operand::Jump(target) = self.op(op)?.operand { Some(target) } else { None }
+    }
+
+    pub fn switch(&mut self) -> Option<&'b suitescope_classfile::Switch> {
+        if let Operand::Switch(switch) = &self.any()?.operand { Some(switch) } else { None }
+    }
+
+    pub fn member(&mut self, op: u8) -> Option<MemberRef<'b>> {
+        self.body.class.pool.member(self.op(op)?.constant()?).ok()
+    }
+
+    /// A call of `Owner.name(descriptor)`.
+    pub fn call(&mut self, op: u8, method: &str) -> Option<()> {
+        let found = self.member(op)?;
+        ([found.owner, b".", found.name, found.descriptor].concat() == method.as_bytes()).then_some(())
+    }
+
+    pub fn new_object(&mut self, class: &str) -> Option<()> {
+        (self.body.class.pool.class(self.op(NEW)?.constant()?) == Ok(class.as_bytes())).then_some(())?;
+        self.ops(&[DUP])
+    }
+
+    pub fn this(&mut self) -> Option<()> {
+        (self.op(ALOAD)?.local()? == 0).then_some(())
+    }
+}

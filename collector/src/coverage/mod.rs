@@ -1,0 +1,87 @@
+//! What counts toward a method's coverage, and how much of that a set of probes proves.
+
+mod filters;
+
+use std::collections::BTreeMap;
+
+use filters::Filtered;
+use suitescope_classfile::probe::{Edge, Flow, Probe};
+use suitescope_classfile::{ClassFile, Code, Member};
+use suitescope_profile::{Line, Trace};
+
+pub struct MethodCoverage<'c> {
+    flow: Flow<'c>,
+    code: &'c Code<'c>,
+    filtered: Filtered,
+    /// The instructions that count, by line.
+    counted: BTreeMap<u32, Vec<u32>>,
+}
+
+impl<'c> MethodCoverage<'c> {
+    pub fn of(class: &ClassFile, method: &Member, code: &'c Code<'c>) -> Self {
+        let filtered = filters::apply(class, method, code);
+        let mut counted = BTreeMap::<_, Vec<_>>::new();
+        for (index, instruction) in (0..).zip(&code.instructions).filter(|&(index, _)| filtered.counts(index)) {
+            counted.entry(instruction.line.into()).or_default().push(index);
+        }
+        Self { flow: Flow::of(code), code, filtered, counted }
+    }
+
+    pub fn lines(&self) -> Vec<Line> {
+        let line = |(&number, instructions): (&u32, &Vec<u32>)| Line {
+            number,
+            instructions: instructions.len() as u32,
+            decisions: instructions.iter().map(|&index| self.branches(index)).filter(|&ways| ways > 0).collect(),
+        };
+        self.counted.iter().map(line).collect()
+    }
+
+    /// 0 unless the instruction can go at least two ways.
+    fn branches(&self, index: u32) -> u32 {
+        let instruction = &self.code.instructions[index as usize];
+        let ways = match self.filtered.replaced.get(&index) {
+            Some(branches) => branches.len(),
+            None if instruction.is_conditional() => 2,
+            None => instruction.targets().len(),
+        };
+        if ways < 2 { 0 } else { ways as u32 }
+    }
+
+    pub fn trace(&self, probes: &[Probe]) -> Trace {
+        let executed = self.flow.infer(probes.iter().copied());
+        let mut trace = Trace { instructions: executed.ranges(), ..Trace::default() };
+        let (mut ran, mut edges) = (executed.instructions, executed.edges);
+        // What ran in any copy of a `finally` block counts for the copy that stands for them all.
+        for (copy, original) in self.filtered.copies() {
+            ran[original as usize] |= ran[copy as usize];
+            for branch in 0..self.branches(original) {
+                if edges.contains(&Edge { source: copy, branch }) {
+                    edges.insert(Edge { source: original, branch });
+                }
+            }
+        }
+        let was_taken = |edge: &Edge| {
+            let source = self.filtered.original_of(edge.source);
+            let is_goto = self.code.instructions[source as usize].op == suitescope_classfile::op::GOTO;
+            edges.contains(&Edge { source, ..*edge }) || is_goto && ran[source as usize]
+        };
+
+        let mut next_branch = 0;
+        for (&line, instructions) in &self.counted {
+            let covered = instructions.iter().filter(|&&index| ran[index as usize]).count() as u32;
+            trace.lines.extend((covered > 0).then_some((line, covered)));
+            for &source in instructions {
+                let replaced = self.filtered.replaced.get(&source);
+                for branch in 0..self.branches(source) {
+                    let is_covered = match replaced {
+                        Some(branches) => branches[branch as usize].iter().any(was_taken),
+                        None => was_taken(&Edge { source, branch }),
+                    };
+                    trace.branches.extend(is_covered.then_some(next_branch));
+                    next_branch += 1;
+                }
+            }
+        }
+        trace
+    }
+}

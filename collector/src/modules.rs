@@ -1,0 +1,87 @@
+//! Gives each folder and jar its module and its role: by the build where one is known, else by folder names.
+
+use std::path::{Path, PathBuf};
+
+use suitescope_profile::{Build, Module, ModuleIndex, Role};
+
+use crate::jvm::JvmRun;
+
+pub struct Modules {
+    pub build: Build,
+    /// In the order in which classes are looked for, with canonical paths.
+    pub roots: Vec<(PathBuf, ModuleIndex, Role)>,
+}
+
+impl Modules {
+    pub fn of(build: Build, runs: &[JvmRun]) -> Self {
+        let mut modules = Self { build, roots: Vec::new() };
+        for (index, module) in (0..).zip(&modules.build.modules) {
+            let tests = module.tests.iter().map(|path| (canonical(path), index, Role::Test));
+            modules.roots.extend(tests.chain(module.program.iter().map(|path| (canonical(path), index, Role::Program))));
+        }
+        for run in runs {
+            for (path, is_tests) in &run.roots {
+                if modules.find(path).is_none() {
+                    modules.adopt(path, if *is_tests { Role::Test } else { Role::Program }, Path::new(&run.jvm.workdir));
+                }
+            }
+        }
+        if modules.build.modules.is_empty() {
+            modules.build.modules.push(Module::default());
+        }
+        if modules.build.name.is_empty() {
+            modules.build.name = name_of(&common_folder(&modules.build.modules));
+        }
+        modules
+    }
+
+    /// A root's position in [`Self::roots`].
+    pub fn find(&self, path: &Path) -> Option<usize> {
+        self.roots.iter().position(|(root, ..)| root == path)
+    }
+
+    /// What tells a module's test from its twin: the folder's name, or its path where two folders have one name.
+    pub fn prefix(&self, module: ModuleIndex) -> String {
+        let (all, own) = (&self.build.modules, &self.build.modules[module as usize]);
+        match own.workdir.strip_prefix(common_folder(all)) {
+            Ok(path) if all.iter().filter(|other| other.name == own.name).count() > 1 => path.display().to_string(),
+            _ => own.name.clone(),
+        }
+    }
+
+    fn adopt(&mut self, path: &Path, role: Role, workdir: &Path) {
+        let folder = project_folder(path).unwrap_or(workdir);
+        let modules = &mut self.build.modules;
+        let index = modules.iter().position(|module| canonical(&module.workdir) == folder).unwrap_or_else(|| {
+            let sources = |set: &str| {
+                let folders = ["java", "kotlin", "groovy", "scala"].map(|language| folder.join("src").join(set).join(language));
+                folders.into_iter().filter(|folder| folder.is_dir()).collect()
+            };
+            let (program_sources, test_sources) = (sources("main"), sources("test"));
+            modules.push(Module { name: name_of(folder), workdir: folder.into(), program_sources, test_sources, ..Module::default() });
+            modules.len() - 1
+        });
+        let module = &mut modules[index];
+        if role == Role::Test { &mut module.tests } else { &mut module.program }.push(path.into());
+        self.roots.push((path.into(), index as ModuleIndex, role));
+    }
+}
+
+/// The Maven or Gradle project whose output this is.
+pub fn project_folder(root: &Path) -> Option<&Path> {
+    let is_output = |folder: &&Path| folder.file_name().is_some_and(|name| name == "target" || name == "build");
+    root.ancestors().skip(1).take(3).find(is_output)?.parent()
+}
+
+fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+fn name_of(folder: &Path) -> String {
+    folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn common_folder(modules: &[Module]) -> PathBuf {
+    let holds_all = |folder: &&Path| modules.iter().all(|module| module.workdir.starts_with(folder));
+    modules[0].workdir.ancestors().find(holds_all).unwrap_or(Path::new("")).into()
+}

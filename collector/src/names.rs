@@ -1,0 +1,135 @@
+//! From a framework's name for a test to its id, and to what tells its cases apart.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use suitescope_classfile::{ClassFile, binary_name, descriptor, hierarchy, test_methods, text};
+use suitescope_profile::ModuleIndex;
+use suitescope_recording::{Case, TestName};
+
+use crate::inventory::Inventory;
+
+/// A test method, or a test that has none.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Subject {
+    pub module: ModuleIndex,
+    /// Without a case or a module.
+    pub id: String,
+    pub class: String,
+    pub method: Option<String>,
+}
+
+/// What a framework said of the case.
+pub enum Said {
+    NoCase,
+    Numbers(Vec<u32>),
+    /// Cases are numbered in the order in which their labels come. A label that comes again in one round is a new case.
+    Label { label: String, round: u32, row: u32, certain: bool },
+}
+
+/// What a class declares or inherits: each method's name and parameter list.
+#[derive(Default)]
+struct Members {
+    tests: Vec<(String, String)>,
+    /// A test comes before its overloads, and otherwise the one with fewest parameters.
+    by_name: FxHashMap<String, String>,
+}
+
+pub struct Namer<'i> {
+    inventory: &'i Inventory,
+    members: FxHashMap<(ModuleIndex, String), Rc<Members>>,
+}
+
+impl<'i> Namer<'i> {
+    pub fn new(inventory: &'i Inventory) -> Self {
+        Self { inventory, members: FxHashMap::default() }
+    }
+
+    /// Every test that the class file shows.
+    pub fn tests_of(&mut self, module: ModuleIndex, class: &str) -> Vec<Subject> {
+        self.members(module, class).tests.iter().map(|(name, list)| subject(module, class, name, list)).collect()
+    }
+
+    pub fn name(&mut self, module: ModuleIndex, name: &TestName) -> (Subject, Said) {
+        if name.method.is_empty() {
+            return (without_method(module, name), Said::NoCase);
+        }
+        let members = self.members(module, &name.class);
+        let (method, said) = match &name.case {
+            Case::UniqueId(id) => (&*name.method, numbers_in(id)),
+            &Case::Invocation { round, instance, row, certain } => {
+                (&*name.method, Said::Label { label: instance.to_string(), round, row, certain })
+            }
+            &Case::InName { round } => match method_in(&name.method, &members) {
+                Some(method) => (method, Said::Label { label: name.method.clone(), round, row: 0, certain: true }),
+                None => (&*name.method, Said::NoCase),
+            },
+        };
+        let parameters = match &name.parameters {
+            Some(list) => parameter_list(list),
+            None => members.by_name.get(method).cloned().unwrap_or_default(),
+        };
+        (subject(module, &name.class, method, &parameters), said)
+    }
+
+    fn members(&mut self, module: ModuleIndex, class: &str) -> Rc<Members> {
+        let inventory = self.inventory;
+        let read = || {
+            let lookup = |name: &[u8]| inventory.bytes_of(module, &binary_name(name));
+            let parsed = ClassFile::parse(inventory.bytes_of(module, class)?).ok()?;
+            let signature = |name, method| (text(name).into_owned(), descriptor::parameter_list(method));
+            let tests: Vec<_> = test_methods(&parsed, &lookup).iter().map(|t| signature(t.name, t.descriptor)).collect();
+            let classes = hierarchy(&parsed, &lookup);
+            let mut all: Vec<_> = classes.iter().flat_map(|c| &c.methods).map(|m| signature(m.name, m.descriptor)).collect();
+            all.sort_by_key(|(_, parameters)| std::cmp::Reverse(parameters.len()));
+            Some(Members { by_name: all.into_iter().chain(tests.iter().cloned()).collect(), tests })
+        };
+        Rc::clone(self.members.entry((module, class.into())).or_insert_with(|| Rc::new(read().unwrap_or_default())))
+    }
+}
+
+fn subject(module: ModuleIndex, class: &str, method: &str, parameters: &str) -> Subject {
+    let id = if parameters.is_empty() { format!("{class}#{method}") } else { format!("{class}#{method}({parameters})") };
+    Subject { module, id, class: class.into(), method: Some(method.into()) }
+}
+
+/// A unique id from its innermost engine on, which drops any suite around it.
+fn own_part(unique_id: &str) -> &str {
+    unique_id.rsplit_once("[engine:").map_or(unique_id, |(_, own)| own)
+}
+
+fn without_method(module: ModuleIndex, name: &TestName) -> Subject {
+    let (engine, rest) = match &name.case {
+        Case::UniqueId(id) => own_part(id).split_once("]/").unwrap_or((own_part(id).trim_end_matches(']'), "")),
+        _ => ("junit4", name.class.as_str()),
+    };
+    Subject { module, id: format!("{engine}#{rest}"), class: engine.into(), method: None }
+}
+
+/// Jupiter's segments count from `#1`, and Spock's iterations from 0.
+fn numbers_in(unique_id: &str) -> Said {
+    let number = |segment: &str| match segment.trim_end_matches(']').split_once(':')? {
+        ("iteration", index) => index.parse::<u32>().ok()?.checked_add(1),
+        (_, value) => value.strip_prefix('#')?.parse().ok(),
+    };
+    let numbers: Vec<u32> = own_part(unique_id).split("]/[").filter_map(number).collect();
+    if numbers.is_empty() { Said::NoCase } else { Said::Numbers(numbers) }
+}
+
+/// The method in a JUnit 4 name that also names a case: `adds[2]`, `adds(1, 2) [0]` or `[0] 1, 2 (adds)`.
+fn method_in<'n>(name: &'n str, members: &Members) -> Option<&'n str> {
+    if members.by_name.contains_key(name) {
+        return None;
+    }
+    let head = name.split(['[', '(']).next().unwrap_or_default().trim_end();
+    let is_test = |word: &&str| members.tests.iter().any(|(test, _)| test == word);
+    let mut words = name.rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
+    let is_head = members.by_name.contains_key(head) || !head.is_empty() && name.ends_with(']');
+    if is_head { Some(head) } else { words.find(is_test) }
+}
+
+/// `int, [Ljava.lang.String;` as `int,java.lang.String[]`.
+fn parameter_list(types: &str) -> String {
+    let source_name = |name: &str| if name.starts_with('[') { descriptor::type_name(name.as_bytes()) } else { name.into() };
+    types.split(',').map(str::trim).filter(|name| !name.is_empty()).map(source_name).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,75 @@
+//! Tells a test that would not compile from one whose assertion failed, and both from any other failure.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use suitescope_profile::{Failure, Outcome};
+use suitescope_recording::Thrown;
+
+/// With their subclasses. Other linkage errors are faults of the environment, or of an initialiser.
+const WOULD_NOT_COMPILE: [&str; 5] = [
+    "java.lang.IncompatibleClassChangeError",
+    "java.lang.NoClassDefFoundError",
+    "java.lang.VerifyError",
+    "java.lang.ClassCircularityError",
+    "java.lang.TypeNotPresentException",
+];
+const ASSERTIONS: [&str; 2] = ["java.lang.AssertionError", "junit.framework.AssertionFailedError"];
+
+/// Judges the failures of one JVM, in order: it remembers how each class's initialiser failed.
+#[derive(Default)]
+pub struct Judge {
+    initializers: FxHashMap<String, Outcome>,
+}
+
+impl Judge {
+    pub fn new(failed_initializers: &[(String, Vec<Thrown>)]) -> Self {
+        let mut judge = Self::default();
+        for (class, thrown) in failed_initializers {
+            let outcome = judge.outcome(std::slice::from_ref(thrown));
+            judge.initializers.entry(class.clone()).or_insert(outcome);
+        }
+        judge
+    }
+
+    /// The outcome of a test that had these failures, each a tree of throwables.
+    pub fn outcome(&mut self, failures: &[Vec<Thrown>]) -> Outcome {
+        let any_is_ce = failures.iter().any(|tree| (0..tree.len()).any(|at| self.kind(&tree[at..]) == Outcome::FailCe));
+        let outcome = if any_is_ce { Outcome::FailCe } else { failures.first().map_or(Outcome::FailRe, |tree| self.kind(tree)) };
+        // A library's initialiser is not hooked, but shows in the frames.
+        let frames = failures.iter().flatten().flat_map(|thrown| thrown.frames.lines());
+        for (class, _) in frames.filter_map(|frame| frame.split_once(".<clinit>(")) {
+            self.initializers.entry(class.rsplit('/').next().unwrap_or(class).into()).or_insert(outcome);
+        }
+        outcome
+    }
+
+    /// The kind of the first throwable by itself. Its cause, if any, follows it.
+    fn kind(&self, tree: &[Thrown]) -> Outcome {
+        let Some(thrown) = tree.first() else { return Outcome::FailRe };
+        let is_any = |names: &[&str]| thrown.types.iter().any(|name| names.contains(&name.as_str()));
+        let message = thrown.message.as_deref().unwrap_or_default();
+        match message.strip_prefix("Could not initialize class ") {
+            Some(class) if is_any(&["java.lang.NoClassDefFoundError"]) => {
+                self.initializers.get(class).copied().unwrap_or(Outcome::FailRe)
+            }
+            _ if is_any(&WOULD_NOT_COMPILE) => Outcome::FailCe,
+            _ if is_any(&ASSERTIONS) => Outcome::FailAe,
+            // TestNG's word for an expected exception that never came.
+            _ if is_any(&["org.testng.TestException"]) && message.contains("should have thrown") => Outcome::FailAe,
+            _ => Outcome::FailRe,
+        }
+    }
+}
+
+pub fn describe(failures: &[Vec<Thrown>]) -> Option<Failure> {
+    let first = failures.first()?.first()?;
+    let mut stack_trace = String::new();
+    for (depth, thrown) in failures.iter().flat_map(|tree| tree.iter().enumerate()) {
+        let relation = if thrown.suppressed { "Suppressed: " } else if depth > 0 { "Caused by: " } else { "" };
+        let message = thrown.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
+        let _ = writeln!(stack_trace, "{relation}{}{message}", thrown.types.first().map_or("", String::as_str));
+        stack_trace.extend(thrown.frames.lines().flat_map(|frame| ["\tat ", frame, "\n"]));
+    }
+    Some(Failure { kind: first.types.first()?.clone(), message: first.message.clone(), stack_trace })
+}

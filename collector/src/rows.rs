@@ -1,0 +1,187 @@
+//! Replays each JVM's events into the profile's tests and shared work.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_profile::{ModuleIndex, Outcome, SharedKind, SharedWork, Test};
+use suitescope_recording::{Ending, Reach, ScopeKind, TestName, Thrown};
+
+use crate::cases::{CaseKey, Cases, Row};
+use crate::inventory::Inventory;
+use crate::jvm::{Attempt, Event, JvmRun};
+use crate::modules::Modules;
+use crate::names::{Namer, Said, Subject};
+use crate::outcome::{Judge, describe};
+use crate::work::{Done, Ledger};
+
+pub struct Rows<'a> {
+    inventory: &'a Inventory,
+    modules: &'a Modules,
+    ledger: &'a mut Ledger,
+    namer: Namer<'a>,
+    subjects: FxHashMap<Subject, Cases>,
+    shared: BTreeMap<(SharedKind, ModuleIndex), Done>,
+    pub notices: Vec<String>,
+    /// Failures that no test could be given.
+    pub stray_failures: Vec<String>,
+}
+
+/// What is known while one JVM's events are replayed.
+struct Replay<'r> {
+    number: usize,
+    judge: Judge,
+    module_of: FxHashMap<&'r str, ModuleIndex>,
+    /// For a test whose class is not the project's, or that has none.
+    usual_module: ModuleIndex,
+    /// TestNG's instances, by round and identity hash, numbered as they come: hashes differ between JVMs.
+    instances: FxHashMap<(u32, String), usize>,
+    instances_in_round: FxHashMap<u32, usize>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(inventory: &'a Inventory, modules: &'a Modules, ledger: &'a mut Ledger) -> Self {
+        let (subjects, shared, notices, stray_failures) = Default::default();
+        Self { inventory, modules, ledger, namer: Namer::new(inventory), subjects, shared, notices, stray_failures }
+    }
+
+    pub fn replay(&mut self, number: usize, run: &mut JvmRun) {
+        let mut work = std::mem::take(&mut run.work);
+        let module_of_root = |root: u32| Some(self.modules.roots[self.modules.find(&run.roots.get(root as usize)?.0)?].1);
+        let named = run.classes.iter().zip(&self.inventory.loaded[number]).rev().filter_map(|(loaded, class)| {
+            Some((self.inventory.classes[(*class)? as usize].name.as_str(), module_of_root(loaded.root)?))
+        });
+        let test_roots = (0..).zip(&run.roots).filter(|(_, root)| root.1).map(|(index, _)| index);
+        let loaded_test_root = run.classes.iter().map(|class| class.root).find(|&root| run.roots[root as usize].1);
+        let usual_module = loaded_test_root.into_iter().chain(test_roots).find_map(module_of_root).unwrap_or_default();
+        let (judge, (instances, instances_in_round)) = (Judge::new(&run.failed_initializers), Default::default());
+        let mut replay = Replay { number, judge, module_of: named.collect(), usual_module, instances, instances_in_round };
+
+        let mut modules = BTreeSet::new();
+        for event in &run.events {
+            match event {
+                Event::Test(attempt) => {
+                    let done = self.ledger.add_up(number, &work.remove(&attempt.scope).unwrap_or_default(), run.jvm.receivers);
+                    modules.insert(replay.module(&attempt.name.class));
+                    self.add_attempt(&mut replay, attempt, done);
+                }
+                Event::Group(group) => {
+                    self.add_group(&mut replay, &group.class, group.reach, group.failure.as_slice(), &group.members);
+                }
+            }
+        }
+        modules.extend(modules.is_empty().then_some(usual_module));
+        for (scope, (kind, class)) in BTreeMap::from_iter(&run.shared) {
+            let done = self.ledger.add_up(number, &work.remove(scope).unwrap_or_default(), 0);
+            let (kind, modules) = match kind {
+                ScopeKind::Fixture if !class.is_empty() => (SharedKind::Fixture(class.clone()), [replay.module(class)].into()),
+                ScopeKind::Initializer => (SharedKind::Initializer(class.clone()), modules.clone()),
+                ScopeKind::Fixture | ScopeKind::Startup => (SharedKind::Startup, modules.clone()),
+                ScopeKind::Unowned => (SharedKind::Unowned, modules.clone()),
+            };
+            for module in modules {
+                self.ledger.add_repeat(self.shared.entry((kind.clone(), module)).or_default(), done.clone());
+            }
+        }
+    }
+
+    fn add_attempt(&mut self, replay: &mut Replay, attempt: &Attempt, done: Done) {
+        let Attempt { name, failures, ending, duration_ns, .. } = attempt;
+        if name.method == "initializationError" {
+            return self.add_group(replay, &name.class, Reach::WholeClass, failures, &[]);
+        }
+        if name.method == "warning" && name.class.starts_with("junit.framework.TestSuite$") {
+            // A constructor's failure was recorded for its own test.
+            let message = describe(failures).and_then(|failure| failure.message).unwrap_or_default();
+            let is_told = message.starts_with("Exception in constructor");
+            return self.notices.extend((!is_told).then(|| format!("JUnit warns: {}", message.lines().next().unwrap_or_default())));
+        }
+        let outcome = match ending {
+            None => Outcome::Unfinished,
+            Some(_) if !failures.is_empty() => replay.judge.outcome(failures),
+            Some(Ending::Skipped) => Outcome::Skip,
+            Some(_) => Outcome::Pass,
+        };
+        let (subject, said) = self.name(replay, name);
+        let cases = self.subjects.entry(subject).or_default();
+        let key = cases.key(replay.number, said, *ending != Some(Ending::Retried));
+        let row = Row { outcome, failure: describe(failures), attempts: 1, duration_ns: *duration_ns, done };
+        cases.add_run(key, row, self.ledger);
+    }
+
+    fn add_group(&mut self, replay: &mut Replay, class: &str, reach: Reach, failures: &[Vec<Thrown>], members: &[TestName]) {
+        let outcome = if failures.is_empty() { Outcome::Skip } else { replay.judge.outcome(failures) };
+        let verdict = Row { outcome, failure: describe(failures), attempts: 1, ..Row::default() };
+        let mut tests: Vec<_> = match reach {
+            Reach::Members => members.iter().map(|name| self.name(replay, name)).collect(),
+            _ => self.namer.tests_of(replay.module(class), class).into_iter().map(|test| (test, Said::NoCase)).collect(),
+        };
+        tests.retain(|(test, _)| reach != Reach::ThoseThatRan || self.subjects.contains_key(test));
+        // JUnit 4 has sent a childless class on as a whole class already, and reports its listeners' faults as a test.
+        let is_stray = tests.is_empty() && class != "Test mechanism" && !self.subjects.keys().any(|test| test.class == class);
+        if let Some(failure) = verdict.failure.as_ref().filter(|_| is_stray) {
+            let message = failure.message.as_deref().unwrap_or_default().lines().next().unwrap_or_default();
+            let place = if class.is_empty() { "the test engine" } else { class };
+            self.stray_failures.push(format!("{place} failed outside any known test: {}: {message}", failure.kind));
+        }
+        // A failure may follow the very cases that it names, so their labels are counted afresh.
+        let jvm = if outcome == Outcome::Skip { replay.number } else { usize::MAX - replay.number };
+        let mut fresh = FxHashSet::default();
+        for (test, said) in tests {
+            let is_own_class = test.class.strip_prefix(class).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'));
+            let cases = self.subjects.entry(test.clone()).or_default();
+            if fresh.insert(test) {
+                cases.forget_labels(usize::MAX - replay.number);
+            }
+            let key: CaseKey = cases.key(jvm, said, true);
+            cases.add_verdict(key, &verdict, is_own_class);
+        }
+    }
+
+    fn name(&mut self, replay: &mut Replay, name: &TestName) -> (Subject, Said) {
+        let (subject, mut said) = self.namer.name(replay.module(&name.class), name);
+        if let (Said::Label { label, round, .. }, suitescope_recording::Case::Invocation { .. }) = (&mut said, &name.case) {
+            let count = replay.instances_in_round.entry(*round).or_default();
+            *label = (replay.instances.entry((*round, label.clone())).or_insert_with(|| std::mem::replace(count, *count + 1))).to_string();
+        }
+        (subject, said)
+    }
+
+    /// The test classes that have tests and no row.
+    pub fn not_run(&mut self, is_entered: impl Fn(u32) -> bool) -> Vec<String> {
+        let ran: FxHashSet<_> = self.subjects.keys().map(|test| (test.module, test.class.as_str())).collect();
+        let mut names = BTreeSet::new();
+        for &(module, index) in &self.inventory.test_classes {
+            let name = &self.inventory.classes[index as usize].name;
+            // A nested class that ran without a row is a sample that some test launched.
+            let is_sample = name.contains('$') && is_entered(index);
+            if !ran.contains(&(module, name)) && !is_sample && !self.namer.tests_of(module, name).is_empty() {
+                names.insert(name.clone());
+            }
+        }
+        names.into_iter().collect()
+    }
+
+    pub fn finish(self) -> (Vec<Test>, Vec<SharedWork>) {
+        let mut holders = FxHashMap::<String, u32>::default();
+        self.subjects.keys().for_each(|test| *holders.entry(test.id.clone()).or_default() += 1);
+        let mut tests = Vec::new();
+        for (Subject { module, id, class, method }, cases) in self.subjects {
+            let id = if holders[&id] > 1 { format!("{}:{id}", self.modules.prefix(module)) } else { id };
+            tests.extend(cases.into_rows().map(|(case, Row { outcome, failure, attempts, duration_ns, done })| {
+                let (id, class, method, Done { calls, helpers }) = (id.clone() + &case, class.clone(), method.clone(), done);
+                Test { id, module, class, method, outcome, attempts, duration_ns, failure, calls, helpers }
+            }));
+        }
+        tests.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        let shared = self.shared.into_iter().map(|((kind, module), Done { calls, helpers })| {
+            SharedWork { kind, module, methods: calls.iter().map(|call| (call.method, call.trace)).collect(), helpers }
+        });
+        (tests, shared.collect())
+    }
+}
+
+impl Replay<'_> {
+    fn module(&self, class: &str) -> ModuleIndex {
+        self.module_of.get(class).copied().unwrap_or(self.usual_module)
+    }
+}

@@ -1,0 +1,80 @@
+//! Reads a recording, which may be cut off or still growing.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{COMMITTED_AT, EXTENSION, FORMAT, FRAME_SIZE, HEADER_SIZE, LOST_AT, MAGIC, Record, config};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("cannot read {}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("{} has format {found}, and this suitescope knows formats up to {FORMAT}; upgrade suitescope", path.display())]
+    Newer { path: PathBuf, found: u32 },
+}
+
+/// The recordings in a folder, oldest first; none if there is no such folder.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
+    let listed = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = match listed {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        other => other.map_err(|source| ReadError::Io { path: folder.into(), source })?,
+    };
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.sort();
+    Ok(files)
+}
+
+/// How much a recording holds so far, from its header alone.
+pub fn committed_length(path: &Path) -> Result<u64, ReadError> {
+    let mut header = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(HEADER_SIZE as u64).read_to_end(&mut header));
+    read.map_err(|source| ReadError::Io { path: path.into(), source })?;
+    Ok(Recording { bytes: header }.committed())
+}
+
+pub struct Recording {
+    bytes: Vec<u8>,
+}
+
+impl Recording {
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
+        let bytes = fs::read(path).map_err(|source| ReadError::Io { path: path.into(), source })?;
+        Self::from_bytes(bytes).map_err(|found| ReadError::Newer { path: path.into(), found })
+    }
+
+    /// Fails with the number of a format that is newer than this reader.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, u32> {
+        match bytes.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk).map(|format| u32::from_le_bytes(*format)) {
+            Some(found) if found > FORMAT => Err(found),
+            _ => Ok(Self { bytes }),
+        }
+    }
+
+    /// The length that the header vouches for; 0 without a header.
+    pub fn committed(&self) -> u64 {
+        let field = self.bytes.get(COMMITTED_AT..).and_then(<[u8]>::first_chunk);
+        field.filter(|_| self.bytes.starts_with(MAGIC)).map_or(0, |length| u64::from_le_bytes(*length))
+    }
+
+    /// Whether the agent failed to write a record, as on a full disk.
+    pub fn lost_records(&self) -> bool {
+        self.bytes.get(LOST_AT).is_some_and(|&flag| flag != 0)
+    }
+
+    /// Every whole record, up to the end or the first damaged one.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        let end = self.committed().min(self.bytes.len() as u64) as usize;
+        let mut rest = self.bytes.get(HEADER_SIZE..end).unwrap_or_default();
+        std::iter::from_fn(move || {
+            let (frame, after) = rest.split_first_chunk::<FRAME_SIZE>()?;
+            let frame = u64::from_le_bytes(*frame);
+            let (payload, after) = after.split_at_checked(frame as u32 as usize)?;
+            (crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
+            rest = after;
+            bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record)
+        })
+        .fuse()
+    }
+}

@@ -1,0 +1,188 @@
+//! The records. Variants and fields are stored by position: add new ones last, and never reorder them.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+/// Numbers a test's run, or a stretch of work outside tests, within one recording.
+pub type ScopeId = u32;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Record<'a> {
+    /// Always first.
+    Jvm(Jvm),
+    /// A folder or jar of the project. Roots are numbered from 0 in the order of their records.
+    Root {
+        path: String,
+        is_tests: bool,
+    },
+    #[serde(borrow)]
+    Class(LoadedClass<'a>),
+    /// Says what a scope is, before its first work. A later `Started` makes it a test after all.
+    Scope {
+        scope: ScopeId,
+        kind: ScopeKind,
+        class: String,
+    },
+    /// What one thread did in a scope since its last such record; see [`work_entries`].
+    Work {
+        scope: ScopeId,
+        words: Cow<'a, [u64]>,
+    },
+    Started {
+        scope: ScopeId,
+        name: TestName,
+    },
+    Failed {
+        scope: ScopeId,
+        thrown: Vec<Thrown>,
+    },
+    Finished {
+        scope: ScopeId,
+        duration_ns: u64,
+        ending: Ending,
+    },
+    /// Several tests were skipped, or failed as a whole. `Member` records follow if `reach` is `Members`.
+    Group {
+        scope: ScopeId,
+        class: String,
+        reach: Reach,
+        failure: Option<Vec<Thrown>>,
+    },
+    Member {
+        scope: ScopeId,
+        name: TestName,
+    },
+    InitializerFailed {
+        class: String,
+        thrown: Vec<Thrown>,
+    },
+    Notice(Cow<'a, str>),
+    /// The JVM shut down in good order, and all its work is in.
+    End,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Jvm {
+    pub started_ms: u64,
+    pub workdir: String,
+    pub receivers: u32,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoadedClass<'a> {
+    pub root: u32,
+    /// The class file's name in its root.
+    pub entry: String,
+    /// The class as compiled, before any agent changed it.
+    #[serde(borrow, with = "serde_bytes")]
+    pub bytes: Cow<'a, [u8]>,
+    /// The id of its first method in `Work` records; the others follow in the class file's order.
+    pub first_method: u32,
+    pub methods: Vec<Measure>,
+}
+
+/// How far a method is measured.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Measure {
+    /// It has no code, or is a bridge or an accessor.
+    Unlisted,
+    /// Its entries are counted, and bit `n` of its work stands for probe `n`.
+    Probed { probes: Vec<ProbeSite>, outgrew_jit: bool },
+    /// Only its entries are counted, for this reason.
+    EntriesOnly(String),
+    /// It was left as it is, for this reason.
+    Untouched(String),
+}
+
+/// An instruction that was reached or, with a branch, a way out of it that was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProbeSite {
+    pub instruction: u32,
+    pub branch: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeKind {
+    Unowned,
+    Startup,
+    Fixture,
+    Initializer,
+}
+
+/// A test as its framework names it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestName {
+    /// Empty where the framework names none.
+    pub class: String,
+    /// Empty where the framework names none. JUnit 4 mixes a case's name into it.
+    pub method: String,
+    /// Parameter types as `Class.getName` gives them, between commas; `None` where the framework does not say.
+    pub parameters: Option<String>,
+    pub case: Case,
+}
+
+/// What tells a test's cases apart. `round` differs between two runs of one class.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Case {
+    /// JUnit 3 and 4: the method's name, if anything.
+    InName { round: u32 },
+    /// The JUnit Platform: the unique id.
+    UniqueId(String),
+    /// TestNG. `certain` is set where the test is known to have cases, even if only one.
+    Invocation { round: u32, instance: u32, row: u32, certain: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    /// It passed, unless it has `Failed` records.
+    Done,
+    Skipped,
+    /// It failed, and the framework may run the same case again.
+    Retried,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reach {
+    Members,
+    /// Every test that the class has.
+    WholeClass,
+    /// Those of the class's tests that ran.
+    ThoseThatRan,
+}
+
+/// One throwable of a tree, which is listed with its root first and each parent before its children.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Thrown {
+    /// Whether its parent suppressed it. Otherwise it is the cause, or the root.
+    pub suppressed: bool,
+    /// Its class, then the superclasses.
+    pub types: Vec<String>,
+    pub message: Option<String>,
+    /// One line each.
+    pub frames: String,
+}
+
+/// One method's share of a `Work` record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WorkEntry<'a> {
+    pub method: u64,
+    pub calls: u64,
+    pub calls_before_assertion: u64,
+    /// The distinct receivers of the whole scope so far, not of this record alone.
+    pub receivers: u64,
+    /// Bit `n % 64` of word `n / 64` is set if probe `n` was hit.
+    pub probes: &'a [u64],
+}
+
+/// Each entry is the four figures of a [`WorkEntry`], a count of words, and those words of probes.
+pub fn work_entries(mut words: &[u64]) -> impl Iterator<Item = WorkEntry<'_>> {
+    std::iter::from_fn(move || {
+        let (&[method, calls, calls_before_assertion, receivers, count], rest) = words.split_first_chunk()?;
+        let probes;
+        (probes, words) = rest.split_at_checked(usize::try_from(count).ok()?)?;
+        Some(WorkEntry { method, calls, calls_before_assertion, receivers, probes })
+    })
+}

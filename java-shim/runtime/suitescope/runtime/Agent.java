@@ -1,0 +1,44 @@
+package suitescope.runtime;
+
+/** The native side. It does all I/O, so that no security manager has a say. */
+final class Agent {
+    private Agent() {}
+
+    static native int receiverCap();
+
+    static native int probeCount(int method);
+
+    /** Tests are about to run here: the recording becomes a file, and child JVMs are left alone. */
+    static native void beginExecution();
+
+    /** The outermost run that {@link #beginExecution} announced is over. */
+    static native void endExecution();
+
+    static native void scope(int scope, int kind, String className);
+
+    static native void work(int scope, long[] words, int length);
+
+    /** Starts a test or, if {@code isMember}, adds it to a group. The rest are the fields of a {@link Name}. */
+    static native void name(int scope, boolean isMember, String className, String method, String parameters,
+            String uniqueId, int round, int instance, int row, boolean hasCases);
+
+    /** A {@code failure} is what {@link Failures#describe} gives. */
+    static native void failed(int scope, String[] failure);
+
+    static native void finished(int scope, long nanoseconds, int ending);
+
+    static native void group(int scope, String className, int reach, String[] failure);
+
+    static native void initializerFailed(String className, String[] failure);
+
+    static native void notice(String message);
+
+    /** A JNI id for an instance method, or 0 if the class has none such. */
+    static native long methodId(Class<?> type, String name, String descriptor);
+
+    static native Object callObject(Object target, long method);
+
+    static native int callInt(Object target, long method);
+
+    static native boolean callBoolean(Object target, long method);
+}

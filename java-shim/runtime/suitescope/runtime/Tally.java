@@ -1,0 +1,64 @@
+package suitescope.runtime;
+
+/** One thread's cell for one method, with what the drain remembers about it. */
+final class Tally {
+    /** The words that precede a tally's probes in a work record. */
+    private static final int FIGURES = 5;
+
+    final int method;
+    final long[] cell;
+    /** Whether it is on its lane's list for the next drain. */
+    boolean listed;
+    /** The count when it was last drained. */
+    private long drained;
+    /** Of the calls since then, those made before the test's first assertion. */
+    private long beforeAssertion;
+
+    Tally(int method) {
+        this.method = method;
+        this.cell = new long[Probes.FIRST_PROBE + Agent.probeCount(method)];
+    }
+
+    void noteAssertion() {
+        beforeAssertion = cell[Probes.CALLS] - drained;
+    }
+
+    int packedSize() {
+        return FIGURES + (cell.length - Probes.FIRST_PROBE + 63) / 64;
+    }
+
+    /** Disarms the cell, and copies its news to {@code out}. Returns where the next tally goes. */
+    int pack(Scope scope, long[] out, int at) {
+        cell[Probes.ARMED] = 0;
+        long calls = cell[Probes.CALLS] - drained;
+        long news = calls;
+        int end = at + FIGURES;
+        for (int first = Probes.FIRST_PROBE; first < cell.length; first += 64) {
+            long word = 0;
+            for (int probe = Math.min(first + 64, cell.length) - 1; probe >= first; probe--) {
+                word = word << 1 | cell[probe];
+            }
+            out[end++] = word;
+            news |= word;
+        }
+        out[at] = method;
+        out[at + 1] = calls;
+        out[at + 2] = scope.asserted ? beforeAssertion : calls;
+        out[at + 3] = scope.receivers == null ? 0 : scope.receivers.count(method);
+        out[at + 4] = end - at - FIGURES;
+        return news == 0 ? at : end;
+    }
+
+    /** Forgets just what {@link #pack} copied, as the cell's thread may have gone on since. */
+    int forget(long[] packed, int at) {
+        drained += packed[at + 1];
+        beforeAssertion = 0;
+        int end = at + FIGURES + (int) packed[at + 4];
+        for (int index = at + FIGURES, first = Probes.FIRST_PROBE; index < end; index++, first += 64) {
+            for (long word = packed[index]; word != 0; word &= word - 1) {
+                cell[first + Long.numberOfTrailingZeros(word)] = 0;
+            }
+        }
+        return end;
+    }
+}

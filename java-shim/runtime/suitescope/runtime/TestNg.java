@@ -1,0 +1,150 @@
+package suitescope.runtime;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Collections;
+
+/** TestNG's events, from its invokers. A test spans {@code invokeMethod}, which includes its set-up and tear-down. */
+final class TestNg {
+    private static final int TEST_BEGINS = 1;
+    /** Before version 7 the arguments come one by one. */
+    private static final int OLD_TEST_BEGINS = 2;
+    private static final int TEST_ENDS = 3;
+    private static final int RESULT = 4;
+    private static final int CONFIGURATION_BEGINS = 5;
+    private static final int CONFIGURATION_ENDS = 6;
+
+    private static final int FAILURE = 2;
+    private static final int SKIP = 3;
+
+    private static final Object TEST = new Object();
+    private static final Object CONFIGURATION = new Object();
+    private static final String NG_METHOD = "Lorg/testng/ITestNGMethod;";
+    private static final Getter ARGUMENTS_METHOD = new Getter("getTestMethod", NG_METHOD);
+    private static final Getter INSTANCE = new Getter("getInstance", "Ljava/lang/Object;");
+    private static final Getter ROW = new Getter("getParametersIndex", "I");
+    private static final Getter RESULT_METHOD = new Getter("getMethod", NG_METHOD);
+    private static final Getter STATUS = new Getter("getStatus", "I");
+    private static final Getter THROWABLE = Getter.ofThrowable("getThrowable");
+    private static final Getter TEST_CLASS = new Getter("getTestClass", "Lorg/testng/ITestClass;");
+    private static final Getter REAL_CLASS = new Getter("getRealClass", "Ljava/lang/Class;");
+    private static final Getter EXECUTABLE = new Getter("getConstructorOrMethod", "Lorg/testng/internal/ConstructorOrMethod;");
+    private static final Getter METHOD = new Getter("getMethod", "Ljava/lang/reflect/Method;");
+    private static final Getter IS_DATA_DRIVEN = new Getter("isDataDriven", "Z");
+    private static final Getter FACTORY = new Getter("getFactoryMethodParamsInfo", "Lorg/testng/internal/IParameterInfo;");
+    private static final Getter IS_BEFORE_METHOD = new Getter("isBeforeMethodConfiguration", "Z");
+    private static final Getter IS_AFTER_METHOD = new Getter("isAfterMethodConfiguration", "Z");
+    private static final Getter IS_BEFORE_CLASS = new Getter("isBeforeClassConfiguration", "Z");
+    private static final Getter IS_AFTER_CLASS = new Getter("isAfterClassConfiguration", "Z");
+
+    private TestNg() {}
+
+    static void on(int event, Object first, Object second, int row) {
+        switch (event) {
+            case TEST_BEGINS:
+                testBegins(INSTANCE.of(first), ARGUMENTS_METHOD.of(first), ROW.intOf(first));
+                break;
+            case OLD_TEST_BEGINS:
+                testBegins(first, second, row);
+                break;
+            case TEST_ENDS:
+                testEnds(first);
+                break;
+            case RESULT:
+                // A failed dependency or data provider gives a result without an invocation.
+                int status = STATUS.intOf(first);
+                if ((status == FAILURE || status == SKIP) && !Tests.isNested(null)) {
+                    Tests.group("", Collections.singletonList(nameOf(RESULT_METHOD.of(first))), failureOf(first));
+                }
+                break;
+            case CONFIGURATION_BEGINS:
+                configurationBegins(first, second);
+                break;
+            case CONFIGURATION_ENDS:
+                configurationEnds(first);
+                break;
+            default:
+                throw new IllegalArgumentException();
+        }
+    }
+
+    private static Name nameOf(Object ngMethod) {
+        Method method = (Method) METHOD.of(EXECUTABLE.of(ngMethod));
+        Name name = new Name(((Class<?>) REAL_CLASS.of(TEST_CLASS.of(ngMethod))).getName(), method.getName());
+        StringBuilder parameters = new StringBuilder();
+        for (Class<?> type : method.getParameterTypes()) {
+            parameters.append(type.getName()).append(',');
+        }
+        name.parameters = parameters.toString();
+        return name;
+    }
+
+    private static void testBegins(Object instance, Object ngMethod, int row) {
+        if (Tests.isNested(null)) {
+            Tests.enter(Scope.NESTED, "", TEST);
+            return;
+        }
+        Name name = nameOf(ngMethod);
+        name.round = System.identityHashCode(TEST_CLASS.of(ngMethod));
+        name.instance = System.identityHashCode(instance);
+        name.row = Math.max(row, 0);
+        name.hasCases = IS_DATA_DRIVEN.isTrueOf(ngMethod) || FACTORY.of(ngMethod) != null;
+        Tests.start(TEST, TEST, name);
+    }
+
+    private static void testEnds(Object result) {
+        Scope test = Scopes.find(TEST);
+        if (test == null || test.kind == Scope.NESTED) {
+            Scopes.leave(TEST);
+            return;
+        }
+        boolean threw = result instanceof Throwable;
+        Throwable failure = threw ? (Throwable) result : failureOf(result);
+        if (failure != null) {
+            Tests.fail(test, failure);
+        }
+        boolean isSkip = !threw && STATUS.intOf(result) == SKIP;
+        Tests.finish(test, !isSkip ? Tests.DONE : failure == null ? Tests.SKIPPED : Tests.RETRIED);
+    }
+
+    /** TestNG also says "skip" for an attempt that it will retry, and for a test whose set-up failed. */
+    private static Throwable failureOf(Object result) {
+        int status = STATUS.intOf(result);
+        Throwable thrown = (Throwable) THROWABLE.of(result);
+        if (status == FAILURE) {
+            return thrown != null ? thrown : new Throwable("a listener failed the test");
+        }
+        // A bare Throwable is how it says that a dependency did not pass.
+        boolean isFailure = status == SKIP && thrown != null && thrown.getClass() != Throwable.class && !isSkip(thrown);
+        return isFailure ? thrown : null;
+    }
+
+    private static boolean isSkip(Throwable thrown) {
+        return Failures.isA(thrown, "org.testng.SkipException");
+    }
+
+    private static void configurationBegins(Object instance, Object ngMethod) {
+        Scope test = Scopes.testOf(Lanes.current());
+        boolean isAfterClass = IS_AFTER_CLASS.isTrueOf(ngMethod);
+        boolean isOfClass = isAfterClass || IS_BEFORE_CLASS.isTrueOf(ngMethod);
+        boolean isOfMethod = IS_BEFORE_METHOD.isTrueOf(ngMethod) || IS_AFTER_METHOD.isTrueOf(ngMethod);
+        // What is left inside a test is a group's set-up, which TestNG runs for whichever test comes first.
+        int kind = test != null && (isOfMethod || isOfClass) ? Scope.NESTED
+                : isOfClass || isOfMethod ? Scope.FIXTURE : Scope.STARTUP;
+        Tests.enterRun(kind, instance.getClass().getName(), CONFIGURATION);
+        Scopes.find(CONFIGURATION).method = isAfterClass && test == null ? "afterClass" : null;
+    }
+
+    /** A failed set-up reaches its tests as their results. A class's failed tear-down has to be added. */
+    private static void configurationEnds(Object thrown) {
+        Scope scope = Scopes.find(CONFIGURATION);
+        if (scope != null && scope.method != null && thrown instanceof Throwable) {
+            Throwable failure = (Throwable) thrown;
+            failure = failure instanceof InvocationTargetException ? failure.getCause() : failure;
+            if (!isSkip(failure)) {
+                Tests.group(scope.className, Tests.THOSE_THAT_RAN, failure);
+            }
+        }
+        Tests.leaveRun(CONFIGURATION);
+    }
+}

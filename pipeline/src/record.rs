@@ -1,0 +1,52 @@
+//! Gathers the recordings of one run, apart from the results folder's own until the run has proved worth keeping.
+
+use std::path::{Path, PathBuf};
+
+use suitescope_collector::{Known, collect};
+use suitescope_profile::{Build, Profile};
+pub use suitescope_recording::{DEFAULT_RECEIVERS, Options as AgentOptions};
+use suitescope_recording::{FOLDER, files_in};
+use tempfile::TempDir;
+
+use crate::results::{Error, Results};
+
+/// A scratch folder for JVMs to record into. Dropping it removes what they wrote.
+pub struct Recorder {
+    folder: TempDir,
+    agent: PathBuf,
+}
+
+impl Recorder {
+    pub fn new(results: &Results, agent: &Path) -> Result<Self, Error> {
+        Ok(Self { folder: results.scratch()?, agent: agent.into() })
+    }
+
+    /// A folder for the run's other passing files.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub(crate) fn recordings(&self) -> PathBuf {
+        self.folder().join(FOLDER)
+    }
+
+    /// One argument for `java`. The options' `dir` is replaced by this recorder's.
+    pub fn jvm_option(&self, options: AgentOptions) -> String {
+        format!("-agentpath:{}={}", self.agent.display(), AgentOptions { dir: self.folder().into(), ..options })
+    }
+
+    /// The same option as `JAVA_TOOL_OPTIONS` must hold it. Only the library's path can need quotes.
+    pub fn tool_option(&self, options: AgentOptions) -> String {
+        let quoted = |c: char| match c {
+            '"' => "'\"'".into(),
+            _ if c == '\'' || c.is_whitespace() => format!("\"{c}\""),
+            _ => c.to_string(),
+        };
+        self.jvm_option(options).chars().map(quoted).collect()
+    }
+
+    /// The profile of all that was recorded so far; it has no tests if none ran.
+    pub fn collect(&self, build: Option<&Build>) -> Result<Profile, Error> {
+        Ok(collect(&files_in(&self.recordings())?, Known::Build(build.unwrap_or(&Build::default())))?)
+    }
+}
