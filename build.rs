@@ -15,9 +15,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     let target_dir = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a target folder")?.join("agent-build");
     let target = env::var("TARGET")?;
 
+    let (profile, folder) = if env::var("PROFILE")? == "release" { ("agent", "agent") } else { ("dev", "debug") };
     let mut cargo = Command::new(env::var("CARGO")?);
-    cargo.args(["rustc", "--locked", "--package=suitescope-agent", "--lib", "--crate-type=cdylib", "--profile=agent"]);
-    cargo.args(["--target", &target]).env("CARGO_TARGET_DIR", &target_dir).env("CARGO_BUILD_BUILD_DIR", &target_dir);
+    cargo.args([
+        "rustc",
+        "--locked",
+        "--package=suitescope-agent",
+        "--lib",
+        "--crate-type=cdylib",
+        "--profile",
+        profile,
+    ]);
+    cargo
+        .args(["--quiet", "--target", &target])
+        .env("CARGO_TARGET_DIR", &target_dir)
+        .env("CARGO_BUILD_BUILD_DIR", &target_dir);
     for inherited in ["RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"] {
         cargo.env_remove(inherited);
     }
@@ -29,6 +41,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         "macos" => "libsuitescope_agent.dylib",
         _ => "libsuitescope_agent.so",
     };
-    println!("cargo::rustc-env=SUITESCOPE_AGENT={}", target_dir.join(target).join("agent").join(file).display());
+    println!("cargo::rustc-env=SUITESCOPE_AGENT={}", target_dir.join(target).join(folder).join(file).display());
     Ok(())
 }

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::probe::is_listed;
 use suitescope_classfile::{ClassFile, Root, binary_name, text};
-use suitescope_profile::{Class, ClassIndex, Method, MethodIndex, ModuleIndex, Profile, Role, SourceFile, content_hash};
+use suitescope_profile::{
+    Class, ClassIndex, Method, MethodIndex, ModuleIndex, Profile, Role, SourceFile, content_hash,
+};
 use suitescope_recording::ClassFilter;
 
 use crate::jvm::JvmRun;
@@ -43,7 +45,8 @@ impl Inventory {
     pub fn take(modules: &Modules, runs: &[JvmRun], earlier: &[Class], notices: &mut Vec<String>) -> Self {
         let mut candidates = loaded_classes(modules, runs);
         let filters: Vec<_> = runs.iter().map(|run| ClassFilter::new(&run.jvm.include, &run.jvm.exclude)).collect();
-        let mut known: FxHashSet<_> = candidates.iter().map(|c| (c.class.module, c.class.role, c.class.name.clone())).collect();
+        let mut known: FxHashSet<_> =
+            candidates.iter().map(|c| (c.class.module, c.class.role, c.class.name.clone())).collect();
         for (path, module, role) in &modules.roots {
             let is_wanted = |name: &str| *role == Role::Test || filters.iter().any(|filter| filter.accepts(name));
             let mut is_new = |name: String| is_wanted(&name) && known.insert((*module, *role, name));
@@ -55,7 +58,9 @@ impl Inventory {
                 candidates.extend(kept.filter_map(|class| candidate(class.bytes.clone(), *module, *role, None)));
             }
         }
-        candidates.sort_by(|a, b| (&a.class.name, a.class.role, a.class.module).cmp(&(&b.class.name, b.class.role, b.class.module)));
+        candidates.sort_by(|a, b| {
+            (&a.class.name, a.class.role, a.class.module).cmp(&(&b.class.name, b.class.role, b.class.module))
+        });
 
         let loaded = runs.iter().map(|run| vec![None; run.classes.len()]).collect();
         let (classes, files, methods, method_at, test_classes) = Default::default();
@@ -70,7 +75,8 @@ impl Inventory {
     fn fold_copies(&mut self, candidates: Vec<Candidate>) -> Vec<String> {
         let mut sources = Vec::new();
         for Candidate { class, source, loaded_as } in candidates {
-            let mut namesakes = (self.classes.iter().enumerate().rev()).take_while(|(_, other)| other.name == class.name);
+            let mut namesakes =
+                (self.classes.iter().enumerate().rev()).take_while(|(_, other)| other.name == class.name);
             let same = namesakes.find(|(_, other)| other.role == class.role && other.bytes == class.bytes);
             let index = same.map_or(self.classes.len(), |(index, _)| index) as ClassIndex;
             if let Some((run, position)) = loaded_as {
@@ -99,7 +105,8 @@ impl Inventory {
         }
 
         let open = |paths: &[PathBuf]| paths.iter().filter_map(|path| Root::open(path).ok()).collect::<Vec<_>>();
-        let roots: Vec<_> = modules.build.modules.iter().map(|m| [open(&m.program_sources), open(&m.test_sources)]).collect();
+        let roots: Vec<_> =
+            modules.build.modules.iter().map(|m| [open(&m.program_sources), open(&m.test_sources)]).collect();
         let locate = |((path, role, _), module): ((&String, Role, _), ModuleIndex)| {
             // A module that is test code as a whole keeps its sources with the program's.
             let [program, tests] = &roots[module as usize];
@@ -116,8 +123,12 @@ impl Inventory {
             let Some(parsed) = parsed else { return Vec::new() };
             let listed = parsed.methods.iter().enumerate().filter(|(_, method)| is_listed(&parsed, method));
             let describe = |(position, method): (usize, &suitescope_classfile::Member)| {
-                let (id, name, descriptor) = (parsed.method_id(method), text(method.name).into(), text(method.descriptor).into());
-                (Method { id, class: index as ClassIndex, file: class.file, name, descriptor, ..Method::default() }, position)
+                let (id, name, descriptor) =
+                    (parsed.method_id(method), text(method.name).into(), text(method.descriptor).into());
+                (
+                    Method { id, class: index as ClassIndex, file: class.file, name, descriptor, ..Method::default() },
+                    position,
+                )
             };
             listed.map(describe).collect()
         };

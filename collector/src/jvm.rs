@@ -72,7 +72,13 @@ impl<'r> JvmRun<'r> {
                 Record::Started { scope, name } => {
                     run.shared.remove(&scope);
                     event_of.insert(scope, run.events.len());
-                    run.events.push(Event::Test(Attempt { scope, name, failures: vec![], ending: None, duration_ns: 0 }));
+                    run.events.push(Event::Test(Attempt {
+                        scope,
+                        name,
+                        failures: vec![],
+                        ending: None,
+                        duration_ns: 0,
+                    }));
                 }
                 Record::Group { scope, class, reach, failure } => {
                     event_of.insert(scope, run.events.len());
@@ -116,7 +122,9 @@ impl<'r> JvmRun<'r> {
         if self.lost_records {
             Some(format!("the agent could not write all of {}; the disk may be full", self.file_name))
         } else {
-            (!self.ended).then(|| format!("{} has no end: its JVM was killed or is still running, or the file was cut", self.file_name))
+            (!self.ended).then(|| {
+                format!("{} has no end: its JVM was killed or is still running, or the file was cut", self.file_name)
+            })
         }
     }
 }

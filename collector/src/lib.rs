@@ -18,6 +18,7 @@ use rayon::prelude::*;
 use suitescope_profile::{Build, Outcome, Profile, Run};
 use suitescope_recording::{ReadError, Recording};
 
+pub use crate::coverage::count_lines;
 use crate::inventory::Inventory;
 use crate::jvm::JvmRun;
 use crate::modules::Modules;
@@ -37,7 +38,8 @@ pub enum Known<'k> {
 pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let recordings: Vec<Recording> = files.par_iter().map(|file| Recording::open(file)).collect::<Result<_, _>>()?;
     let name = |file: &PathBuf| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut runs: Vec<_> = files.par_iter().zip(&recordings).map(|(file, data)| JvmRun::read(name(file), data)).collect();
+    let mut runs: Vec<_> =
+        files.par_iter().zip(&recordings).map(|(file, data)| JvmRun::read(name(file), data)).collect();
     runs.sort_by_key(|run| run.jvm.started_ms);
 
     let mut notices = if matches!(known, Known::Build(_)) { Vec::new() } else { supersede::drop_superseded(&mut runs) };

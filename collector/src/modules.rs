@@ -17,12 +17,18 @@ impl Modules {
         let mut modules = Self { build, roots: Vec::new() };
         for (index, module) in (0..).zip(&modules.build.modules) {
             let tests = module.tests.iter().map(|path| (canonical(path), index, Role::Test));
-            modules.roots.extend(tests.chain(module.program.iter().map(|path| (canonical(path), index, Role::Program))));
+            modules
+                .roots
+                .extend(tests.chain(module.program.iter().map(|path| (canonical(path), index, Role::Program))));
         }
         for run in runs {
             for (path, is_tests) in &run.roots {
                 if modules.find(path).is_none() {
-                    modules.adopt(path, if *is_tests { Role::Test } else { Role::Program }, Path::new(&run.jvm.workdir));
+                    modules.adopt(
+                        path,
+                        if *is_tests { Role::Test } else { Role::Program },
+                        Path::new(&run.jvm.workdir),
+                    );
                 }
             }
         }
@@ -54,11 +60,18 @@ impl Modules {
         let modules = &mut self.build.modules;
         let index = modules.iter().position(|module| canonical(&module.workdir) == folder).unwrap_or_else(|| {
             let sources = |set: &str| {
-                let folders = ["java", "kotlin", "groovy", "scala"].map(|language| folder.join("src").join(set).join(language));
+                let folders =
+                    ["java", "kotlin", "groovy", "scala"].map(|language| folder.join("src").join(set).join(language));
                 folders.into_iter().filter(|folder| folder.is_dir()).collect()
             };
             let (program_sources, test_sources) = (sources("main"), sources("test"));
-            modules.push(Module { name: name_of(folder), workdir: folder.into(), program_sources, test_sources, ..Module::default() });
+            modules.push(Module {
+                name: name_of(folder),
+                workdir: folder.into(),
+                program_sources,
+                test_sources,
+                ..Module::default()
+            });
             modules.len() - 1
         });
         let module = &mut modules[index];

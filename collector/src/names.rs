@@ -24,7 +24,12 @@ pub enum Said {
     NoCase,
     Numbers(Vec<u32>),
     /// Cases are numbered in the order in which their labels come. A label that comes again in one round is a new case.
-    Label { label: String, round: u32, row: u32, certain: bool },
+    Label {
+        label: String,
+        round: u32,
+        row: u32,
+        certain: bool,
+    },
 }
 
 /// What a class declares or inherits: each method's name and parameter list.
@@ -78,9 +83,11 @@ impl<'i> Namer<'i> {
             let lookup = |name: &[u8]| inventory.bytes_of(module, &binary_name(name));
             let parsed = ClassFile::parse(inventory.bytes_of(module, class)?).ok()?;
             let signature = |name, method| (text(name).into_owned(), descriptor::parameter_list(method));
-            let tests: Vec<_> = test_methods(&parsed, &lookup).iter().map(|t| signature(t.name, t.descriptor)).collect();
+            let tests: Vec<_> =
+                test_methods(&parsed, &lookup).iter().map(|t| signature(t.name, t.descriptor)).collect();
             let classes = hierarchy(&parsed, &lookup);
-            let mut all: Vec<_> = classes.iter().flat_map(|c| &c.methods).map(|m| signature(m.name, m.descriptor)).collect();
+            let mut all: Vec<_> =
+                classes.iter().flat_map(|c| &c.methods).map(|m| signature(m.name, m.descriptor)).collect();
             all.sort_by_key(|(_, parameters)| std::cmp::Reverse(parameters.len()));
             Some(Members { by_name: all.into_iter().chain(tests.iter().cloned()).collect(), tests })
         };
@@ -89,7 +96,8 @@ impl<'i> Namer<'i> {
 }
 
 fn subject(module: ModuleIndex, class: &str, method: &str, parameters: &str) -> Subject {
-    let id = if parameters.is_empty() { format!("{class}#{method}") } else { format!("{class}#{method}({parameters})") };
+    let id =
+        if parameters.is_empty() { format!("{class}#{method}") } else { format!("{class}#{method}({parameters})") };
     Subject { module, id, class: class.into(), method: Some(method.into()) }
 }
 
@@ -130,6 +138,7 @@ fn method_in<'n>(name: &'n str, members: &Members) -> Option<&'n str> {
 
 /// `int, [Ljava.lang.String;` as `int,java.lang.String[]`.
 fn parameter_list(types: &str) -> String {
-    let source_name = |name: &str| if name.starts_with('[') { descriptor::type_name(name.as_bytes()) } else { name.into() };
+    let source_name =
+        |name: &str| if name.starts_with('[') { descriptor::type_name(name.as_bytes()) } else { name.into() };
     types.split(',').map(str::trim).filter(|name| !name.is_empty()).map(source_name).collect::<Vec<_>>().join(",")
 }

@@ -35,7 +35,8 @@ impl Judge {
     /// The outcome of a test that had these failures, each a tree of throwables.
     pub fn outcome(&mut self, failures: &[Vec<Thrown>]) -> Outcome {
         let any_is_ce = failures.iter().any(|tree| (0..tree.len()).any(|at| self.kind(&tree[at..]) == Outcome::FailCe));
-        let outcome = if any_is_ce { Outcome::FailCe } else { failures.first().map_or(Outcome::FailRe, |tree| self.kind(tree)) };
+        let outcome =
+            if any_is_ce { Outcome::FailCe } else { failures.first().map_or(Outcome::FailRe, |tree| self.kind(tree)) };
         // A library's initialiser is not hooked, but shows in the frames.
         let frames = failures.iter().flatten().flat_map(|thrown| thrown.frames.lines());
         for (class, _) in frames.filter_map(|frame| frame.split_once(".<clinit>(")) {
@@ -66,7 +67,13 @@ pub fn describe(failures: &[Vec<Thrown>]) -> Option<Failure> {
     let first = failures.first()?.first()?;
     let mut stack_trace = String::new();
     for (depth, thrown) in failures.iter().flat_map(|tree| tree.iter().enumerate()) {
-        let relation = if thrown.suppressed { "Suppressed: " } else if depth > 0 { "Caused by: " } else { "" };
+        let relation = if thrown.suppressed {
+            "Suppressed: "
+        } else if depth > 0 {
+            "Caused by: "
+        } else {
+            ""
+        };
         let message = thrown.message.as_ref().map(|message| format!(": {message}")).unwrap_or_default();
         let _ = writeln!(stack_trace, "{relation}{}{message}", thrown.types.first().map_or("", String::as_str));
         stack_trace.extend(thrown.frames.lines().flat_map(|frame| ["\tat ", frame, "\n"]));

@@ -46,7 +46,8 @@ impl<'a> Rows<'a> {
 
     pub fn replay(&mut self, number: usize, run: &mut JvmRun) {
         let mut work = std::mem::take(&mut run.work);
-        let module_of_root = |root: u32| Some(self.modules.roots[self.modules.find(&run.roots.get(root as usize)?.0)?].1);
+        let module_of_root =
+            |root: u32| Some(self.modules.roots[self.modules.find(&run.roots.get(root as usize)?.0)?].1);
         let named = run.classes.iter().zip(&self.inventory.loaded[number]).rev().filter_map(|(loaded, class)| {
             Some((self.inventory.classes[(*class)? as usize].name.as_str(), module_of_root(loaded.root)?))
         });
@@ -54,13 +55,15 @@ impl<'a> Rows<'a> {
         let loaded_test_root = run.classes.iter().map(|class| class.root).find(|&root| run.roots[root as usize].1);
         let usual_module = loaded_test_root.into_iter().chain(test_roots).find_map(module_of_root).unwrap_or_default();
         let (judge, (instances, instances_in_round)) = (Judge::new(&run.failed_initializers), Default::default());
-        let mut replay = Replay { number, judge, module_of: named.collect(), usual_module, instances, instances_in_round };
+        let mut replay =
+            Replay { number, judge, module_of: named.collect(), usual_module, instances, instances_in_round };
 
         let mut modules = BTreeSet::new();
         for event in &run.events {
             match event {
                 Event::Test(attempt) => {
-                    let done = self.ledger.add_up(number, &work.remove(&attempt.scope).unwrap_or_default(), run.jvm.receivers);
+                    let done =
+                        self.ledger.add_up(number, &work.remove(&attempt.scope).unwrap_or_default(), run.jvm.receivers);
                     modules.insert(replay.module(&attempt.name.class));
                     self.add_attempt(&mut replay, attempt, done);
                 }
@@ -73,7 +76,9 @@ impl<'a> Rows<'a> {
         for (scope, (kind, class)) in BTreeMap::from_iter(&run.shared) {
             let done = self.ledger.add_up(number, &work.remove(scope).unwrap_or_default(), 0);
             let (kind, modules) = match kind {
-                ScopeKind::Fixture if !class.is_empty() => (SharedKind::Fixture(class.clone()), [replay.module(class)].into()),
+                ScopeKind::Fixture if !class.is_empty() => {
+                    (SharedKind::Fixture(class.clone()), [replay.module(class)].into())
+                }
                 ScopeKind::Initializer => (SharedKind::Initializer(class.clone()), modules.clone()),
                 ScopeKind::Fixture | ScopeKind::Startup => (SharedKind::Startup, modules.clone()),
                 ScopeKind::Unowned => (SharedKind::Unowned, modules.clone()),
@@ -93,7 +98,9 @@ impl<'a> Rows<'a> {
             // A constructor's failure was recorded for its own test.
             let message = describe(failures).and_then(|failure| failure.message).unwrap_or_default();
             let is_told = message.starts_with("Exception in constructor");
-            return self.notices.extend((!is_told).then(|| format!("JUnit warns: {}", message.lines().next().unwrap_or_default())));
+            return self
+                .notices
+                .extend((!is_told).then(|| format!("JUnit warns: {}", message.lines().next().unwrap_or_default())));
         }
         let outcome = match ending {
             None => Outcome::Unfinished,
@@ -108,16 +115,26 @@ impl<'a> Rows<'a> {
         cases.add_run(key, row, self.ledger);
     }
 
-    fn add_group(&mut self, replay: &mut Replay, class: &str, reach: Reach, failures: &[Vec<Thrown>], members: &[TestName]) {
+    fn add_group(
+        &mut self,
+        replay: &mut Replay,
+        class: &str,
+        reach: Reach,
+        failures: &[Vec<Thrown>],
+        members: &[TestName],
+    ) {
         let outcome = if failures.is_empty() { Outcome::Skip } else { replay.judge.outcome(failures) };
         let verdict = Row { outcome, failure: describe(failures), attempts: 1, ..Row::default() };
         let mut tests: Vec<_> = match reach {
             Reach::Members => members.iter().map(|name| self.name(replay, name)).collect(),
-            _ => self.namer.tests_of(replay.module(class), class).into_iter().map(|test| (test, Said::NoCase)).collect(),
+            _ => {
+                self.namer.tests_of(replay.module(class), class).into_iter().map(|test| (test, Said::NoCase)).collect()
+            }
         };
         tests.retain(|(test, _)| reach != Reach::ThoseThatRan || self.subjects.contains_key(test));
         // JUnit 4 has sent a childless class on as a whole class already, and reports its listeners' faults as a test.
-        let is_stray = tests.is_empty() && class != "Test mechanism" && !self.subjects.keys().any(|test| test.class == class);
+        let is_stray =
+            tests.is_empty() && class != "Test mechanism" && !self.subjects.keys().any(|test| test.class == class);
         if let Some(failure) = verdict.failure.as_ref().filter(|_| is_stray) {
             let message = failure.message.as_deref().unwrap_or_default().lines().next().unwrap_or_default();
             let place = if class.is_empty() { "the test engine" } else { class };
@@ -127,7 +144,8 @@ impl<'a> Rows<'a> {
         let jvm = if outcome == Outcome::Skip { replay.number } else { usize::MAX - replay.number };
         let mut fresh = FxHashSet::default();
         for (test, said) in tests {
-            let is_own_class = test.class.strip_prefix(class).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'));
+            let is_own_class =
+                test.class.strip_prefix(class).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'));
             let cases = self.subjects.entry(test.clone()).or_default();
             if fresh.insert(test) {
                 cases.forget_labels(usize::MAX - replay.number);
@@ -139,9 +157,15 @@ impl<'a> Rows<'a> {
 
     fn name(&mut self, replay: &mut Replay, name: &TestName) -> (Subject, Said) {
         let (subject, mut said) = self.namer.name(replay.module(&name.class), name);
-        if let (Said::Label { label, round, .. }, suitescope_recording::Case::Invocation { .. }) = (&mut said, &name.case) {
+        if let (Said::Label { label, round, .. }, suitescope_recording::Case::Invocation { .. }) =
+            (&mut said, &name.case)
+        {
             let count = replay.instances_in_round.entry(*round).or_default();
-            *label = (replay.instances.entry((*round, label.clone())).or_insert_with(|| std::mem::replace(count, *count + 1))).to_string();
+            *label = (replay
+                .instances
+                .entry((*round, label.clone()))
+                .or_insert_with(|| std::mem::replace(count, *count + 1)))
+            .to_string();
         }
         (subject, said)
     }
@@ -168,13 +192,17 @@ impl<'a> Rows<'a> {
         for (Subject { module, id, class, method }, cases) in self.subjects {
             let id = if holders[&id] > 1 { format!("{}:{id}", self.modules.prefix(module)) } else { id };
             tests.extend(cases.into_rows().map(|(case, Row { outcome, failure, attempts, duration_ns, done })| {
-                let (id, class, method, Done { calls, helpers }) = (id.clone() + &case, class.clone(), method.clone(), done);
+                let (id, class, method, Done { calls, helpers }) =
+                    (id.clone() + &case, class.clone(), method.clone(), done);
                 Test { id, module, class, method, outcome, attempts, duration_ns, failure, calls, helpers }
             }));
         }
         tests.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-        let shared = self.shared.into_iter().map(|((kind, module), Done { calls, helpers })| {
-            SharedWork { kind, module, methods: calls.iter().map(|call| (call.method, call.trace)).collect(), helpers }
+        let shared = self.shared.into_iter().map(|((kind, module), Done { calls, helpers })| SharedWork {
+            kind,
+            module,
+            methods: calls.iter().map(|call| (call.method, call.trace)).collect(),
+            helpers,
         });
         (tests, shared.collect())
     }

@@ -14,7 +14,8 @@ use crate::modules::project_folder;
 /// Keeps the runs that agree with all later ones, and returns a notice for each of the others.
 pub fn drop_superseded(runs: &mut Vec<JvmRun>) -> Vec<String> {
     let mut notices = Vec::new();
-    let last_start = SystemTime::UNIX_EPOCH + Duration::from_millis(runs.iter().map(|run| run.jvm.started_ms).max().unwrap_or(0));
+    let last_start =
+        SystemTime::UNIX_EPOCH + Duration::from_millis(runs.iter().map(|run| run.jvm.started_ms).max().unwrap_or(0));
     let mut later = FxHashMap::<_, &[u8]>::default();
     let mut is_current = vec![true; runs.len()];
     for (index, run) in runs.iter().enumerate().rev() {
@@ -46,5 +47,7 @@ fn place<'a>(run: &'a JvmRun, class: &'a LoadedClass) -> (&'a Path, bool, &'a st
 fn was_rebuilt(root: &Path, class: &LoadedClass, span: std::ops::Range<SystemTime>) -> bool {
     let file = if root.is_dir() { root.join(&class.entry) } else { root.into() };
     fs::metadata(file).and_then(|file| file.modified()).is_ok_and(|modified| span.contains(&modified))
-        && Root::open(root).and_then(|root| root.read(&class.entry)).is_ok_and(|now| now.as_deref() != Some(&*class.bytes))
+        && Root::open(root)
+            .and_then(|root| root.read(&class.entry))
+            .is_ok_and(|now| now.as_deref() != Some(&*class.bytes))
 }

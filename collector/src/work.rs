@@ -11,7 +11,7 @@ use suitescope_classfile::{ClassFile, text};
 use suitescope_profile::{Call, ClassIndex, Helper, HelperIndex, MethodIndex, Profile, Role, Trace};
 use suitescope_recording::{Measure, ProbeSite};
 
-use crate::coverage::MethodCoverage;
+use crate::coverage::{MethodCoverage, member_of};
 use crate::inventory::Inventory;
 use crate::jvm::{JvmRun, Work};
 
@@ -47,10 +47,12 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn open(inventory: &Inventory, runs: &[JvmRun]) -> Self {
-        let mut ledger = Self { is_constructor: inventory.methods.iter().map(|m| m.name == "<init>").collect(), ..Self::default() };
+        let mut ledger =
+            Self { is_constructor: inventory.methods.iter().map(|m| m.name == "<init>").collect(), ..Self::default() };
         let places: Vec<_> = runs.iter().zip(&inventory.loaded).map(|(run, loaded)| places(run, loaded)).collect();
         let is_test = |class: ClassIndex| inventory.classes[class as usize].role == Role::Test;
-        ledger.helpers = places.iter().flatten().flatten().filter(|place| is_test(place.0)).map(|p| (p.0, p.1)).collect();
+        ledger.helpers =
+            places.iter().flatten().flatten().filter(|place| is_test(place.0)).map(|p| (p.0, p.1)).collect();
         ledger.helpers.sort_unstable();
         ledger.helpers.dedup();
 
@@ -59,18 +61,25 @@ impl Ledger {
             let target = |(place, (_, bits)): (Option<Place>, &(u32, Vec<u64>))| {
                 let Some((class, position, measure)) = place else { return Target::Unknown };
                 let Some(method) = method_at(class, position) else {
-                    return ledger.helpers.binary_search(&(class, position)).map_or(Target::Unknown, |at| Target::Helper(at as u32));
+                    return ledger
+                        .helpers
+                        .binary_search(&(class, position))
+                        .map_or(Target::Unknown, |at| Target::Helper(at as u32));
                 };
                 if let Measure::Probed { outgrew_jit: true, .. } = measure {
                     let id = &inventory.methods[method as usize].id;
-                    ledger.notices.push(format!("{id} is too long for the JIT with its probes; if that is slow, add -XX:-DontCompileHugeMethods"));
+                    ledger.notices.push(format!(
+                        "{id} is too long for the JIT with its probes; if that is slow, add -XX:-DontCompileHugeMethods"
+                    ));
                 }
                 Target::Method(method, ledger.intern(method, probes_hit(measure, bits)))
             };
             let targets = places.into_iter().zip(&run.hits).map(target).collect();
             ledger.targets.push(targets);
         }
-        for (loaded, class) in runs.iter().zip(&inventory.loaded).flat_map(|(run, classes)| run.classes.iter().zip(classes)) {
+        for (loaded, class) in
+            runs.iter().zip(&inventory.loaded).flat_map(|(run, classes)| run.classes.iter().zip(classes))
+        {
             for (position, measure) in loaded.methods.iter().enumerate() {
                 match (class.and_then(|class| method_at(class, position)), measure) {
                     (Some(method), Measure::EntriesOnly(why) | Measure::Untouched(why)) => {
@@ -113,7 +122,9 @@ impl Ledger {
         let mut done = Done { calls: Vec::with_capacity(work.len()), helpers: Vec::new() };
         for &Work { hit, receivers, calls, calls_before_assertion } in work {
             match self.targets[run][hit as usize] {
-                Target::Method(method, trace) => done.calls.push(Call { method, trace, calls, calls_before_assertion, receivers }),
+                Target::Method(method, trace) => {
+                    done.calls.push(Call { method, trace, calls, calls_before_assertion, receivers })
+                }
                 Target::Helper(helper) => done.helpers.push(helper),
                 Target::Unknown => {}
             }
@@ -181,7 +192,8 @@ impl Ledger {
         }
         let helper = |&(class, position): &(ClassIndex, usize)| {
             let method = classes[class as usize].as_ref().and_then(|parsed| parsed.methods.get(position));
-            let (name, descriptor) = method.map(|m| (text(m.name).into(), text(m.descriptor).into())).unwrap_or_default();
+            let (name, descriptor) =
+                method.map(|m| (text(m.name).into(), text(m.descriptor).into())).unwrap_or_default();
             Helper { class, name, descriptor }
         };
         profile.helpers = self.helpers.iter().map(helper).collect();
@@ -193,7 +205,8 @@ type Place<'r> = (ClassIndex, usize, &'r Measure);
 
 /// The place of each of the run's hits.
 fn places<'r>(run: &'r JvmRun, loaded: &[Option<ClassIndex>]) -> Vec<Option<Place<'r>>> {
-    let by_first_id: BTreeMap<_, _> = run.classes.iter().zip(loaded).map(|(c, index)| (c.first_method, (c, index))).collect();
+    let by_first_id: BTreeMap<_, _> =
+        run.classes.iter().zip(loaded).map(|(c, index)| (c.first_method, (c, index))).collect();
     let place = |&(id, _): &(u32, _)| {
         let (first, &(class, index)) = by_first_id.range(..=id).next_back()?;
         let position = (id - first) as usize;
@@ -218,8 +231,7 @@ fn measure<'p>(
     class: Option<&ClassFile>,
     sets: impl Iterator<Item = &'p [Probe]> + Clone,
 ) -> Vec<Trace> {
-    let is_it = |m: &&suitescope_classfile::Member| text(m.name) == method.name && text(m.descriptor) == method.descriptor;
-    let found = class.and_then(|class| class.methods.iter().find(is_it).map(|member| (class, member, class.code(member))));
+    let found = class.and_then(|class| member_of(class, method).map(|member| (class, member, class.code(member))));
     let (class, member, code) = match found {
         Some((class, member, Ok(Some(code)))) if method.unmeasured.is_none() => (class, member, code),
         _ => {

@@ -3,4 +3,6 @@
 pub mod compare;
 pub mod evolve;
 pub mod export;
+pub mod file;
+pub mod read;
 pub mod report;

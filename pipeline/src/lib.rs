@@ -1,4 +1,7 @@
 //! The order of steps in each command, and the results folder.
 
+pub mod agent;
 pub mod evolve;
+pub mod record;
+pub mod results;
 pub mod run;

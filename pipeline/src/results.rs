@@ -198,7 +198,9 @@ fn current_profile(dir: &Path) -> Result<Option<ProfileFile>, Error> {
     let replaced = fs::read_to_string(dir.join(REPLACED)).unwrap_or_default();
     for file in files_in(&dir.join(RECORDINGS))? {
         let name = file_name(&file);
-        if !replaced.lines().any(|old| old == name) && !profile.run.recordings.contains(&(name, committed_length(&file)?)) {
+        if !replaced.lines().any(|old| old == name)
+            && !profile.run.recordings.contains(&(name, committed_length(&file)?))
+        {
             return Ok(None);
         }
     }

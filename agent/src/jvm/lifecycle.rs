@@ -32,7 +32,8 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, options: *const c_ch
         // SAFETY: the string is valid during this call, and is copied.
         let options = (!options.is_null()).then(|| unsafe { CStr::from_ptr(options) }.to_string_lossy());
         let mut callbacks = jvmtiEventCallbacks::default();
-(callbacks.VMInit, callbacks.VMDeath) = (Some(on_start), Some(on_death));
+        callbacks.VMInit = Some(on_start);
+        callbacks.VMDeath = Some(on_death);
         let started = Session::start(&options.unwrap_or_default()).and_then(|session| {
             SESSION.get_or_init(|| session);
             // SAFETY: `vm` is the running JVM.
@@ -64,7 +65,7 @@ unsafe extern "system" fn on_start(_: *mut jvmtiEnv, env: *mut JNIEnv, _: jthrea
         // An environment made now, and unable to retransform, rewrites after JaCoCo and before Mockito. So JaCoCo still
         // recognises its classes, and our probes survive mocking.
         let mut callbacks = jvmtiEventCallbacks::default();
-callbacks.ClassFileLoadHook = Some(on_class);
+        callbacks.ClassFileLoadHook = Some(on_class);
         let vm = env.get_java_vm()?.get_raw().cast();
         // SAFETY: `vm` is the running JVM.
         unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]) }.unwrap_or_else(give_up);

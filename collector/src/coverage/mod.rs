@@ -5,9 +5,24 @@ mod filters;
 use std::collections::BTreeMap;
 
 use filters::Filtered;
-use suitescope_classfile::probe::{Edge, Flow, Probe};
-use suitescope_classfile::{ClassFile, Code, Member};
-use suitescope_profile::{Line, Trace};
+use std::ops::Range;
+use suitescope_classfile::probe::{Edge, Executed, Flow, Probe};
+use suitescope_classfile::{ClassFile, Code, Member, text};
+use suitescope_profile::{Line, Method, Trace};
+
+/// The [`Trace::lines`] of a method of this class in which these instructions ran.
+pub fn count_lines(class: &[u8], method: &Method, ran: &[Range<u32>]) -> Option<Vec<(u32, u32)>> {
+    let class = ClassFile::parse(class).ok()?;
+    let member = member_of(&class, method)?;
+    let code = class.code(member).ok()??;
+    let instructions = (0..code.instructions.len() as u32).map(|index| ran.iter().any(|range| range.contains(&index)));
+    let executed = Executed { instructions: instructions.collect(), edges: Default::default() };
+    Some(MethodCoverage::of(&class, member, &code).trace_of(executed).lines)
+}
+
+pub fn member_of<'c, 'a>(class: &'c ClassFile<'a>, method: &Method) -> Option<&'c Member<'a>> {
+    class.methods.iter().find(|member| text(member.name) == method.name && text(member.descriptor) == method.descriptor)
+}
 
 pub struct MethodCoverage<'c> {
     flow: Flow<'c>,
@@ -48,7 +63,10 @@ impl<'c> MethodCoverage<'c> {
     }
 
     pub fn trace(&self, probes: &[Probe]) -> Trace {
-        let executed = self.flow.infer(probes.iter().copied());
+        self.trace_of(self.flow.infer(probes.iter().copied()))
+    }
+
+    fn trace_of(&self, executed: Executed) -> Trace {
         let mut trace = Trace { instructions: executed.ranges(), ..Trace::default() };
         let (mut ran, mut edges) = (executed.instructions, executed.edges);
         // What ran in any copy of a `finally` block counts for the copy that stands for them all.

@@ -40,8 +40,15 @@ fn ways_out(body: Body, catch_all: &Handler) -> Vec<u32> {
     for handler in handlers {
         if handler.target == catch_all.target {
             let range = body.code.instructions.get(handler.start as usize..handler.end as usize).unwrap_or_default();
-            exits.extend(range.iter().filter_map(|i| if let Operand::Jump(target) = i.operand { Some(target) } else { None }));
-            exits.extend(range.last().filter(|last| last.op != GOTO && last.op != ATHROW && !last.is_return()).map(|_| handler.end));
+            exits.extend(
+                range.iter().filter_map(|i| if let Operand::Jump(target) = i.operand { Some(target) } else { None }),
+            );
+            exits.extend(
+                range
+                    .last()
+                    .filter(|last| last.op != GOTO && last.op != ATHROW && !last.is_return())
+                    .map(|_| handler.end),
+            );
         }
         // An empty `catch` has no guarded code: the copy follows its first instruction.
         if !std::ptr::eq(handler, catch_all) && (handler.start, handler.end) == (catch_all.start, catch_all.end) {

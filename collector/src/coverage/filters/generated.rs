@@ -65,7 +65,8 @@ fn record_member(body: Body, method: &Member) -> Option<()> {
         let site = code.op(INVOKEDYNAMIC)?.constant()?;
         let Constant::Dynamic { bootstrap, .. } = pool.get(site) else { return None };
         let maker = pool.handle(*body.class.bootstraps.get(usize::from(bootstrap))?.first()?).ok()?;
-        (maker.owner == b"java/lang/runtime/ObjectMethods" && pool.member(site).ok()?.name == method.name).then_some(())?;
+        (maker.owner == b"java/lang/runtime/ObjectMethods" && pool.member(site).ok()?.name == method.name)
+            .then_some(())?;
     }
     code.any()?.is_return().then_some(())
 }
