@@ -4,6 +4,7 @@ mod cobertura;
 mod jacoco;
 mod junit;
 mod lcov;
+pub mod selection;
 mod table;
 mod testwise;
 mod xml;
