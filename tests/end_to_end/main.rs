@@ -5,3 +5,4 @@ mod compare;
 mod evolve;
 mod record;
 mod report;
+mod support;

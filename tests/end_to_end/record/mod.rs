@@ -1,1 +1,1 @@
-//! End-to-end tests: record.
+//! Recording: the agent, the collector, and the commands that read a profile.

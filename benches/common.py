@@ -1,0 +1,166 @@
+"""What the benchmarks share: released jars through Maven, the published suites, and timing in turns."""
+
+import hashlib
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "suitescope-benches"
+JUNIT4 = "junit:junit:4.13.2"
+JUPITER = "org.junit.platform:junit-platform-console-standalone:1.14.1"
+
+Command = Sequence[str | Path]
+
+
+def suitescope() -> Path:
+    """The binary to measure: $SUITESCOPE, or else a fresh release build."""
+    if named := os.environ.get("SUITESCOPE"):
+        return Path(named).resolve()
+    subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
+    return ROOT / "target/release/suitescope"
+
+
+def jars(*coordinates: str, transitive: bool = True) -> list[Path]:
+    """Resolves GROUP:ARTIFACT:VERSION[:CLASSIFIER] through Maven, once."""
+    folder = CACHE / hashlib.sha256(repr((coordinates, transitive)).encode()).hexdigest()[:16]
+    if not folder.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        none = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
+        dependencies = ""
+        for coordinate in coordinates:
+            fields = zip(("groupId", "artifactId", "version", "classifier"), coordinate.split(":"), strict=False)
+            tags = "".join(f"<{tag}>{value}</{tag}>" for tag, value in fields)
+            dependencies += f"<dependency>{tags}{'' if transitive else none}</dependency>"
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            Path(scratch, "pom.xml").write_text(
+                "<project><modelVersion>4.0.0</modelVersion><groupId>b</groupId><artifactId>b</artifactId>"
+                f"<version>1</version><dependencies>{dependencies}</dependencies></project>"
+            )
+            goal = ["dependency:copy-dependencies", "-DoutputDirectory=jars"]
+            subprocess.run(["mvn", "-q", "-B", *goal], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
+            Path(scratch, "jars").rename(folder)
+    return sorted(folder.glob("*.jar"))
+
+
+def jar(coordinate: str) -> Path:
+    return jars(coordinate, transitive=False)[0]
+
+
+def no_lookups() -> str:
+    """A JVM option that keeps tests which compare URLs from looking up hosts."""
+    CACHE.mkdir(parents=True, exist_ok=True)
+    (CACHE / "hosts").write_text("127.0.0.1 localhost\n")
+    return f"-Djdk.net.hosts.file={CACHE / 'hosts'}"
+
+
+def driver(name: str, *libraries: Path) -> Path:
+    """Compiles benches/java/NAME.java, and packs it, so that the agent takes it for a library."""
+    source = ROOT / "benches/java" / f"{name}.java"
+    packed = CACHE / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:16]}.zip"
+    if not packed.exists():
+        with tempfile.TemporaryDirectory() as classes:
+            options = ["--release", "8", "-Xlint:-options", "-cp", os.pathsep.join(map(str, libraries))]
+            subprocess.run(["javac", *options, "-d", classes, source], check=True)
+            shutil.make_archive(str(packed.with_suffix("")), "zip", classes)
+    return packed
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A release that publishes its tests, and which of its test classes to run."""
+
+    name: str
+    release: str
+    libraries: tuple[str, ...] = (JUNIT4,)
+    choose: Callable[[list[str]], list[str]] = list
+
+    @property
+    def program(self) -> Path:
+        return jar(self.release)
+
+    @property
+    def tests(self) -> Path:
+        return jar(f"{self.release}:tests")
+
+    def classes(self) -> list[str]:
+        with zipfile.ZipFile(self.tests) as tests:
+            entries = sorted(entry for entry in tests.namelist() if entry.endswith("Test.class") and "$" not in entry)
+        names = [entry.removesuffix(".class").replace("/", ".") for entry in entries]
+        return self.choose([name for name in names if "Abstract" not in name and not name.endswith(".BulkTest")])
+
+    def command(self, verdicts: Path, *options: str, java: str | Path = "java") -> list[str | Path]:
+        """One JVM that runs the suite on plain JUnit, and writes each test's verdict to a file."""
+        libraries = jars(*self.libraries)
+        main = "PlatformVerdicts" if JUPITER in self.libraries else "Verdicts"
+        path = os.pathsep.join(map(str, [self.tests, self.program, *libraries, driver(main, *libraries)]))
+        return [java, "-ea", no_lookups(), *options, "-cp", path, main, verdicts, *self.classes()]
+
+
+LANG_PACKAGES = {"builder", "compare", "exception", "function", "math", "mutable", "reflect", "stream", "tuple"}
+
+CLI = Suite("Commons CLI 1.5.0", "commons-cli:commons-cli:1.5.0")
+LANG = Suite(
+    "Commons Lang 3.12.0, nine packages",
+    "org.apache.commons:commons-lang3:3.12.0",
+    (JUPITER, "org.hamcrest:hamcrest:2.2", "org.easymock:easymock:4.2", "org.junit-pioneer:junit-pioneer:1.3.0"),
+    lambda names: [name for name in names if name.split(".")[4] in LANG_PACKAGES],
+)
+COLLECTIONS = Suite(
+    "Commons Collections 4.4",
+    "org.apache.commons:commons-collections4:4.4",
+    (JUNIT4, "org.easymock:easymock:4.0.2", "org.apache.commons:commons-lang3:3.9"),
+)
+MATH = Suite(
+    "a third of Commons Math 3.6.1",
+    "org.apache.commons:commons-math3:3.6.1",
+    choose=lambda _: (ROOT / "benches/math-classes.txt").read_text().split(),
+)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mb: float
+
+
+def measure(command: Command, cwd: Path | None = None, fine: tuple[int, ...] = (0,)) -> Cost:
+    """Runs a command with its output dropped. Its memory is that of its largest process."""
+    with tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in fine:
+            errors.seek(0)
+            raise SystemExit(f"{command[0]} exited with {process.returncode}:\n{errors.read().decode()[-2000:]}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
+
+
+def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, list[Cost]]:
+    """Runs each contender once a round, in an order that rotates, so that drift favours none."""
+    names = list(contenders)
+    costs: dict[str, list[Cost]] = {name: [] for name in names}
+    for number in range(rounds):
+        first = number % len(names)
+        for name in names[first:] + names[:first]:
+            costs[name].append(contenders[name]())
+    return costs
+
+
+def median_seconds(costs: Sequence[Cost]) -> float:
+    return statistics.median(cost.seconds for cost in costs)
+
+
+def paired_ratio(ours: Sequence[Cost], theirs: Sequence[Cost]) -> str:
+    """The median of each round's ratio of times, with the lowest and the highest."""
+    ratios = sorted(one.seconds / other.seconds for one, other in zip(ours, theirs, strict=True))
+    return f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"

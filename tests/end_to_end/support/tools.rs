@@ -1,0 +1,69 @@
+//! Finds the JDKs, programs and jars that tests need.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use super::Done;
+
+pub const JUNIT4: &str = "junit:junit:4.13.2";
+/// Jupiter, Vintage and the console launcher in one jar.
+pub const JUPITER: &str = "org.junit.platform:junit-platform-console-standalone:1.14.1";
+
+/// Resolves `GROUP:ARTIFACT:VERSION[:CLASSIFIER]` and their dependencies through Maven, once per machine.
+pub fn jars(coordinates: &[&str]) -> Vec<PathBuf> {
+    let mut hasher = DefaultHasher::new();
+    coordinates.hash(&mut hasher);
+    let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jars");
+    let folder = cache.join(format!("{:x}", hasher.finish()));
+    fs::create_dir_all(&cache).unwrap();
+    let lock = fs::File::open(&cache).unwrap();
+    lock.lock().unwrap();
+    if !folder.exists() {
+        let dependency = |coordinate: &&str| {
+            let tags = ["groupId", "artifactId", "version", "classifier"].into_iter().zip(coordinate.split(':'));
+            format!(
+                "<dependency>{}</dependency>",
+                tags.map(|(tag, value)| format!("<{tag}>{value}</{tag}>")).collect::<String>()
+            )
+        };
+        let scratch = tempfile::tempdir_in(&cache).unwrap();
+        let head =
+            "<modelVersion>4.0.0</modelVersion><groupId>t</groupId><artifactId>t</artifactId><version>1</version>";
+        let dependencies: String = coordinates.iter().map(dependency).collect();
+        let pom = format!("<project>{head}<dependencies>{dependencies}</dependencies></project>");
+        fs::write(scratch.path().join("pom.xml"), pom).unwrap();
+        let mut maven = Command::new("mvn");
+        maven.args(["-q", "-B", "dependency:copy-dependencies", "-DoutputDirectory=jars"]).current_dir(scratch.path());
+        Done::of(maven.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1")).exits(0);
+        fs::rename(scratch.path().join("jars"), &folder).unwrap();
+    }
+    let mut jars: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    jars.sort();
+    jars
+}
+
+/// The home of a JDK, from `JDK8_HOME` and the like. Without one the test is to be skipped.
+pub fn jdk(feature: u32) -> Option<PathBuf> {
+    let variable = format!("JDK{feature}_HOME");
+    env::var_os(&variable).map(PathBuf::from).or_else(|| skip(&format!("JDK {feature}; set {variable}")))
+}
+
+/// A program on the `PATH`. Without it the test is to be skipped.
+pub fn tool(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path)
+        .map(|folder| folder.join(name))
+        .find(|file| file.is_file())
+        .or_else(|| skip(&format!("{name} on the PATH")))
+}
+
+/// Says what this test lacks, past the harness's capture. CI must lack nothing.
+pub fn skip<T>(needs: &str) -> Option<T> {
+    assert!(env::var_os("CI").is_none(), "CI needs {needs}");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "skipped {test}: it needs {needs}").unwrap();
+    None
+}
