@@ -18,7 +18,7 @@ const PHASES_WITH_TESTS: [&str; 6] =
     ["test", "package", "integration-test", "post-integration-test", "verify", "install"];
 
 pub(super) fn compile(command: &mut Command, session: &Session, arguments: &[String]) -> Result<()> {
-    command.args(ALWAYS).args(CHECKS.map(|check| format!("-D{check}.skip=true")));
+    command.args(ALWAYS).args(CHECKS.map(skip));
     attach(command, session, Mode::Compile, &with_phase(arguments))
 }
 
@@ -55,6 +55,15 @@ pub(super) fn attach(
     }
     session.announce(command.arg(extensions), mode);
     Ok(())
+}
+
+fn skip(check: &str) -> String {
+    format!("-D{check}.skip=true")
+}
+
+/// Surefire hands the tests every property of the command line, but ours are no part of the build.
+pub(super) fn is_our_property(argument: &str) -> bool {
+    argument.starts_with(EXTENSION_PATH) || ALWAYS.contains(&argument) || CHECKS.map(skip).contains(&argument.into())
 }
 
 /// `test`, unless the user names a phase that includes it.

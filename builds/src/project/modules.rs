@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use suitescope_profile::{Build, Module};
 
+use super::maven;
 use super::notes::Note;
 use super::patterns::Patterns;
 use crate::{Result, filter};
@@ -133,9 +134,9 @@ fn jvm_args(note: &Note) -> Vec<String> {
         let jar = argument.strip_prefix("-javaagent:").and_then(|rest| rest.split('=').next()?.rsplit('/').next());
         jar.is_some_and(|jar| jar.contains("jacoco"))
     };
-    let is_for_tool =
-        |argument: &str| ["-Dmaven.ext.class.path=", "-Djava.io.tmpdir="].iter().any(|own| argument.starts_with(own));
-    arguments.retain(|argument| !is_jacoco(argument) && !is_for_tool(argument));
+    // Each of our JVMs gets a folder of its own for temporary files.
+    let is_replaced = |argument: &str| argument.starts_with("-Djava.io.tmpdir=") || maven::is_our_property(argument);
+    arguments.retain(|argument| !is_jacoco(argument) && !is_replaced(argument));
     arguments
 }
 
