@@ -30,6 +30,8 @@ final class Platform {
     void run(Class<?> type) {
         host = type.getName();
         open.clear();
+        // Early releases of Jupiter only log a class whose signatures do not link.
+        type.getDeclaredMethods();
         Object listener = Reflect.implement(LAUNCHER + "TestExecutionListener", (event, arguments) -> {
             if (event.equals("executionStarted")) {
                 started(arguments[0]);
