@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use suitescope_profile::{Build, Module};
 
@@ -42,6 +43,7 @@ impl fmt::Display for Step {
 pub struct Builder {
     pub(crate) store: Store,
     options: Options,
+    runner_log: Mutex<Option<Arc<Log>>>,
 }
 
 /// What describes the code in a folder.
@@ -53,14 +55,21 @@ enum Recipe {
 impl Builder {
     /// `folder` is for logs and finished builds.
     pub fn new(folder: PathBuf, options: Options) -> Self {
-        Self { store: Store::new(folder), options }
+        Self { store: Store::new(folder), options, runner_log: Mutex::default() }
     }
 
     pub fn options(&self) -> &Options {
         &self.options
     }
 
-    pub fn log(&self, name: &str) -> Result<Log> {
+    /// The one log of all JVMs that run our runner in this command.
+    pub fn runner_log(&self) -> Result<Arc<Log>> {
+        let mut shared = self.runner_log.lock().unwrap_or_else(PoisonError::into_inner);
+        let log = shared.take().map_or_else(|| self.log("runner").map(Arc::new), Ok)?;
+        Ok(Arc::clone(shared.insert(log)))
+    }
+
+    pub(crate) fn log(&self, name: &str) -> Result<Log> {
         self.store.log(name)
     }
 

@@ -6,7 +6,7 @@ use suitescope_profile::Build;
 
 use crate::{Result, Version, filter};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub build_args: Vec<String>,
     pub jvm_args: Vec<String>,

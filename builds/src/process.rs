@@ -29,7 +29,7 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn create(path: PathBuf) -> Result<Self> {
+    pub(crate) fn create(path: PathBuf) -> Result<Self> {
         fs::write(&path, format!("# {GENERATED}\n")).at(&path)?;
         Ok(Self { file: File::options().append(true).open(&path).at(&path)?, path })
     }

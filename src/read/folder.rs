@@ -24,7 +24,9 @@ pub fn collect(context: &Context) -> anyhow::Result<()> {
 pub fn clean(context: &Context) -> anyhow::Result<()> {
     let existed = context.dir.exists();
     if existed {
-        context.results()?.clean()?;
+        let results = context.results()?;
+        suitescope_builds::remove_outside(&results.dir().join(suitescope_pipeline::run::BUILDS))?;
+        results.clean()?;
     }
     let said = if existed { "Cleaned" } else { "Nothing to clean in" };
     let dir = context.dir.to_string_lossy();

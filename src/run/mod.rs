@@ -1,14 +1,23 @@
 //! Commands that run tests.
 
+mod command;
+mod progress;
+mod version_args;
+
 use std::process::ExitCode;
 
 use crate::context::Context;
+pub use version_args::VersionArgs;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Run(Box<command::Run>),
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> anyhow::Result<ExitCode> {
-        match self {}
+    pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Run(command) => command.run(context),
+        }
     }
 }

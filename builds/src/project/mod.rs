@@ -20,6 +20,17 @@ use crate::{Builder, ClassFilter, Error, Options, Result, Step, Version, git, jd
 use modules::Report;
 pub use session::Session;
 
+/// What javac, Maven and Gradle say on a JDK that is too old or too new.
+const WRONG_JDK: [&str; 7] = [
+    "is no longer supported. Use",
+    "invalid target release",
+    "invalid source release",
+    "invalid flag: --release",
+    "error: release version",
+    "Unsupported class file major version",
+    "Cannot find a Java installation",
+];
+
 /// Tests to run, by the name of their module.
 pub type Chosen = BTreeMap<String, Vec<Selected>>;
 
@@ -174,8 +185,13 @@ impl Project {
 
     fn failure(&self, version: &Version, status: ExitStatus, log: &Log) -> Error {
         let name = if version.name() == "." { "this project" } else { version.name() };
-        let has_failed = !status.success() || log.text().contains("BUILD FAILURE");
-        let problem = if has_failed { "does not build" } else { "has no Java module that builds" };
-        log.failure(format!("{name} {problem} with {}", self.tool.name()))
+        let text = log.text();
+        if status.success() && !text.contains("BUILD FAILURE") {
+            return log.failure(format!("{} found no Java module in {name}", self.tool.name()));
+        }
+        let needs_other_jdk = WRONG_JDK.iter().any(|symptom| text.contains(symptom));
+        let hint =
+            if needs_other_jdk { "\nhint: it needs another JDK: name one with --java-home [VERSION=]DIR" } else { "" };
+        log.failure(format!("{name} does not build with {}{hint}", self.tool.name()))
     }
 }

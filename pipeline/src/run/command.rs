@@ -1,0 +1,45 @@
+//! Records whatever test JVMs the user's own command starts.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use suitescope_builds::process::run_in_foreground;
+use suitescope_builds::project::Session;
+use suitescope_profile::Profile;
+
+use super::{Error, Tools};
+use crate::record::{AgentOptions, Recorder};
+
+pub struct Finished {
+    /// As a shell would give it.
+    pub status: u8,
+    /// It was saved if it has tests.
+    pub profile: Profile,
+}
+
+/// With `keep_stdout_clear`, what the command prints goes to stderr.
+pub fn run_command(
+    program: &Path,
+    arguments: &[OsString],
+    options: AgentOptions,
+    keep_stdout_clear: bool,
+    tools: &Tools,
+) -> Result<Finished, Error> {
+    let (recorder, session) = (Recorder::new(tools.results, tools.agent)?, Session::new(tools.builder)?);
+    let names_its_own_roots = !options.program.is_empty() || !options.tests.is_empty();
+    let mut command = session.wrap(program, arguments, &recorder.jvm_option(options))?;
+    if keep_stdout_clear {
+        command.stdout(io::stderr());
+    }
+    let status = run_in_foreground(&mut command)?;
+    let build = session.build()?.filter(|_| !names_its_own_roots);
+    let mut profile = recorder.collect(build.as_ref())?;
+    if !profile.tests.is_empty() {
+        if status > 128 {
+            profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));
+        }
+        tools.results.replace(&profile, Some(recorder))?;
+    }
+    Ok(Finished { status, profile })
+}

@@ -1,0 +1,157 @@
+//! Gives verdicts to the tests that a hang, an exit or a class that would not load kept from getting one.
+
+use std::collections::{HashMap, HashSet};
+
+use suitescope_builds::runner::{Cause, Mishap, Selected};
+use suitescope_classfile::{ClassFile, descriptor, test_methods, text};
+use suitescope_profile::{Class, Failure, ModuleIndex, Outcome, Profile, Role, Test};
+
+const LINKAGE_ERRORS: [&str; 7] = [
+    "java.lang.NoSuchMethodError",
+    "java.lang.NoSuchFieldError",
+    "java.lang.AbstractMethodError",
+    "java.lang.IllegalAccessError",
+    "java.lang.InstantiationError",
+    "java.lang.IncompatibleClassChangeError",
+    "java.lang.VerifyError",
+];
+
+/// The mishaps of some of one module's tests.
+pub(super) struct Casualties<'a> {
+    pub module: ModuleIndex,
+    pub selected: &'a [Selected],
+    pub mishaps: Vec<Mishap>,
+}
+
+/// `on_exit` is the outcome of a test that ends its JVM.
+pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome) {
+    if all.iter().all(|casualties| casualties.mishaps.is_empty()) {
+        return;
+    }
+    for Casualties { module, selected, mishaps } in all {
+        let expected = expected_tests(profile, *module, selected, mishaps);
+        for mishap in mishaps {
+            let (outcome, failure) = verdict(&mishap.cause, on_exit);
+            let mut known = HashSet::new();
+            for test in profile.tests.iter_mut().filter(|test| test.module == *module && befalls(mishap, test)) {
+                // A fixture's failure is that of every test of its class.
+                let is_lost = mishap.method.is_none() && test.class == mishap.class && test.outcome == Outcome::Pass;
+                if !matches!(mishap.cause, Cause::Broken(_)) && (is_lost || test.outcome == Outcome::Unfinished) {
+                    (test.outcome, test.failure) = (outcome, Some(failure.clone()));
+                }
+                known.insert((test.class.clone(), test.method.clone()));
+            }
+            let missing = expected.iter().filter(|test| befalls(mishap, test));
+            let missing = missing.filter(|test| !known.contains(&(test.class.clone(), test.method.clone())));
+            let before = profile.tests.len();
+            profile.tests.extend(missing.map(|test| Test { outcome, failure: Some(failure.clone()), ..test.clone() }));
+            if known.is_empty() && profile.tests.len() == before {
+                let reason = failure.message.as_ref().unwrap_or(&failure.kind);
+                profile.run.incomplete.push(format!("{} could not be run: {reason}", mishap.class));
+            }
+            fail_last_case(profile, *module, mishap, outcome, &failure);
+        }
+    }
+    profile.tests.sort_by(|a, b| a.id.cmp(&b.id));
+    // A test that was stopped on purpose leaves no gap.
+    let stopped = profile.tests.iter().filter(|test| test.outcome == Outcome::FailRe);
+    let stopped: HashSet<&str> = stopped.map(|test| test.id.as_str()).collect();
+    profile.run.incomplete.retain(|reason| !reason.split_once(" during ").is_some_and(|(_, id)| stopped.contains(id)));
+    let ran: HashSet<&str> = profile.tests.iter().map(|test| test.class.as_str()).collect();
+    profile.run.not_run.retain(|class| !ran.contains(class.as_str()));
+}
+
+/// A test can also hang between two of its cases, in the code that supplies them.
+fn fail_last_case(profile: &mut Profile, module: ModuleIndex, mishap: &Mishap, outcome: Outcome, failure: &Failure) {
+    let mut cases: Vec<_> =
+        profile.tests.iter_mut().filter(|test| test.module == module && befalls(mishap, test)).collect();
+    if mishap.method.is_some() && !cases.iter().any(|case| case.outcome.is_failure()) {
+        cases.sort_by_key(|case| (case.id.len(), case.id.clone()));
+        if let Some(last) = cases.pop() {
+            (last.outcome, last.failure) = (outcome, Some(failure.clone()));
+        }
+    }
+}
+
+fn befalls(mishap: &Mishap, test: &Test) -> bool {
+    match &mishap.method {
+        Some(_) => test.class == mishap.class && test.method == mishap.method,
+        None => is_within(&test.class, &mishap.class),
+    }
+}
+
+fn is_within(class: &str, outer: &str) -> bool {
+    class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
+}
+
+fn verdict(cause: &Cause, on_exit: Outcome) -> (Outcome, Failure) {
+    let ours = |kind: &str, message: String| Failure {
+        kind: kind.into(),
+        stack_trace: format!("{kind}: {message}"),
+        message: Some(message),
+    };
+    match cause {
+        Cause::Exit(status) => (on_exit, ours("JvmExit", format!("the JVM ended ({status})"))),
+        Cause::Timeout(limit) => {
+            (Outcome::FailRe, ours("Timeout", format!("it was stopped after {:.1} seconds", limit.as_secs_f64())))
+        }
+        Cause::Broken(failure) => {
+            // JUnit 3 gives nothing but the text of a trace.
+            let trace = &failure.stack_trace;
+            let mut absences = trace.split("java.lang.NoClassDefFoundError").skip(1);
+            let cannot_link = LINKAGE_ERRORS.iter().any(|error| trace.contains(error))
+                || absences.any(|rest| !rest.starts_with(": Could not initialize"));
+            let asserted = failure.kind.ends_with("AssertionError") || failure.kind.ends_with("AssertionFailedError");
+            let outcome = if cannot_link {
+                Outcome::FailCe
+            } else if asserted {
+                Outcome::FailAe
+            } else {
+                Outcome::FailRe
+            };
+            (outcome, failure.clone())
+        }
+    }
+}
+
+/// A blank row for each selected test of the classes that met a mishap, found in their class files.
+fn expected_tests(profile: &Profile, module: ModuleIndex, selected: &[Selected], mishaps: &[Mishap]) -> Vec<Test> {
+    let test_classes = || profile.classes.iter().filter(|class| class.role == Role::Test);
+    let mut by_name = HashMap::<String, &Class>::new();
+    for class in test_classes() {
+        let known = by_name.entry(class.name.replace('.', "/")).or_insert(class);
+        *known = if class.module == module { class } else { known };
+    }
+    let lookup = |name: &[u8]| by_name.get(&*text(name)).map(|class| class.bytes.as_slice());
+    let mut tests = Vec::new();
+    for class in by_name.values().filter(|class| mishaps.iter().any(|mishap| is_within(&class.name, &mishap.class))) {
+        let Ok(parsed) = ClassFile::parse(&class.bytes) else { continue };
+        let is_blamed = mishaps.iter().any(|mishap| mishap.class == class.name);
+        // A static nested class that is selected by itself has a run of its own.
+        if !is_blamed && selected.iter().any(|own| own.class == class.name && own.methods.is_none()) {
+            continue;
+        }
+        let has_twin = test_classes().any(|other| other.name == class.name && other.module != class.module);
+        let prefix =
+            if has_twin { format!("{}:", profile.run.build.modules[module as usize].name) } else { String::new() };
+        for method in test_methods(&parsed, &lookup) {
+            let name = text(method.name).into_owned();
+            let mut own = selected.iter().filter(|own| own.class == class.name).peekable();
+            let is_selected = match own.peek() {
+                Some(_) => own.any(|own| own.methods.as_ref().is_none_or(|methods| methods.contains(&name))),
+                None => selected.iter().any(|outer| outer.methods.is_none()),
+            };
+            let parameters = descriptor::parameter_list(method.descriptor);
+            let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
+            tests.extend(is_selected.then(|| Test {
+                id: format!("{prefix}{}#{name}{parameters}", class.name),
+                module,
+                class: class.name.clone(),
+                method: Some(name),
+                attempts: 1,
+                ..Test::default()
+            }));
+        }
+    }
+    tests
+}

@@ -1,0 +1,157 @@
+//! `run`: records a version's tests, or those that a command starts.
+
+use std::ffi::OsString;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{self, Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::bail;
+use suitescope_builds::{Options, Version, interrupt};
+use suitescope_output::read::Summary;
+use suitescope_pipeline::record::{AgentOptions, DEFAULT_RECEIVERS};
+use suitescope_pipeline::run::{self, Finished, Request, Tools};
+use suitescope_profile::Profile;
+
+use super::VersionArgs;
+use super::progress::Display;
+use crate::context::Context;
+use crate::error::{FINDING, Usage};
+use crate::read::summary;
+use crate::terminal::warn;
+
+const EXAMPLES: &str = "Examples:
+  suitescope run                    the Maven or Gradle project in this folder
+  suitescope run -- mvn verify      any command that starts test JVMs
+  suitescope run mvn:commons-cli:commons-cli:1.4";
+
+/// Run the tests, and record what each one does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// A project's folder, a git revision, mvn:GROUP:ARTIFACT:VERSION or a .toml file [default: this folder]
+    #[arg(conflicts_with = "command")]
+    version: Option<String>,
+    /// A command that starts test JVMs, in place of a VERSION; its exit status is passed on
+    #[arg(last = true)]
+    command: Vec<OsString>,
+    /// A folder or jar of the program, for a COMMAND other than Maven or Gradle; repeatable
+    #[arg(long, value_name = "PATH")]
+    program: Vec<PathBuf>,
+    /// A folder or jar of its tests, likewise; repeatable
+    #[arg(long, value_name = "PATH")]
+    tests: Vec<PathBuf>,
+    /// Measure only the program classes that match, such as 'com.acme.*'; repeatable
+    #[arg(long, value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    include: Vec<String>,
+    /// Do not measure the program classes that match; repeatable
+    #[arg(long, value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    exclude: Vec<String>,
+    /// The most distinct receivers to count per method and test; 0 turns them off
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RECEIVERS)]
+    receivers: u32,
+    /// For a .toml or mvn: version: stop a test or fixture that takes longer
+    #[arg(long, value_name = "SECONDS", conflicts_with = "command")]
+    timeout: Option<NonZeroU64>,
+    /// For a .toml or mvn: version: the most JVMs at once [default: 1]
+    #[arg(long, value_name = "N", conflicts_with = "command")]
+    forks: Option<NonZeroUsize>,
+    #[command(flatten)]
+    versions: VersionArgs,
+}
+
+impl Run {
+    pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
+        let typed = self.version.as_deref().unwrap_or(".");
+        let options = self.versions.options(&[typed])?;
+        match self.command.split_first() {
+            Some(_) if options != Options::default() => {
+                bail!(Usage(
+                    "the options for building a VERSION do not apply to a COMMAND; put them in the command".into()
+                ))
+            }
+            Some((program, arguments)) => self.run_command(program.as_ref(), arguments, context),
+            None if !self.program.is_empty() || !self.tests.is_empty() => {
+                bail!(Usage("--program and --tests go with `-- COMMAND`; a VERSION knows its own".into()))
+            }
+            None => self.run_version(&Version::parse(typed)?, options, context),
+        }
+    }
+
+    fn run_command(&self, program: &Path, arguments: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
+        let (results, agent) = (context.results()?, context.agent()?);
+        let builder = run::builder(&results, Options::default())?;
+        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: self.receivers };
+        let Finished { status, profile } =
+            run::run_command(program, arguments, self.agent_options()?, context.json, &tools)?;
+        if profile.tests.is_empty() {
+            profile.run.incomplete.iter().chain(&profile.run.notices).for_each(warn);
+            let outcome = "no test was recorded, so the earlier results stay";
+            if status == 0 {
+                bail!("{outcome}\nhint: {}", why_no_tests(&profile));
+            }
+            warn(format_args!("the command failed, and {outcome}"));
+            context.answer(&Summary::of(&profile), |_| Ok(()))?;
+        } else {
+            self.conclude(&profile, context)?;
+        }
+        Ok(status.into())
+    }
+
+    fn run_version(&self, version: &Version, options: Options, context: &Context) -> anyhow::Result<ExitCode> {
+        let (results, agent) = (context.results()?, context.agent()?);
+        let builder = run::builder(&results, options)?;
+        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: self.receivers };
+        let request = Request {
+            version,
+            options: self.agent_options()?,
+            timeout: self.timeout.map(|seconds| Duration::from_secs(seconds.get())),
+            forks: self.forks.map_or(1, NonZeroUsize::get),
+        };
+        interrupt::install();
+        let display = Display::new();
+        let outcome = run::run_version(&request, &tools, &|event| display.show(event));
+        drop(display);
+        if let (Err(_), Some(code)) = (&outcome, interrupt::exit_code()) {
+            warn("interrupted; the earlier results stay");
+            return Ok(code.into());
+        }
+        let profile = outcome?;
+        self.conclude(&profile, context)?;
+        Ok(if profile.tests.iter().any(|test| test.outcome.is_failure()) { FINDING.into() } else { ExitCode::SUCCESS })
+    }
+
+    fn agent_options(&self) -> anyhow::Result<AgentOptions> {
+        let absolute = |paths: &[PathBuf]| paths.iter().map(path::absolute).collect::<Result<_, _>>();
+        Ok(AgentOptions {
+            program: absolute(&self.program)?,
+            tests: absolute(&self.tests)?,
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            receivers: self.receivers,
+            ..AgentOptions::default()
+        })
+    }
+
+    fn conclude(&self, profile: &Profile, context: &Context) -> anyhow::Result<()> {
+        // The command may be what makes them, so this cannot be known sooner.
+        for missing in self.program.iter().chain(&self.tests).filter(|path| !path.exists()) {
+            warn(format_args!("{} does not exist; check --program and --tests", missing.display()));
+        }
+        summary::warn_of_gaps(&profile.run);
+        match context.answer(&Summary::of(profile), |out| summary::write(out, profile, context)) {
+            // The status must tell of the tests, whether or not anybody reads the summary.
+            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+            other => Ok(other?),
+        }
+    }
+}
+
+fn why_no_tests(profile: &Profile) -> &'static str {
+    if profile.run.recordings.is_empty() {
+        "check that the command runs JUnit or TestNG tests, that it does not skip them or take them from a cache, and that \
+         it passes JAVA_TOOL_OPTIONS on to their JVMs"
+    } else {
+        "a JVM started, but ran no JUnit or TestNG test; check that the command does not skip them or filter them all out"
+    }
+}
