@@ -1,0 +1,63 @@
+//! Calls and receivers are exact, also under threads, parallel tests and mocks.
+
+use serde_json::json;
+
+use super::{CONSOLE, JUNIT_CORE, Subject};
+use crate::support::{JUNIT4, JUPITER};
+
+#[test]
+fn each_test_has_its_own_figures() {
+    let subject = Subject::zoo(None, &["counts"], &[JUNIT4]);
+    subject.record(&[JUNIT_CORE, "zoo.CountTest"]).exits(0);
+    let crowd = ["Keeper#<init>() 1201 1000", "Keeper#feed() 60000 1000", "Keeper#wash() 60000 7"];
+    assert_eq!(subject.work("manyKeepers"), crowd);
+
+    let walk = ["Keeper#<init>() 1 1", "Keeper#feed() 2 1", "Map#walk(boolean) 1 0"];
+    assert_eq!(subject.work("initialiserInterrupts"), walk, "without the initialisers, and one receiver across them");
+    assert_eq!(subject.sandbox.json(&["show", "initialiserInterrupts"])["lines"]["zoo/Map.java"], json!([7, 8, 9, 11]));
+    assert_eq!(
+        subject.sandbox.json(&["covering", "Map.java:9"])["tests"],
+        json!(["zoo.CountTest#initialiserInterrupts"])
+    );
+    assert_eq!(subject.sandbox.json(&["covering", "Keeper#round"])["tests"], json!([]));
+
+    for (test, calls) in [("branchesInsideAssertion", 1), ("assertsInLambda", 1), ("assertsInAnotherClass", 2)] {
+        assert_eq!(subject.before_assertion(test, "zoo.Keeper#feed()"), calls, "{test}");
+    }
+
+    subject.record_with(&["--receivers", "0", "--exclude", "*.Map*"], &[JUNIT_CORE, "zoo.CountTest"]).exits(0);
+    assert_eq!(subject.work("initialiserInterrupts"), ["Keeper#<init>() 1 0", "Keeper#feed() 2 0"]);
+    assert!(subject.sandbox.json(&["show", "manyKeepers"])["methods"][0]["receivers"].is_null());
+    assert_eq!(subject.sandbox.json(&["coverage"])["files"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn threads_and_parallel_tests_lose_no_call() {
+    let subject = Subject::zoo(None, &["threads"], &[JUPITER]);
+    subject.record(&[&CONSOLE[..], &["-c", "zoo.ThreadTest$Alone"]].concat()).exits(0);
+    assert_eq!(subject.work("contends"), ["Keeper#<init>() 1 1", "Keeper#wash() 2000000 1"]);
+    assert_eq!(subject.work("outlivesItsThreads"), ["Keeper#<init>() 500 500", "Keeper#wash() 500 500"]);
+    for case in ["usesTheCommonPool[1]", "usesTheCommonPool[2]"] {
+        assert_eq!(subject.work(case), ["Keeper#rounds(int) 10000 0"]);
+    }
+
+    let parallel = ["enabled=true", "mode.default=concurrent", "config.strategy=fixed", "config.fixed.parallelism=4"]
+        .map(|setting| format!("--config=junit.jupiter.execution.parallel.{setting}"));
+    let parallel = parallel.each_ref().map(String::as_str);
+    subject.record(&[&CONSOLE[..], &["-c", "zoo.ThreadTest$Together"], &parallel].concat()).exits(0);
+    for case in 1..=3 {
+        let (rounds, washes) = (format!("Keeper#round() {} 0", 5000 * case), format!("Keeper#wash() {} 1", 5 * case));
+        assert_eq!(
+            subject.work(&format!("overlaps[{case}]")),
+            ["Keeper#<init>() 1 1", &rounds, "Keeper#rounds(int) 5 0", &washes]
+        );
+    }
+}
+
+#[test]
+fn only_a_spys_real_calls_count() {
+    let subject = Subject::zoo(None, &["mocks"], &[JUNIT4, "org.mockito:mockito-core:5.14.2"]);
+    subject.record(&[JUNIT_CORE, "zoo.MockTest"]).exits(0);
+    let counts = subject.sandbox.counts("spies");
+    assert_eq!((counts.get("zoo.Keeper#feed()"), counts.get("zoo.Keeper#slip()")), (Some(&(1, 1)), None));
+}
