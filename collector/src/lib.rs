@@ -68,6 +68,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     incomplete.extend(unfinished.map(|test| format!("the JVM ended during {}", test.id)));
 
     let run = Run {
+        inputs: Vec::new(),
         build: modules.build,
         started_ms: runs.first().map_or(0, |run| run.jvm.started_ms),
         receiver_cap: runs.iter().map(|run| run.jvm.receivers).max().unwrap_or_default(),

@@ -2,6 +2,8 @@
 
 pub mod agent;
 pub mod evolve;
+pub mod merge;
 pub mod record;
 pub mod results;
 pub mod run;
+pub mod select;

@@ -9,6 +9,7 @@ mod coverage;
 mod difference;
 mod findings;
 mod helpers;
+pub mod impact;
 mod indirect;
 mod program;
 mod renames;

@@ -22,9 +22,7 @@ pub(crate) type Verdicts<'p> = FxHashMap<(ModuleIndex, &'p str), Verdict<'p>>;
 pub(crate) fn fold(profile: &Profile) -> Verdicts<'_> {
     let mut verdicts = Verdicts::default();
     for test in &profile.tests {
-        let module = profile.run.build.modules.get(test.module as usize);
-        let unprefixed = module.and_then(|module| test.method_id().strip_prefix(&module.name)?.strip_prefix(':'));
-        let id = unprefixed.unwrap_or(test.method_id());
+        let id = profile.unprefixed(test.module, test.method_id());
         verdicts.entry((test.module, id)).or_insert(Verdict { id, cases: Vec::new() }).cases.push(test);
     }
     verdicts

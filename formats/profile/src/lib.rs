@@ -6,6 +6,7 @@
 mod build;
 mod coverage;
 pub mod ids;
+pub mod merge;
 mod program;
 mod store;
 mod test;
@@ -70,6 +71,18 @@ pub struct Run {
     pub notices: Vec<String>,
     /// The file name and committed length of each recording that was collected.
     pub recordings: Vec<(String, u64)>,
+    /// All else that the tests depended on. Empty where the build is not known well enough.
+    pub inputs: Vec<Input>,
+}
+
+/// A module's resource or library, or its settings.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    pub module: ModuleIndex,
+    /// For people: `the resource prices.csv`.
+    pub name: String,
+    /// A [`content_hash`].
+    pub hash: [u8; 16],
 }
 
 impl Profile {

@@ -1,1 +1,8 @@
-//! End-to-end tests: evolve.
+//! `evolve`, `merge` and `impacted` on real JVMs.
+
+mod classify;
+mod gates;
+mod history;
+mod impacted;
+mod merge;
+mod scenario;

@@ -80,6 +80,11 @@ impl<'j> ClassPath<'j> {
         ancestry
     }
 
+    /// Whether the member's class declares or inherits it.
+    pub fn has(&self, member: MemberRef) -> bool {
+        self.resolve(member).is_some()
+    }
+
     /// The class that declares the member, and the member's access flags.
     pub(super) fn resolve(&self, member: MemberRef) -> Option<(Rc<Outline>, u16)> {
         let ancestry = self.ancestry(member.owner);

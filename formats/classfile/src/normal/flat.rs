@@ -14,6 +14,8 @@ use crate::{ClassFile, Code, Constant, Member, MemberRef, Operand, access, descr
 pub enum Detail {
     /// All that can change what the code does.
     Exact,
+    /// As exact, without the lambdas, accessors and anonymous classes that it uses.
+    Shallow,
     /// Classes go by simple name, every JUnit's assertions are alike, and jumps have no targets.
     Loose,
 }
@@ -73,21 +75,23 @@ impl<'a> Normaliser<'a> {
             let next = locals.len();
             let local = instruction.local().map(|slot| *locals.entry(slot).or_insert(next));
             let targets = match (&instruction.operand, detail) {
-                (Operand::Jump(target), Detail::Exact) => vec![*target],
-                (Operand::Switch(switch), Detail::Exact) => {
+                (_, Detail::Loose) => Vec::new(),
+                (Operand::Jump(target), _) => vec![*target],
+                (Operand::Switch(switch), _) => {
                     self.switch_cases(class, &code, index).iter().map(|case| case.1).chain([switch.default]).collect()
                 }
                 _ => Vec::new(),
             };
             list.push(fingerprint(&(self.operation(class, &code, index, detail), local, targets)));
-            for part in self.nested(class, instruction) {
+            let nested = (detail != Detail::Shallow).then(|| self.nested(class, instruction));
+            for part in nested.into_iter().flatten() {
                 if detail == Detail::Exact && part.0.name != class.name {
                     list.push(fingerprint(&(without_numbering(part.1.name), &part.0.interfaces)));
                 }
                 self.append(part, detail, open, list);
             }
         }
-        for handler in code.handlers.iter().filter(|_| detail == Detail::Exact) {
+        for handler in code.handlers.iter().filter(|_| detail != Detail::Loose) {
             let caught = class.pool.class(handler.catches).ok();
             list.push(fingerprint(&(handler.start, handler.end, handler.target, caught)));
         }
@@ -142,7 +146,7 @@ impl<'a> Normaliser<'a> {
 
     fn member(&self, class: &ClassFile<'a>, member: MemberRef<'a>, detail: Detail) -> String {
         let owner = match detail {
-            Detail::Exact => Some(member.owner),
+            Detail::Exact | Detail::Shallow => Some(member.owner),
             Detail::Loose => self.owner(class, member),
         };
         let is_junit = owner.is_some_and(|owner| owner.starts_with(b"junit/") || owner.starts_with(b"org/junit/"));
@@ -160,14 +164,14 @@ impl<'a> Normaliser<'a> {
 fn class_name(user: &ClassFile, name: &[u8], detail: Detail) -> String {
     let is_own = user.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(b"$"));
     match detail {
-        Detail::Exact => without_numbering(name),
+        Detail::Exact | Detail::Shallow => without_numbering(name),
         Detail::Loose if is_own => String::new(),
         Detail::Loose => simple_name(name),
     }
 }
 
 fn types_name(user: &ClassFile, types: &[u8], detail: Detail) -> String {
-    if detail == Detail::Exact {
+    if detail != Detail::Loose {
         return without_numbering(types);
     }
     let one = |field: &[u8]| match descriptor::class_in(field) {

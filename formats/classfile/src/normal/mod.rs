@@ -7,10 +7,12 @@ mod decompile;
 mod flat;
 mod idioms;
 mod names;
+mod reflected;
 mod tree;
 
 pub use flat::Detail;
 pub use names::{is_generated, simple_name, without_numbering};
+pub use reflected::annotations_fingerprint;
 pub use tree::{Kind, Node};
 
 use std::hash::{DefaultHasher, Hash, Hasher};

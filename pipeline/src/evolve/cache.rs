@@ -1,0 +1,51 @@
+//! Keeps finished runs and pairs under keys made from their content, so that an interrupted history resumes.
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::PathBuf;
+
+use suitescope_classifier::Pair;
+use suitescope_profile::{Profile, ProfileFile};
+
+use super::{Error, store};
+use crate::run::Tools;
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    /// Tells this program from another release or build of it, which may classify differently.
+    program_size: u64,
+}
+
+impl Cache {
+    pub fn open(tools: &Tools) -> Result<Self, Error> {
+        let folder = tools.results.subfolder(store::FOLDER)?.join("cache");
+        fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
+        let program_size = std::env::current_exe().and_then(fs::metadata).map_or(0, |program| program.len());
+        Ok(Self { folder, program_size })
+    }
+
+    /// An entry that cannot be read is made again.
+    pub fn run(&self, key: &impl Debug, make: impl FnOnce() -> Result<Profile, Error>) -> Result<Profile, Error> {
+        let path = self.path(key, "profile");
+        if let Ok(profile) = ProfileFile::open(&path).and_then(|file| file.load()) {
+            return Ok(profile);
+        }
+        let profile = make()?;
+        profile.save(&path)?;
+        Ok(profile)
+    }
+
+    pub fn pair(&self, key: &impl Debug, make: impl FnOnce() -> Result<Pair, Error>) -> Result<Pair, Error> {
+        let path = self.path(&(key, self.program_size), "json");
+        if let Some(pair) = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok(pair);
+        }
+        let pair = make()?;
+        store::write_json(&path, &pair).map(|()| pair)
+    }
+
+    fn path(&self, key: &impl Debug, extension: &str) -> PathBuf {
+        let hash = blake3::hash(format!("{key:?}{}", env!("CARGO_PKG_VERSION")).as_bytes()).to_hex();
+        self.folder.join(format!("{}.{extension}", &hash[..32]))
+    }
+}

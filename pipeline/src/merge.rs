@@ -1,0 +1,68 @@
+//! Joins the results folders of several machines: the shards of `evolve`, and the parts of a test run.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use suitescope_classifier::Evolution;
+use suitescope_profile::merge::{self, Conflict};
+use suitescope_profile::{Class, Method, Profile};
+
+use crate::evolve;
+use crate::results::{self, Results};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Results(#[from] results::Error),
+    #[error(transparent)]
+    Evolve(#[from] evolve::Error),
+    #[error("{} holds no results\nhint: name folders that `run` or `evolve` wrote with --dir; a job may have failed before it saved any", .0.display())]
+    Empty(PathBuf),
+    #[error("{} and {} ran different builds of {class}\nhint: merge only runs of one commit, compiled by one JDK", first.display(), second.display())]
+    OtherBuild { class: String, first: PathBuf, second: PathBuf },
+    #[error("{} and {} were run with different --receivers\nhint: give every part the same", .0.display(), .1.display())]
+    ReceiverCap(PathBuf, PathBuf),
+}
+
+/// What the folders hold together. At least one of the two is there.
+pub struct Merged {
+    pub profile: Option<Profile>,
+    pub evolution: Option<Evolution>,
+}
+
+impl Merged {
+    /// `on_wait` is called when another command has one of the folders.
+    pub fn of(folders: &[PathBuf], on_wait: impl Fn()) -> Result<Self, Error> {
+        let (mut runs, mut profiles, mut shards) = (Vec::new(), Vec::new(), Vec::new());
+        for folder in folders {
+            let shard = evolve::load_from(folder)?;
+            match Results::profile_in(folder, &on_wait) {
+                Err(results::Error::NoProfile(_)) if shard.is_none() => return Err(Error::Empty(folder.clone())),
+                Err(results::Error::NoProfile(_)) => {}
+                file => {
+                    profiles.push(file?.load().map_err(results::Error::from)?);
+                    runs.push(folder.clone());
+                }
+            }
+            shards.extend(shard.map(|shard| (folder.clone(), shard)));
+        }
+        let evolution = (!shards.is_empty()).then(|| evolve::merge_shards(shards)).transpose()?;
+        let profile = (!profiles.is_empty()).then(|| merge::merge(&profiles, &count_lines)).transpose();
+        let profile = profile.map_err(|conflict| match conflict {
+            Conflict::Class { name, first, second } => {
+                Error::OtherBuild { class: name, first: runs[first].clone(), second: runs[second].clone() }
+            }
+            Conflict::ReceiverCap(other) => Error::ReceiverCap(runs[0].clone(), runs[other].clone()),
+        })?;
+        Ok(Self { profile, evolution })
+    }
+
+    pub fn save(&self, results: &Results) -> Result<(), Error> {
+        self.profile.iter().try_for_each(|profile| results.replace(profile, None))?;
+        Ok(self.evolution.iter().try_for_each(|evolution| evolve::save(results, evolution))?)
+    }
+}
+
+pub(crate) fn count_lines(class: &Class, method: &Method, ran: &[Range<u32>]) -> Vec<(u32, u32)> {
+    suitescope_collector::count_lines(&class.bytes, method, ran).unwrap_or_default()
+}
