@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Packs suitescope for this platform: suitescope-VERSION-TARGET.tar.gz and its SHA-256. Prints the archive's path.
 #
-#   scripts/pack-release [FOLDER]     where to put them; default target/dist
+#   scripts/pack-release.sh [FOLDER]  where to put them; default target/dist
 #   SUITESCOPE_BIN=PATH               pack this binary instead of building one
 set -euo pipefail
 

@@ -1,0 +1,2 @@
+# The LCOV export is tested through its real reader.
+apt_install genhtml lcov
