@@ -5,7 +5,7 @@ use std::fs;
 use super::{lines, recorded};
 use crate::support::Sandbox;
 
-const ALL: [&str; 7] = [
+const ALL: [&str; 9] = [
     "strong duplicate [GateTest#isOpen,GateTest#isShut] null",
     "strong subsumed [FeedTest#summer] FeedTest#allYear",
     "strong extract-fixture [PenTest#counts,PenTest#knowsTheFirst,PenTest#knowsTheLast] PenTest",
@@ -13,6 +13,8 @@ const ALL: [&str; 7] = [
     "strong move-test [PenTest#dosesByWeight] VetTest",
     "weak duplicate [GateTest#issue7,GateTest#issue9] null",
     "weak duplicate [MondaySignTest#isNotBlank,MondaySignTest#namesTheDay] null",
+    "weak subsumed [MeterTest#startsLow] MeterTest#staysLowAfterADrop",
+    "weak move-test [BugsTest#bug41] TicketTest",
 ];
 
 fn advice(sandbox: &Sandbox) -> Vec<String> {
@@ -29,7 +31,7 @@ fn advice_is_ranked_and_shows_its_evidence() {
     assert_eq!(advice(&sandbox), ALL);
 
     let text = sandbox.suitescope(&["advise"]).exits(0).stdout;
-    for evidence in ["test/zoo/GateTest.java:16  isShut", "│ pen.admit(\"yak\");", "2 weak findings"] {
+    for evidence in ["test/zoo/GateTest.java:16  isShut", "│ pen.admit(\"yak\");", "4 weak findings"] {
         assert!(text.contains(evidence), "{evidence} in\n{text}");
     }
     assert!(!text.contains("issue7") && sandbox.suitescope(&["advise", "--all"]).stdout.contains("issue7"));
@@ -41,7 +43,7 @@ fn advice_is_ranked_and_shows_its_evidence() {
     }
 
     let pairs = lines(&sandbox.json(&["clones"])["pairs"], &["tests", "source_share", "execution_share"]);
-    for pair in ["[PenTest#knowsTheFirst,PenTest#counts] 0.6 0.5", "[LionTest#snores,FeedTest#allYear] 0.0 0.0"] {
+    for pair in ["[PenTest#knowsTheFirst,PenTest#counts] 0.6 0.5", "[LionTest#snores,BugsTest#bug41] 0.0 0.0"] {
         assert!(pairs.iter().any(|found| found == pair), "{pair} in {pairs:#?}");
     }
 }

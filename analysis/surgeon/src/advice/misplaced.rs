@@ -42,9 +42,10 @@ pub(super) fn find(suite: &Suite, runs: &Runs) -> Vec<Advice> {
             residents.runs.entry(run).or_default().insert(suite.declared_as(row));
         }
     }
+    let subjects = Subjects::of(suite);
     let own_rows =
         suite.declarations.par_iter().filter_map(|one| one.rows.iter().copied().find(|&row| !suite.is_inherited(row)));
-    let strays = own_rows.map(|row| (row, openings(suite, runs, &classes, row)));
+    let strays = own_rows.map(|row| (row, openings(suite, runs, &classes, &subjects, row)));
     let mut strays: Vec<_> = strays.filter(|(_, openings)| !openings.is_empty()).collect();
     strays.sort_by(|(_, one), (_, other)| better_first(&one[0], &other[0]));
 
@@ -64,7 +65,13 @@ pub(super) fn find(suite: &Suite, runs: &Runs) -> Vec<Advice> {
 }
 
 /// Where a test could go, best first; nowhere if it may not move, or is at home where it is.
-fn openings(suite: &Suite, runs: &Runs, classes: &Classes, row: TestIndex) -> Vec<Opening> {
+fn openings<'p>(
+    suite: &Suite<'p>,
+    runs: &Runs,
+    classes: &Classes,
+    subjects: &Subjects<'p>,
+    row: TestIndex,
+) -> Vec<Opening> {
     let (home, own, cases) = (&classes[&suite.home(row)], suite.declared_as(row), suite.cases(row));
     let may_move = home.tests.len() > 1
         && cases.iter().any(|&case| suite.is_advisable(case))
@@ -78,7 +85,8 @@ fn openings(suite: &Suite, runs: &Runs, classes: &Classes, row: TestIndex) -> Ve
     for (other, similarity) in own_runs.iter().flat_map(|&run| runs.close_to(run)) {
         closest.entry(other).and_modify(|best| *best = best.max(similarity)).or_insert(similarity);
     }
-    let subjects = Subjects::of(suite, row);
+    let called = subjects.called_instead(suite, row);
+    let suits = |(module, class): (u32, &str)| module == suite.home(row).0 && called.contains(named_after(class));
     let mut found = Vec::new();
     for (run, similarity) in closest {
         let fits = |&&other: &&TestIndex| {
@@ -86,7 +94,7 @@ fn openings(suite: &Suite, runs: &Runs, classes: &Classes, row: TestIndex) -> Ve
                 && suite.profile.test(other).method.is_some()
                 && !classes[&suite.home(other)].names.contains(name)
         };
-        let opening = |&beside| Opening { beside, similarity, is_strong: subjects.favour(suite, row, beside) };
+        let opening = |&beside| Opening { beside, similarity, is_strong: suits(suite.home(beside)) };
         found.extend(runs.get(run).tests.iter().filter(fits).map(opening));
     }
     found.sort_by(|one, other| better_first(one, other).then(one.beside.cmp(&other.beside)));
@@ -112,28 +120,35 @@ fn is_at_home(runs: &Runs, home: &Residents, own: DeclarationIndex, run: RunInde
     }
 }
 
-/// The simple names of the program classes that a test's own code uses, if its source is known.
-struct Subjects(FxHashSet<String>);
+/// The simple names of the program's top-level classes.
+struct Subjects<'p>(FxHashSet<&'p str>);
 
-impl Subjects {
-    fn of(suite: &Suite, row: TestIndex) -> Self {
-        let compiled = suite.declaration(row).compiled.filter(|_| suite.source(row).is_some());
-        let references = compiled.map(|method| suite.classes.references(method)).unwrap_or_default();
-        let called = references
-            .iter()
-            .filter(|member| member.descriptor.starts_with(b"("))
-            .map(|member| binary_name(member.owner));
-        let program =
-            called.filter(|name| suite.profile.class_named(name).is_some_and(|class| class.role == Role::Program));
-        Self(program.map(|name| outermost(&name).into()).collect())
+impl<'p> Subjects<'p> {
+    fn of(suite: &Suite<'p>) -> Self {
+        let program = suite.profile.classes.iter().filter(|class| class.role == Role::Program);
+        Self(program.map(|class| outermost(&class.name)).collect())
     }
 
-    /// Whether it calls the class that the other's class is named after, and not the one that its own is named after.
-    fn favour(&self, suite: &Suite, row: TestIndex, beside: TestIndex) -> bool {
-        let ((module, own), (other_module, other)) = (suite.home(row), suite.home(beside));
-        module == other_module
-            && self.0.contains(named_after(other))
-            && !self.0.iter().any(|called| named_after(own).starts_with(called))
+    /// `Cart` for `CartTest` and `CartTotalsTest`. A class such as `BugsTest` has none: it gathers tests by another rule.
+    fn of_class(&self, test_class: &'p str) -> Option<&'p str> {
+        let name = named_after(test_class);
+        let word_ends = name.match_indices(char::is_uppercase).map(|(at, _)| at).chain([name.len()]);
+        word_ends.rev().map(|end| &name[..end]).find(|prefix| self.0.contains(prefix))
+    }
+
+    /// The program classes that a test calls, if its source shows that it has nothing to do with its own class.
+    fn called_instead(&self, suite: &Suite<'p>, row: TestIndex) -> FxHashSet<&'p str> {
+        let (Some(own), Some(source), Some(compiled)) =
+            (self.of_class(suite.home(row).1), suite.source(row), suite.declaration(row).compiled)
+        else {
+            return FxHashSet::default();
+        };
+        let calls = suite.classes.references(compiled).into_iter().filter(|member| member.descriptor.starts_with(b"("));
+        let owners = calls.filter_map(|call| suite.profile.class_named(&binary_name(call.owner)));
+        let called: FxHashSet<_> =
+            owners.filter(|class| class.role == Role::Program).map(|class| outermost(&class.name)).collect();
+        let is_unrelated = !called.contains(own) && source.node.tokens().all(|token| token.text() != own);
+        if is_unrelated && suite.stands_alone(row) { called } else { FxHashSet::default() }
     }
 }
 
@@ -159,7 +174,12 @@ fn advise(suite: &Suite, row: TestIndex, opening: Opening) -> Advice {
         opening.similarity
     );
     let reason = if opening.is_strong {
-        format!("{seen} It calls {}, and not {}. Move it to {}.", named_after(target), named_after(own), short(target))
+        format!(
+            "{seen} It calls {}, and not what {} tests. Move it to {}.",
+            named_after(target),
+            short(own),
+            short(target)
+        )
     } else {
         format!("{seen} If they test the same thing, move it to {}.", short(target))
     };

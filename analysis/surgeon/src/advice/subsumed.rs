@@ -1,7 +1,10 @@
 //! Finds tests whose lines and branches a close, larger test covers too.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use suitescope_classfile::is_named_like_assertion;
 use suitescope_profile::TestIndex;
+use suitescope_source::{Method, Node, TokenKind};
 
 use super::{Advice, Grade, Kind, count, short, text};
 use crate::Suite;
@@ -76,7 +79,7 @@ fn advise(suite: &Suite, runs: &Runs, closest: &[Closest], declaration: &Declara
     let reason = if agreed.is_some() {
         format!(
             "{large} holds every statement of {small}, in order, and covers {more} more. Merge the smaller into the \
-             larger, or take the repeated statements out of the larger."
+             larger, or take the repeated checks out of the larger."
         )
     } else {
         format!(
@@ -96,8 +99,29 @@ fn advise(suite: &Suite, runs: &Runs, closest: &[Closest], declaration: &Declara
 /// Whether the larger test's source holds the smaller's, with the same meaning.
 fn contains(suite: &Suite, larger: TestIndex, smaller: TestIndex) -> bool {
     let (Some(small), Some(large)) = (suite.source(smaller), suite.source(larger)) else { return false };
-    text::embedding(small, large).is_some_and(|positions| !positions.is_empty())
+    text::embedding(small, large).is_some_and(|positions| is_undisturbed(small, large, &positions))
         && suite.legible(smaller).is_some()
         && text::annotations(small) == text::annotations(large)
         && (suite.home(smaller) == suite.home(larger) || suite.stands_alone(smaller) && suite.stands_alone(larger))
+}
+
+/// Whether what the larger test does in between leaves the smaller's objects alone. If not, it checks another state.
+fn is_undisturbed(small: Method, large: Method, positions: &[usize]) -> bool {
+    let Some(&last) = positions.last() else { return false };
+    let mut between = large.statements().take(last).enumerate().filter(|(at, _)| !positions.contains(at));
+    let shared = large.statements().enumerate().filter(|(at, _)| positions.contains(at));
+    let locals = shared
+        .flat_map(|(_, statement)| statement.tokens())
+        .filter(|token| matches!(token.kind(), TokenKind::Local(_)));
+    let receivers = small.node.calls().filter_map(|call| call.receiver()?.tokens().next());
+    let fields =
+        receivers.filter(|token| token.kind() == TokenKind::Name && token.text().starts_with(char::is_lowercase));
+    let objects: FxHashSet<&str> = locals.chain(fields).map(|token| token.text()).collect();
+    let only_checks = |statement: Node| {
+        let outermost = statement.calls().next().filter(|_| statement.kind() == "expression_statement");
+        statement.kind() == "assert_statement"
+            || outermost.is_some_and(|call| is_named_like_assertion(call.name().as_bytes()))
+    };
+    between
+        .all(|(_, statement)| only_checks(statement) || statement.tokens().all(|token| !objects.contains(token.text())))
 }

@@ -19,17 +19,14 @@ impl Suite<'_> {
     /// Whether its text would mean the same in another class: it names no field, method or nested class of its own.
     pub(super) fn stands_alone(&self, row: TestIndex) -> bool {
         let (Some(method), Some(compiled)) = (self.source(row), self.declaration(row).compiled) else { return false };
-        let members = self.classes.members_in_scope(compiled.class);
+        let names = self.classes.names_in_scope(compiled.class);
         let mut previous = "";
         let names_member = method.body().into_iter().flat_map(Node::tokens).any(|token| {
             let is_qualified = matches!(std::mem::replace(&mut previous, token.text()), "." | "::");
-            let is_member = token.kind() == TokenKind::Name && members.contains(token.text().as_bytes());
+            let is_member = token.kind() == TokenKind::Name && names.contains(token.text().as_bytes());
             !is_qualified && (is_member || matches!(token.text(), "this" | "super" | "getClass"))
         });
-        let root = method.node.ancestors().last().into_iter();
-        let local_types: Vec<_> = root.flat_map(Node::descendants).filter_map(suitescope_source::Class::of).collect();
-        let names_type = |token: suitescope_source::Token| local_types.iter().any(|class| class.name() == token.text());
-        !names_member && method.parameters().next().is_none() && !method.node.tokens().any(names_type)
+        !names_member && method.parameters().next().is_none()
     }
 }
 

@@ -95,12 +95,19 @@ impl<'p> TestClasses<'p> {
         found
     }
 
-    /// The fields and methods that code in this class can name without a qualifier.
-    pub fn members_in_scope(&self, class: ClassIndex) -> FxHashSet<&'p [u8]> {
-        let class = &self.profile.classes[class as usize];
+    /// The fields, methods and nested classes that code in this class can name without a qualifier.
+    pub fn names_in_scope(&self, class: ClassIndex) -> FxHashSet<&'p [u8]> {
+        let all = &self.profile.classes;
+        let class = &all[class as usize];
         let enclosing = std::iter::successors(Some(class.name.as_str()), |name| Some(name.rsplit_once('$')?.0));
-        let classes = enclosing.flat_map(|name| self.lineage(name, class.module)).map(|index| self.get(index));
-        classes.flat_map(|class| class.fields.iter().chain(&class.methods)).map(|member| member.name).collect()
+        let mut names = FxHashSet::default();
+        for index in enclosing.flat_map(|name| self.lineage(name, class.module)) {
+            let (parsed, prefix) = (self.get(index), format!("{}$", all[index as usize].name));
+            names.extend(parsed.fields.iter().chain(&parsed.methods).map(|member| member.name));
+            let nested = all[all.partition_point(|class| class.name < prefix)..].iter();
+            names.extend(nested.map_while(|class| class.name.strip_prefix(&prefix)).map(str::as_bytes));
+        }
+        names
     }
 }
 
