@@ -98,7 +98,8 @@ class Suite:
 
     def command(self, verdicts: Path, *options: str, java: str | Path = "java") -> list[str | Path]:
         """One JVM that runs the suite on plain JUnit, and writes each test's verdict to a file."""
-        libraries = jars(*self.libraries)
+        # The all-in-one jar comes before the older JUnit that other libraries bring.
+        libraries = sorted(jars(*self.libraries), key=lambda library: "standalone" not in library.name)
         main = "PlatformVerdicts" if JUPITER in self.libraries else "Verdicts"
         path = os.pathsep.join(map(str, [self.tests, self.program, *libraries, driver(main, *libraries)]))
         return [java, "-ea", no_lookups(), *options, "-cp", path, main, verdicts, *self.classes()]

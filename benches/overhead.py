@@ -33,7 +33,9 @@ def report_verdicts(seen: dict[str, list[dict[str, str]]]) -> None:
 
     tests = sorted({test for runs in seen.values() for run in runs for test in run})
     flaky = {test for test in tests if len(outcomes("plain", test)) > 1}
-    differing = [test for test in tests if test not in flaky and outcomes("suitescope", test) != outcomes("plain", test)]
+    differing = [
+        test for test in tests if test not in flaky and outcomes("suitescope", test) != outcomes("plain", test)
+    ]
     print(f"  verdicts: {len(tests)} tests, {len(flaky)} flaky without an agent, {len(differing)} others differ")
     for test in differing:
         print(f"    {test}: plain {outcomes('plain', test)}, suitescope {outcomes('suitescope', test)}")
@@ -72,7 +74,8 @@ def compare(suite: Suite, binary: Path, work: Path, args: argparse.Namespace) ->
     print(f"{suite.name}, {args.rounds} rounds")
     for name, runs in costs.items():
         peak = statistics.median(run.peak_mb for run in runs)
-        print(f"  {name:24} {median_seconds(runs):6.2f} s {peak:5.0f} MB  over JaCoCo {paired_ratio(runs, costs['JaCoCo'])}")
+        ratio = paired_ratio(runs, costs["JaCoCo"])
+        print(f"  {name:24} {median_seconds(runs):6.2f} s {peak:5.0f} MB  over JaCoCo {ratio}")
     report_verdicts(seen)
 
     report: list[str | Path] = ["java", "-jar", jar(JACOCO_CLI), "report", data, "--classfiles", suite.program]

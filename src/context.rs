@@ -31,6 +31,12 @@ impl Context {
 
     /// The profile, collected first if need be. Warns if it is not a whole run's.
     pub fn profile(&self) -> anyhow::Result<ProfileFile> {
+        if let Some(killed) = Results::killed_run_in(&self.dir) {
+            warn(format_args!(
+                "a run was killed before it saved; to read what it finished, add --dir {}",
+                killed.display()
+            ));
+        }
         let profile = Results::profile_in(&self.dir, || self.say_waiting())?;
         crate::read::summary::warn_of_gaps(&profile.run);
         Ok(profile)

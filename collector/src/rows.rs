@@ -91,7 +91,7 @@ impl<'a> Rows<'a> {
 
     fn add_attempt(&mut self, replay: &mut Replay, attempt: &Attempt, done: Done) {
         let Attempt { name, failures, ending, duration_ns, .. } = attempt;
-        if name.method == "initializationError" {
+        if name.method.trim_end_matches(|c: char| c.is_ascii_digit()) == "initializationError" {
             return self.add_group(replay, &name.class, Reach::WholeClass, failures, &[]);
         }
         if name.method == "warning" && name.class.starts_with("junit.framework.TestSuite$") {

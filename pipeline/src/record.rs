@@ -8,7 +8,7 @@ pub use suitescope_recording::{DEFAULT_RECEIVERS, Options as AgentOptions};
 use suitescope_recording::{FOLDER, files_in};
 use tempfile::TempDir;
 
-use crate::results::{Error, Results};
+use crate::results::{Error, RUN_PREFIX, Results};
 
 /// A scratch folder for JVMs to record into. Dropping it removes what they wrote.
 pub struct Recorder {
@@ -19,6 +19,11 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(results: &Results, agent: &Path) -> Result<Self, Error> {
         Ok(Self { folder: results.scratch()?, agent: agent.into() })
+    }
+
+    /// For a run that is to become the folder's profile. If suitescope is killed, what it recorded stays readable.
+    pub fn for_run(results: &Results, agent: &Path) -> Result<Self, Error> {
+        Ok(Self { folder: results.scratch_named(RUN_PREFIX)?, agent: agent.into() })
     }
 
     /// A folder for the run's other passing files.
@@ -33,16 +38,6 @@ impl Recorder {
     /// One argument for `java`. The options' `dir` is replaced by this recorder's.
     pub fn jvm_option(&self, options: AgentOptions) -> String {
         format!("-agentpath:{}={}", self.agent.display(), AgentOptions { dir: self.folder().into(), ..options })
-    }
-
-    /// The same option as `JAVA_TOOL_OPTIONS` must hold it. Only the library's path can need quotes.
-    pub fn tool_option(&self, options: AgentOptions) -> String {
-        let quoted = |c: char| match c {
-            '"' => "'\"'".into(),
-            _ if c == '\'' || c.is_whitespace() => format!("\"{c}\""),
-            _ => c.to_string(),
-        };
-        self.jvm_option(options).chars().map(quoted).collect()
     }
 
     /// The profile of all that was recorded so far; it has no tests if none ran.

@@ -18,6 +18,8 @@ const PROFILE: &str = "profile";
 /// Lists the recordings of a run that is being replaced, until they are gone.
 const REPLACED: &str = "replaced";
 const SCRATCH: &str = ".scratch";
+/// Marks the scratch folder of a run, which is itself a results folder.
+pub(crate) const RUN_PREFIX: &str = "run-";
 const IGNORE: (&str, &str) = (".gitignore", "# Written by suitescope\n*\n");
 /// Lists the other files and folders that commands made here, so that `clean` removes nothing else.
 const OWNED: &str = ".suitescope-files";
@@ -59,8 +61,16 @@ impl Results {
         };
         let results = open().map_err(|source| Error::Folder { path: dir.into(), source })?;
         // Whatever is there was left by a command that was killed.
-        let _ = fs::remove_dir_all(results.dir.join(SCRATCH));
+        let kept = last_run_in_scratch(&results.dir);
+        for leftover in scratch_folders(&results.dir).filter(|folder| Some(folder) != kept.as_ref()) {
+            let _ = fs::remove_dir_all(leftover);
+        }
         Ok(results)
+    }
+
+    /// The recordings of a run that was killed before it could save them, as a results folder of their own.
+    pub fn killed_run_in(dir: &Path) -> Option<PathBuf> {
+        last_run_in_scratch(dir).filter(|_| File::open(dir).is_ok_and(|lock| lock.try_lock_shared().is_ok()))
     }
 
     /// The profile of a folder, collected first if JVMs have recorded more since. Creates nothing if there is none.
@@ -116,6 +126,7 @@ impl Results {
         let swap = || {
             fs::create_dir_all(self.dir.join(RECORDINGS))?;
             new.iter().try_for_each(|file| fs::rename(file, self.dir.join(RECORDINGS).join(file_name(file))))?;
+            last_run_in_scratch(&self.dir).map_or(Ok(()), fs::remove_dir_all)?;
             self.finish_replacing()
         };
         swap().map_err(|source| self.unusable(source))
@@ -137,8 +148,13 @@ impl Results {
 
     /// A folder for one command's passing files, removed when dropped.
     pub fn scratch(&self) -> Result<TempDir, Error> {
+        self.scratch_named("")
+    }
+
+    pub(crate) fn scratch_named(&self, prefix: &str) -> Result<TempDir, Error> {
         let parent = self.dir.join(SCRATCH);
-        fs::create_dir_all(&parent).and_then(|()| TempDir::new_in(parent)).map_err(|source| self.unusable(source))
+        let made = fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in(prefix, parent));
+        made.map_err(|source| self.unusable(source))
     }
 
     /// A folder that is kept between commands, created if need be.
@@ -168,7 +184,7 @@ impl Results {
     pub fn clean(self) -> Result<(), Error> {
         let mut paths = files_in(&self.dir.join(RECORDINGS))?;
         paths.extend(self.owned().iter().map(|name| self.dir.join(name)));
-        paths.extend([PROFILE, REPLACED, OWNED].map(|name| self.dir.join(name)));
+        paths.extend([PROFILE, REPLACED, OWNED, SCRATCH].map(|name| self.dir.join(name)));
         let ignore = self.dir.join(IGNORE.0);
         paths.extend(fs::read_to_string(&ignore).is_ok_and(|text| text == IGNORE.1).then_some(ignore));
         for path in paths {
@@ -205,6 +221,17 @@ fn current_profile(dir: &Path) -> Result<Option<ProfileFile>, Error> {
         }
     }
     Ok(Some(profile))
+}
+
+fn scratch_folders(dir: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(dir.join(SCRATCH)).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn last_run_in_scratch(dir: &Path) -> Option<PathBuf> {
+    let runs = scratch_folders(dir).filter(|folder| file_name(folder).starts_with(RUN_PREFIX));
+    let with_last_recording =
+        runs.filter_map(|run| Some((file_name(&files_in(&run.join(RECORDINGS)).ok()?.pop()?), run)));
+    with_last_recording.max().map(|(_, run)| run)
 }
 
 fn file_name(path: &Path) -> String {

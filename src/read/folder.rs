@@ -12,11 +12,13 @@ pub fn agent_path(context: &Context) -> anyhow::Result<()> {
     Ok(context.answer(&json!({ "path": path }), |out| writeln!(out, "{}", path.display()))?)
 }
 
-pub fn collect(context: &Context) -> anyhow::Result<()> {
+pub fn collect(again: bool, context: &Context) -> anyhow::Result<()> {
     if !context.dir.exists() {
         return Err(Error::NoProfile(context.dir.clone()).into());
     }
-    let profile = context.results()?.collect()?;
+    let results = context.results()?;
+    let stored = if again { None } else { results.profile().ok().and_then(|profile| profile.load().ok()) };
+    let profile = stored.map_or_else(|| results.collect(), Ok)?;
     summary::warn_of_gaps(&profile.run);
     Ok(context.answer(&Summary::of(&profile), |out| summary::write(out, &profile, context))?)
 }

@@ -30,7 +30,11 @@ pub enum Command {
     AgentPath,
     /// Turn the agent's recordings into a profile; other commands do this when needed
     #[command(after_help = "Example:\n  suitescope collect --dir target/suitescope")]
-    Collect,
+    Collect {
+        /// Read the recordings anew, although the profile has them all
+        #[arg(long)]
+        again: bool,
+    },
     /// Remove what suitescope wrote in the results folder, and nothing else
     #[command(after_help = "Example:\n  suitescope clean")]
     Clean,
@@ -44,7 +48,7 @@ impl Command {
             Self::Coverage => coverage::run(context),
             Self::Covering(args) => covering::run(&args, context),
             Self::AgentPath => folder::agent_path(context),
-            Self::Collect => folder::collect(context),
+            Self::Collect { again } => folder::collect(again, context),
             Self::Clean => folder::clean(context),
         }?;
         Ok(ExitCode::SUCCESS)

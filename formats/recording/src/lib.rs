@@ -25,7 +25,7 @@ const COMMITTED_AT: usize = 16;
 const HEADER_SIZE: usize = 24;
 /// A record's length and checksum.
 const FRAME_SIZE: usize = 8;
-const MAX_RECORD: usize = 1 << 28;
+const MAX_RECORD: usize = 1 << 26;
 
 fn config() -> impl bincode::config::Config {
     bincode::config::standard().with_little_endian().with_variable_int_encoding().with_limit::<MAX_RECORD>()

@@ -28,7 +28,7 @@ fn bare_agents_add_up_until_the_program_is_rebuilt() {
 
     let totals = sandbox.json(&["coverage"]);
     fs::remove_dir_all(sandbox.path("program")).unwrap();
-    sandbox.suitescope(&["collect"]).exits(0);
+    sandbox.suitescope(&["collect", "--again"]).exits(0);
     assert_eq!(sandbox.json(&["coverage"]), totals, "the profile outlives the classes");
 
     sandbox.write(

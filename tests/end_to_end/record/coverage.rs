@@ -164,8 +164,8 @@ fn the_jit_accepts_probes_under_monitors() {
         .record(&[&compile_all[..], &["-Dsubjects=Classic", JUNIT_CORE, "idioms.IdiomsTest"]].concat())
         .exits(0)
         .stdout;
-    assert!(
-        log.contains("Classic::locked") && !log.contains("Monitor mismatch") && !log.contains("COMPILE SKIPPED"),
-        "{log}"
-    );
+    assert!(log.contains("idioms.Classic::locked"));
+    let refusals: Vec<_> =
+        log.lines().filter(|line| line.contains("Monitor mismatch") || line.contains("SKIPPED")).collect();
+    assert_eq!(refusals, [""; 0]);
 }

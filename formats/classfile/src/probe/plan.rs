@@ -21,7 +21,11 @@ impl Flow<'_> {
                 require(line_start);
             }
         }
-        self.code.handlers.iter().for_each(|handler| require(handler.start));
+        self.code
+            .handlers
+            .iter()
+            .filter(|handler| handler.start != handler.target)
+            .for_each(|handler| require(handler.start));
         for run in &self.runs {
             if run.ways_out.is_empty() {
                 require(run.last);
@@ -44,10 +48,16 @@ impl Flow<'_> {
                 first_of_chain[index] = first_of_chain[before];
             }
             if required[index] && !std::mem::replace(&mut proved[first_of_chain[index]], true) {
-                probes.push(Probe::Reached(run.start));
+                probes.push(Probe::Reached(self.site_in(run)));
             }
         }
         probes
+    }
+
+    /// The run's start, unless that is a handler which guards itself: HotSpot's first compiler refuses a probe there.
+    fn site_in(&self, run: &Run) -> u32 {
+        let own = self.code.handlers.iter().filter(|h| h.target == run.start && (h.start..h.end).contains(&h.target));
+        own.map(|handler| handler.end).max().filter(|&end| end <= run.last).unwrap_or(run.start)
     }
 
     fn is_decision(&self, instruction: u32) -> bool {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::StoreError;
 
 /// No honest block decodes to more; a damaged length must not allocate without bound.
-const BLOCK_LIMIT: usize = 1 << 30;
+const BLOCK_LIMIT: usize = 1 << 28;
 
 /// Where a table is. At `offsets`, one little-endian `u64` per block gives its start, and one more gives the end.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -30,7 +30,8 @@ pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 
 pub(super) fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Option<T> {
     let (bytes, checksum) = sealed.split_last_chunk()?;
-    (crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(())?;
+    // A fuzzer cannot guess checksums, and must get past them.
+    (cfg!(fuzzing) || crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(())?;
     let config = bincode::config::standard().with_limit::<BLOCK_LIMIT>();
     bincode::serde::decode_from_slice(bytes, config).ok().map(|(value, _)| value)
 }

@@ -1,5 +1,6 @@
 package suitescope.runtime;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
@@ -21,7 +22,14 @@ final class JUnit3 {
     private static final Getter DECORATED = new Getter("getTest", "Ljunit/framework/Test;");
     private static final Getter CHILDREN = new Getter("tests", "Ljava/util/Enumeration;");
 
+    private static volatile WeakReference<Throwable> lastDecoratorFailure = new WeakReference<>(null);
+
     private JUnit3() {}
+
+    /** JUnit 4 passes a decorator's failure on as that of a test named after the decorator. */
+    static boolean hasRecorded(Throwable thrown) {
+        return thrown != null && lastDecoratorFailure.get() == thrown;
+    }
 
     static void on(int event, Object first, Object second, Object third) {
         switch (event) {
@@ -74,6 +82,7 @@ final class JUnit3 {
         } else if (!Tests.isNested(result)) {
             List<Name> cases = casesOf(subject, new ArrayList<>());
             Tests.group(onlyClassOf(cases), cases, thrown);
+            lastDecoratorFailure = new WeakReference<>(thrown);
         }
     }
 

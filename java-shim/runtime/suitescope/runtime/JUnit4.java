@@ -109,7 +109,7 @@ final class JUnit4 {
             Tests.fail(test, thrown);
         } else if (test != null) {
             test.skipped = true;
-        } else if (!Tests.isNested(notifier)) {
+        } else if (!Tests.isNested(notifier) && !JUnit3.hasRecorded(thrown)) {
             List<Name> tests = new ArrayList<>();
             findTests(description, tests, thrown);
             // The runner of one row of a parameterized class is named after the row.
