@@ -1,9 +1,11 @@
 //! The build tools' patterns for tests: reads a build's own, and writes those that run a selection.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::PathBuf;
 
 use fancy_regex::Regex;
+use roxmltree::{Document, ParsingOptions};
 
 use super::Chosen;
 use super::modules::{Report, Task};
@@ -76,9 +78,11 @@ impl Patterns {
             patterns.names = (globs("name-include"), globs("name-exclude"));
             return Ok(patterns);
         }
-        // -Dtest takes the place of both lists.
+        let listed = testng_classes(note);
+        // -Dtest takes the place of both lists, and so do TestNG's suite files.
         let (mut include, mut exclude) = match note.one("only") {
             Some(only) => (split(only), Vec::new()),
+            None if !listed.is_empty() => (listed.iter().map(String::as_str).collect(), Vec::new()),
             None => (note.all("include").flat_map(split).collect(), note.all("exclude").flat_map(split).collect()),
         };
         if exclude.is_empty() && note.one("only").is_none() {
@@ -129,6 +133,30 @@ impl Patterns {
         };
         (globs(&self.include, &self.names.0, true), globs(&self.exclude, &self.names.1, false))
     }
+}
+
+/// The classes and packages that TestNG's suite files list, as Surefire's patterns.
+fn testng_classes(note: &Note) -> Vec<String> {
+    let (mut pending, mut seen, mut patterns) = (note.paths("testng-suite"), HashSet::new(), Vec::new());
+    while let Some(file) = pending.pop() {
+        let text = fs::read_to_string(&file).unwrap_or_default();
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        let Ok(suite) = Document::parse_with_options(&text, options) else { continue };
+        for node in suite.descendants() {
+            match (node.tag_name().name(), node.attribute("name").or(node.attribute("path"))) {
+                ("class", Some(class)) => patterns.push(class.into()),
+                ("package", Some(package)) => patterns.push(match package.strip_suffix(".*") {
+                    Some(root) => format!("{root}/**/*"),
+                    None => format!("{package}/*"),
+                }),
+                ("suite-file", Some(other)) => {
+                    pending.extend(file.with_file_name(other).canonicalize().ok().filter(|path| seen.insert(path.clone())));
+                }
+                _ => {}
+            }
+        }
+    }
+    patterns
 }
 
 fn split(list: &str) -> Vec<&str> {
@@ -214,6 +242,14 @@ mod tests {
         check("include\ta.b.*Test, Helper", &["a.Helper", "a.b.SlowTest"]);
         check("include\t%25regex[(?!.*Slow).*Test.class]", &["a.CartTest"]);
         check("include\t**/*IT.*\nonly\t*Test,!Slow*", &["a.CartTest"]);
+    }
+
+    #[test]
+    fn a_testng_suite_file_takes_the_place_of_the_names() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let lists = r#"<classes><class name="a.Helper"/></classes><packages><package name="a.b.*"/></packages>"#;
+        fs::write(&file, format!(r#"<!DOCTYPE suite SYSTEM "testng-1.0.dtd"><suite><test>{lists}</test></suite>"#)).unwrap();
+        check(&format!("testng-suite\t{}", file.path().display()), &["a.Helper", "a.b.TestTax", "a.b.SlowTest"]);
     }
 
     #[test]

@@ -13,6 +13,9 @@ use super::{Tool, gradle, maven, notes};
 use crate::error::At;
 use crate::{Builder, Result, process, store};
 
+/// Programs that only start the command that follows them.
+const LAUNCHERS: [&str; 8] = ["sh", "bash", "env", "nice", "nohup", "time", "timeout", "xvfb-run"];
+
 /// What the extension or init script does to the tests.
 #[derive(Clone, Copy)]
 pub(super) enum Mode {
@@ -38,7 +41,12 @@ impl<'a> Session<'a> {
     /// The user's own command, set up so that its test JVMs get `jvm_option`.
     pub fn wrap(&self, program: &Path, arguments: &[OsString], jvm_option: &str) -> Result<Command> {
         let mut command = Command::new(program);
-        match Tool::of(program) {
+        // As in `sh gradlew test` and `timeout 600 mvn test`.
+        let is_launcher = program.file_name().is_some_and(|name| LAUNCHERS.iter().any(|launcher| name == *launcher));
+        let launched = arguments.iter().position(|word| is_launcher && Tool::of(word.as_ref()).is_some());
+        let (leading, arguments) = arguments.split_at(launched.map_or(0, |position| position + 1));
+        command.args(leading);
+        match Tool::of(leading.last().map_or(program, Path::new)) {
             // A daemon would keep what is in JAVA_TOOL_OPTIONS, and hand it to later builds.
             Some(Tool::Gradle) => gradle::attach(&mut command, self, Mode::Watch, arguments, &[jvm_option])?,
             Some(Tool::Maven) => {

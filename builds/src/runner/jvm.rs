@@ -34,6 +34,10 @@ pub(super) enum Event {
         may_recur: bool,
     },
     End,
+    Skipped {
+        class: String,
+        method: String,
+    },
     Broken {
         class: String,
         failure: Failure,
@@ -46,6 +50,7 @@ impl Event {
         Some(match line.split('\t').collect::<Vec<_>>()[..] {
             ["idle"] => Self::Idle,
             ["end"] => Self::End,
+            ["skipped", class, method] => Self::Skipped { class: class.into(), method: method.into() },
             ["class", class] => Self::Class(class.into()),
             [kind @ ("test" | "case"), class, method, parameters] => Self::Test {
                 class: class.into(),

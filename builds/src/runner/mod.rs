@@ -75,6 +75,8 @@ pub enum Cause {
     Timeout(Duration),
     /// The class could not be loaded, or its tests not be listed.
     Broken(Failure),
+    /// It depends on a test that hung or ended its JVM.
+    Dependency,
 }
 
 /// What all workers of one call share.

@@ -144,6 +144,9 @@ impl<'a> Worker<'a> {
             Event::Broken { class, failure } => {
                 self.mishaps.push(Mishap { class, method: None, cause: Cause::Broken(failure) });
             }
+            Event::Skipped { class, method } => {
+                self.mishaps.push(Mishap { class, method: Some(method), cause: Cause::Dependency });
+            }
             Event::Idle => {}
         }
     }

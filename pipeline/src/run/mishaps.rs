@@ -37,14 +37,15 @@ pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome
                 // A fixture's failure is that of every test of its class.
                 let is_lost = mishap.method.is_none() && test.class == mishap.class && test.outcome == Outcome::Pass;
                 if !matches!(mishap.cause, Cause::Broken(_)) && (is_lost || test.outcome == Outcome::Unfinished) {
-                    (test.outcome, test.failure) = (outcome, Some(failure.clone()));
+                    (test.outcome, test.failure) = (outcome, failure.clone());
                 }
                 known.insert((test.class.clone(), test.method.clone()));
             }
             let missing = expected.iter().filter(|test| befalls(mishap, test));
             let missing = missing.filter(|test| !known.contains(&(test.class.clone(), test.method.clone())));
             let before = profile.tests.len();
-            profile.tests.extend(missing.map(|test| Test { outcome, failure: Some(failure.clone()), ..test.clone() }));
+            profile.tests.extend(missing.map(|test| Test { outcome, failure: failure.clone(), ..test.clone() }));
+            let Some(failure) = failure else { continue };
             if known.is_empty() && profile.tests.len() == before {
                 let reason = failure.message.as_ref().unwrap_or(&failure.kind);
                 profile.run.incomplete.push(format!("{} could not be run: {reason}", mishap.class));
@@ -53,7 +54,8 @@ pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome
         }
     }
     profile.tests.sort_by(|a, b| a.id.cmp(&b.id));
-    // A test that was stopped on purpose leaves no gap.
+    // A JVM that we stopped, and then replaced, leaves no gap.
+    profile.run.incomplete.retain(|reason| !reason.contains(" has no end"));
     let stopped = profile.tests.iter().filter(|test| test.outcome == Outcome::FailRe);
     let stopped: HashSet<&str> = stopped.map(|test| test.id.as_str()).collect();
     profile.run.incomplete.retain(|reason| !reason.split_once(" during ").is_some_and(|(_, id)| stopped.contains(id)));
@@ -84,13 +86,12 @@ fn is_within(class: &str, outer: &str) -> bool {
     class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }
 
-fn verdict(cause: &Cause, on_exit: Outcome) -> (Outcome, Failure) {
-    let ours = |kind: &str, message: String| Failure {
-        kind: kind.into(),
-        stack_trace: format!("{kind}: {message}"),
-        message: Some(message),
+fn verdict(cause: &Cause, on_exit: Outcome) -> (Outcome, Option<Failure>) {
+    let ours = |kind: &str, message: String| {
+        Some(Failure { kind: kind.into(), stack_trace: format!("{kind}: {message}"), message: Some(message) })
     };
     match cause {
+        Cause::Dependency => (Outcome::Skip, None),
         Cause::Exit(status) => (on_exit, ours("JvmExit", format!("the JVM ended ({status})"))),
         Cause::Timeout(limit) => {
             (Outcome::FailRe, ours("Timeout", format!("it was stopped after {:.1} seconds", limit.as_secs_f64())))
@@ -109,7 +110,7 @@ fn verdict(cause: &Cause, on_exit: Outcome) -> (Outcome, Failure) {
             } else {
                 Outcome::FailRe
             };
-            (outcome, failure.clone())
+            (outcome, Some(failure.clone()))
         }
     }
 }

@@ -45,6 +45,7 @@ final class Surefire {
         note.add("arg-line", argLine()).add("jvm-arg", "false".equals(settings.value("enableAssertions")) ? "-da" : null);
         systemProperties().forEach((name, value) -> note.add("jvm-arg", "-D" + name + "=" + value));
         settings.map("environmentVariables").forEach((name, value) -> note.add("environment", name + "=" + value));
+        settings.list("suiteXmlFiles").forEach(suite -> note.add("testng-suite", file(suite)));
         note.add("only", settings.value("test"));
         note.add("include", settings.list("includes")).add("include", lines("includesFile"));
         note.add("exclude", settings.list("excludes")).add("exclude", lines("excludesFile"));

@@ -37,6 +37,11 @@ final class Events {
         send("end");
     }
 
+    /** A test is left out, since one that it depends on hung or ended its JVM. */
+    static void skipped(TestName test) {
+        send("skipped\t" + test.type + "\t" + test.method);
+    }
+
     /** A class cannot be run, for a reason that no framework reports. */
     static void broken(String type, Throwable failure) {
         StringWriter trace = new StringWriter();

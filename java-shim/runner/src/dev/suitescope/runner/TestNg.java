@@ -1,6 +1,7 @@
 package dev.suitescope.runner;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -87,6 +88,7 @@ final class TestNg {
                 }
             }
         }
+        dropOrphans(instances, kept);
         Set<String> seen = new HashSet<>();
         for (Object instance : kept) {
             TestName test = nameOf(Reflect.call(instance, "getMethod"));
@@ -96,6 +98,25 @@ final class TestNg {
             }
         }
         return instances.stream().filter(kept::contains).collect(Collectors.toList());
+    }
+
+    /** TestNG refuses to run at all when a test depends on one that is left out, as one that ended its JVM is. */
+    private void dropOrphans(List<?> instances, Set<Object> kept) {
+        Set<String> absent = new HashSet<>();
+        for (int before = -1; before != absent.size(); ) {
+            before = absent.size();
+            for (Object instance : instances) {
+                Object method = Reflect.call(instance, "getMethod");
+                TestName test = nameOf(method);
+                boolean isOrphan = Arrays.stream((String[]) Reflect.call(method, "getMethodsDependedUpon")).anyMatch(absent::contains);
+                if (isOrphan && kept.remove(instance)) {
+                    Events.skipped(test);
+                }
+                if (!kept.contains(instance)) {
+                    absent.add(test.type + "." + test.method);
+                }
+            }
+        }
     }
 
     private Object observe(String event, Object[] arguments) {

@@ -1,0 +1,53 @@
+//! A Maven reactor with a named module, a test-support module, Failsafe, and settings that must reach the tests.
+
+use super::{FIXTURES, fails_with, measured_files, run, suitescope, under_our_runner};
+use crate::support::Sandbox;
+
+const OUTCOMES: [&str; 4] = [
+    "ferry.deck.DeckTest#fails fail-ae",
+    "ferry.deck.DeckTest#measures pass",
+    "ferry.port.PortTest#charges pass",
+    "ferry.port.PortTest#seesTheSettings pass",
+];
+
+fn reactor() -> Sandbox {
+    Sandbox::from(&format!("{FIXTURES}/reactor"))
+}
+
+#[test]
+fn a_reactor_runs_past_a_failure_and_a_failed_build_keeps_the_profile() {
+    let sandbox = reactor();
+    fails_with(run(&sandbox, &["--build-arg", "-T2"]), 3, &["--build-arg verify"]);
+    assert_eq!(sandbox.outcomes(), OUTCOMES);
+    assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
+
+    fails_with(run(&sandbox, &["--build-arg", "-DskipTests"]), 1, &["the build skips tests in deck, port"]);
+    sandbox.write("port/src/main/java/Broken.java", "class Broken { Missing missing; }");
+    fails_with(run(&sandbox, &[]), 1, &["does not build with Maven", "Broken.java", "whole log is in"]);
+    assert_eq!(sandbox.outcomes(), OUTCOMES);
+}
+
+#[test]
+fn failsafe_is_recorded_and_filters_narrow_each_plugins_own_choice() {
+    let sandbox = reactor();
+    let flag = "-Dferry.flag=blue \"white\"";
+    run(&sandbox, &["--build-arg", "verify", "--test-include", "ferry.port.*", "--jvm-arg", flag]).exits(3);
+    let expected = ["CrossingIT#crosses pass", "PortTest#charges pass", "PortTest#seesTheSettings fail-ae"];
+    assert_eq!(sandbox.outcomes(), expected.map(|row| format!("ferry.port.{row}")));
+    assert_eq!(sandbox.counts("crosses")["ferry.deck.Deck#metres(int)"], (1, 0));
+}
+
+#[test]
+fn tests_in_mavens_own_jvm_are_recorded() {
+    let sandbox = reactor();
+    run(&sandbox, &["--", "mvn", "-B", "test", "-Dforks=0", "-Dtest=*Test#measures+charges"]).exits(0);
+    assert_eq!(sandbox.outcomes(), [OUTCOMES[1], OUTCOMES[2]]);
+    assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
+    assert_eq!(sandbox.counts("charges").len(), 2);
+}
+
+#[test]
+fn our_runner_repeats_surefires_settings() {
+    let sandbox = reactor();
+    assert_eq!(under_our_runner(&mut suitescope(&sandbox, "", &[])), OUTCOMES);
+}
