@@ -39,7 +39,10 @@ pub struct Tested {
     pub build: Build,
     /// Why tests may be missing.
     pub incomplete: Vec<String>,
-    pub notices: Vec<String>,
+    /// Says so if the build is set to skip tests.
+    pub skipping: Option<String>,
+    /// Says so if the build has tests in a later phase.
+    pub left_out: Option<String>,
     pub log: Log,
 }
 
@@ -174,7 +177,7 @@ impl Project {
             format!("{} failed in or after the tests of {place}: see {}", self.tool.name(), log.path().display())
         };
         let incomplete = stumbled.into_iter().map(explain).collect();
-        Ok(Tested { notices: report.notices(), build: report.build, incomplete, log })
+        Ok(Tested { skipping: report.skipping(), left_out: report.left_out(), build: report.build, incomplete, log })
     }
 
     fn start(&self, builder: &Builder, version: &Version) -> Result<Command> {

@@ -61,22 +61,19 @@ impl Report {
         Ok(Self { build: Build { name: String::new(), modules }, projects, tasks })
     }
 
-    /// What the build left out that the user may have expected.
-    pub fn notices(&self) -> Vec<String> {
-        let modules = &self.build.modules;
-        let mut notices = Vec::new();
-        let skipping = self.tasks.iter().filter(|task| task.note.is("skipped") && !task.note.paths("tests").is_empty());
-        let mut names: Vec<&str> = skipping.map(|task| modules[task.module].name.as_str()).collect();
+    pub fn skipping(&self) -> Option<String> {
+        let has_tests = |task: &&Task| !task.note.paths("tests").is_empty() || !self.projects[task.module].paths("test-source").is_empty();
+        let skipping = self.tasks.iter().filter(|task| task.note.is("skipped")).filter(has_tests);
+        let mut names: Vec<&str> = skipping.map(|task| self.build.modules[task.module].name.as_str()).collect();
         names.dedup();
-        if !names.is_empty() {
-            notices
-                .push(format!("the build skips tests in {}: look for skipTests or maven.test.skip", names.join(", ")));
-        }
+        let advice = "look for skipTests or maven.test.skip";
+        (!names.is_empty()).then(|| format!("the build skips tests in {}: {advice}", names.join(", ")))
+    }
+
+    pub fn left_out(&self) -> Option<String> {
         let ran_failsafe = self.tasks.iter().any(|task| task.note.one("tool") == Some("failsafe"));
-        if !ran_failsafe && self.projects.iter().any(|project| project.is("has-failsafe")) {
-            notices.push("Failsafe's integration tests were not run: add `--build-arg verify` to record them".into());
-        }
-        notices
+        (!ran_failsafe && self.projects.iter().any(|project| project.is("has-failsafe")))
+            .then(|| "Failsafe's integration tests were not run: add `--build-arg verify` to record them".into())
     }
 }
 

@@ -150,7 +150,9 @@ fn testng_classes(note: &Note) -> Vec<String> {
                     None => format!("{package}/*"),
                 }),
                 ("suite-file", Some(other)) => {
-                    pending.extend(file.with_file_name(other).canonicalize().ok().filter(|path| seen.insert(path.clone())));
+                    pending.extend(
+                        file.with_file_name(other).canonicalize().ok().filter(|path| seen.insert(path.clone())),
+                    );
                 }
                 _ => {}
             }
@@ -248,7 +250,8 @@ mod tests {
     fn a_testng_suite_file_takes_the_place_of_the_names() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let lists = r#"<classes><class name="a.Helper"/></classes><packages><package name="a.b.*"/></packages>"#;
-        fs::write(&file, format!(r#"<!DOCTYPE suite SYSTEM "testng-1.0.dtd"><suite><test>{lists}</test></suite>"#)).unwrap();
+        fs::write(&file, format!(r#"<!DOCTYPE suite SYSTEM "testng-1.0.dtd"><suite><test>{lists}</test></suite>"#))
+            .unwrap();
         check(&format!("testng-suite\t{}", file.path().display()), &["a.Helper", "a.b.TestTax", "a.b.SlowTest"]);
     }
 

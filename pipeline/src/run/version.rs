@@ -36,10 +36,10 @@ pub fn run_version(request: &Request, tools: &Tools, on_event: &(dyn Fn(Event) +
     let profile = if let Some(mut tested) = tools.builder.test(request.version, &jvm_option, None, &on_step)? {
         let mut profile = recorder.collect(Some(&tested.build))?;
         if profile.tests.is_empty() {
-            return Err(Error::no_tests(tested.notices.pop().unwrap_or(UNDER_A_TOOL.into()), &tested.log));
+            return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));
         }
         profile.run.incomplete.append(&mut tested.incomplete);
-        profile.run.notices.append(&mut tested.notices);
+        profile.run.notices.extend(tested.skipping.into_iter().chain(tested.left_out));
         profile
     } else {
         let suite = Suite::whole(tools.builder.build(request.version, &on_step)?)?;

@@ -9,7 +9,11 @@ fn junit(sandbox: &Sandbox, folder: &str, class: &str) -> Vec<String> {
     let (program, tests) = (format!("{folder}/program"), format!("{folder}/tests"));
     let path = env::join_paths([vec![sandbox.path(&program), sandbox.path(&tests)], jars(&[JUNIT4])].concat()).unwrap();
     let java = ["java", "-cp", path.to_str().unwrap(), "org.junit.runner.JUnitCore", class];
-    [&["run", "--program", &program, "--tests", &tests, "--"], &java[..]].concat().into_iter().map(String::from).collect()
+    [&["run", "--program", &program, "--tests", &tests, "--"], &java[..]]
+        .concat()
+        .into_iter()
+        .map(String::from)
+        .collect()
 }
 
 #[test]

@@ -51,7 +51,8 @@ fn gradle_really_runs_its_tests_and_keeps_no_agent() {
     run(&["--", "gradle", ":stones:test"]).exits(1);
     assert_eq!(under_our_runner(home.enter(&mut suitescope(&sandbox, "", &[]))), OUTCOMES);
 
-    let plain = Done::of(home.enter(&mut sandbox.command("gradle")).args([":bakery:test", "--rerun", "--info"])).exits(0);
+    let plain =
+        Done::of(home.enter(&mut sandbox.command("gradle")).args([":bakery:test", "--rerun", "--info"])).exits(0);
     assert!(plain.stdout.contains("Gradle Test Executor") && !plain.stdout.contains("-agentpath"), "{}", plain.stdout);
 
     sandbox.write("bakery/src/main/java/Broken.java", "class Broken { Missing missing; }");

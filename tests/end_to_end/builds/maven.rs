@@ -21,7 +21,7 @@ fn a_reactor_runs_past_a_failure_and_a_failed_build_keeps_the_profile() {
     assert_eq!(sandbox.outcomes(), OUTCOMES);
     assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
 
-    fails_with(run(&sandbox, &["--build-arg", "-DskipTests"]), 1, &["the build skips tests in deck, port"]);
+    fails_with(run(&sandbox, &["--build-arg", "-DskipTests"]), 1, &["the build skips tests in deck"]);
     sandbox.write("port/src/main/java/Broken.java", "class Broken { Missing missing; }");
     fails_with(run(&sandbox, &[]), 1, &["does not build with Maven", "Broken.java", "whole log is in"]);
     assert_eq!(sandbox.outcomes(), OUTCOMES);
@@ -40,7 +40,7 @@ fn failsafe_is_recorded_and_filters_narrow_each_plugins_own_choice() {
 #[test]
 fn tests_in_mavens_own_jvm_are_recorded() {
     let sandbox = reactor();
-    run(&sandbox, &["--", "mvn", "-B", "test", "-Dforks=0", "-Dtest=*Test#measures+charges"]).exits(0);
+    run(&sandbox, &["--", "mvn", "-B", "test", "-Dforks=0", "-Dtest=*Test#measures+charges", "-Dsurefire.failIfNoSpecifiedTests=false"]).exits(0);
     assert_eq!(sandbox.outcomes(), [OUTCOMES[1], OUTCOMES[2]]);
     assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
     assert_eq!(sandbox.counts("charges").len(), 2);

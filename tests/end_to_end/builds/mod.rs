@@ -45,7 +45,8 @@ fn under_our_runner(suitescope: &mut Command) -> Vec<String> {
     let done = Done::of(suitescope.args(["evolve", ".", ".", "--json"])).exits(0);
     let result: serde_json::Value = serde_json::from_str(&done.stdout).unwrap();
     let rows = result["pairs"][0]["tests"].as_array().unwrap().iter();
-    rows.filter_map(|row| Some(format!("{} {}", row["id"].as_str()?, row["outcomes"]["new_on_new"].as_str()?))).collect()
+    rows.filter_map(|row| Some(format!("{} {}", row["id"].as_str()?, row["outcomes"]["new_on_new"].as_str()?)))
+        .collect()
 }
 
 /// A sandbox whose `waiting.toml` has one test that sleeps for minutes.

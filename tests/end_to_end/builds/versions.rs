@@ -11,10 +11,16 @@ fn a_fault_in_a_toml_file_is_named_with_its_line() {
     sandbox.write("out/README", "not a jar");
     for (text, words) in [
         ("program = ['out']\ntests = ['out']\nclass-path = []", ["v.toml:3", "unknown field `class-path`"]),
-        ("program = ['out']\r\ntests = [\r\n'out',\r\n'lib/*.jar']", ["v.toml:4", "`lib/*.jar` in `tests` matches nothing"]),
+        (
+            "program = ['out']\r\ntests = [\r\n'out',\r\n'lib/*.jar']",
+            ["v.toml:4", "`lib/*.jar` in `tests` matches nothing"],
+        ),
         ("\u{feff}program = ['out/README']\ntests = []", ["v.toml:1", "neither a folder nor a jar"]),
         ("program = ['out']", ["v.toml:1", "missing field `tests`"]),
-        ("program = []\ntests = []\nbuild = ['sh', '-c', 'echo out of ink; exit 4']", ["| out of ink", "whole log is in"]),
+        (
+            "program = []\ntests = []\nbuild = ['sh', '-c', 'echo out of ink; exit 4']",
+            ["| out of ink", "whole log is in"],
+        ),
         ("program = []\ntests = []\njava-home = 'out'", ["is not a JDK", "--java-home"]),
     ] {
         sandbox.write("v.toml", text);
