@@ -9,7 +9,7 @@ use suitescope_profile::{Build, Module};
 use crate::git::Revision;
 use crate::manifest::Manifest;
 use crate::process::Log;
-use crate::project::{Chosen, Project, Tested};
+use crate::project::{Chosen, Project, Report, Tested};
 use crate::release::{Downloads, Release};
 use crate::store::{Entry, Store};
 use crate::version::Form;
@@ -44,6 +44,8 @@ pub struct Builder {
     pub(crate) store: Store,
     options: Options,
     runner_log: Mutex<Option<Arc<Log>>>,
+    /// The project that was compiled last, which need not be compiled again to run a choice of its tests.
+    last_report: Mutex<Option<(PathBuf, Report)>>,
 }
 
 /// What describes the code in a folder.
@@ -55,7 +57,7 @@ enum Recipe {
 impl Builder {
     /// `folder` is for logs and finished builds.
     pub fn new(folder: PathBuf, options: Options) -> Self {
-        Self { store: Store::new(folder), options, runner_log: Mutex::default() }
+        Self { store: Store::new(folder), options, runner_log: Mutex::default(), last_report: Mutex::default() }
     }
 
     pub fn options(&self) -> &Options {
@@ -110,6 +112,15 @@ impl Builder {
         Ok(Some(tested))
     }
 
+    pub(crate) fn keep_report(&self, folder: &Path, report: Report) {
+        *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some((folder.into(), report));
+    }
+
+    pub(crate) fn take_report(&self, folder: &Path) -> Option<Report> {
+        let last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner).take();
+        last.filter(|(compiled, _)| compiled == folder).map(|(_, report)| report)
+    }
+
     /// These artifacts and their dependencies, through Maven the first time.
     pub(crate) fn fetch(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
         let entry = self.store.entry(&key::short(&artifacts))?;
@@ -138,7 +149,12 @@ impl Builder {
 
     fn follow(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let manifest = match recipe {
-            Recipe::Project(project) => return Ok(project.compile(self, version, on_step)?.build),
+            Recipe::Project(project) => {
+                let report = project.compile(self, version, on_step)?;
+                let build = report.build.clone();
+                self.keep_report(&project.folder, report);
+                return Ok(build);
+            }
             Recipe::Manifest(file) => Manifest::read(file)?,
         };
         if manifest.has_build_step() {

@@ -54,6 +54,15 @@ impl Jdk {
     }
 }
 
+/// Measured methods have larger frames, so a test that recurses deeply needs more than the default stack: twice that.
+/// `None` where the user's environment sets a size.
+pub(crate) fn stack_option() -> Option<&'static str> {
+    let sets_size =
+        |name| env::var(name).is_ok_and(|value| value.contains("-Xss") || value.contains("ThreadStackSize"));
+    let is_set = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"].into_iter().any(sets_size);
+    (!is_set).then_some(if cfg!(target_arch = "aarch64") { "-Xss4m" } else { "-Xss2m" })
+}
+
 /// The `java` program of this home, or of the default JDK.
 pub(crate) fn java(home: Option<&Path>) -> Result<PathBuf> {
     let default = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);

@@ -60,7 +60,11 @@ impl Log {
         let advice = ["[ERROR] To see the full stack trace", "* Try:"];
         let end = advice.iter().filter_map(|start| text.rfind(start)).max().unwrap_or(text.len());
         let is_empty = |line: &str| matches!(line.trim(), "" | "[ERROR]" | "[INFO]" | "[ERROR] -> [Help 1]");
-        let is_noise = |line: &str| line.starts_with("[INFO] Download") || line.contains(GENERATED) || line.starts_with("Picked up JAVA_TOOL_OPTIONS");
+        let is_noise = |line: &str| {
+            line.starts_with("[INFO] Download")
+                || line.contains(GENERATED)
+                || line.starts_with("Picked up JAVA_TOOL_OPTIONS")
+        };
         let lines: Vec<_> = text[..end].lines().filter(|line| !is_empty(line) && !is_noise(line)).collect();
         let last = &lines[lines.len().saturating_sub(ENDING_LINES)..];
         last.iter().map(|line| format!("  | {line:.600}")).collect::<Vec<_>>().join("\n")

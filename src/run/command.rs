@@ -1,6 +1,7 @@
 //! `run`: records a version's tests, or those that a command starts.
 
 use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
@@ -8,20 +9,21 @@ use std::time::Duration;
 
 use anyhow::bail;
 use suitescope_builds::{Options, Version, interrupt};
-use suitescope_output::read::Summary;
 use suitescope_pipeline::record::{AgentOptions, DEFAULT_RECEIVERS};
-use suitescope_pipeline::run::{self, Finished, Request, Tools};
+use suitescope_pipeline::run::{self, Finished, Request, Saving, Tools};
 use suitescope_profile::Profile;
 
 use super::VersionArgs;
+use super::answer::Answer;
 use super::progress::Display;
 use crate::context::Context;
 use crate::error::{FINDING, Usage};
 use crate::read::summary;
-use crate::terminal::warn;
+use crate::terminal::{count, number, warn};
 
 const EXAMPLES: &str = "Examples:
   suitescope run                    the Maven or Gradle project in this folder
+  suitescope run --impacted         after an edit: only the tests that it can reach
   suitescope run -- mvn verify      any command that starts test JVMs
   suitescope run mvn:commons-cli:commons-cli:1.4";
 
@@ -35,6 +37,9 @@ pub struct Run {
     /// A command that starts test JVMs, in place of a VERSION; its exit status is passed on
     #[arg(last = true)]
     command: Vec<OsString>,
+    /// Run only the tests that the changes since the last run can reach, and update the profile
+    #[arg(long, conflicts_with = "command")]
+    impacted: bool,
     /// A folder or jar of the program, for a COMMAND other than Maven or Gradle; repeatable
     #[arg(long, value_name = "PATH")]
     program: Vec<PathBuf>,
@@ -91,9 +96,9 @@ impl Run {
                 bail!("{outcome}\nhint: {}", why_no_tests(&profile));
             }
             warn(format_args!("the command failed, and {outcome}"));
-            context.answer(&Summary::of(&profile), |_| Ok(()))?;
+            context.answer(&Answer::new(&profile, None), |_| Ok(()))?;
         } else {
-            self.conclude(&profile, context)?;
+            self.conclude(&profile, None, context)?;
         }
         Ok(status.into())
     }
@@ -102,22 +107,27 @@ impl Run {
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, options)?;
         let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: self.receivers };
+        interrupt::install();
+        let display = Display::new();
         let request = Request {
             version,
             options: self.agent_options()?,
             timeout: self.timeout.map(|seconds| Duration::from_secs(seconds.get())),
             forks: self.forks.map_or(1, NonZeroUsize::get),
+            on_event: &|event| display.show(event),
         };
-        interrupt::install();
-        let display = Display::new();
-        let outcome = run::run_version(&request, &tools, &|event| display.show(event));
+        let outcome = if self.impacted {
+            run::run_impacted(&request, &tools)
+        } else {
+            run::run_version(&request, &tools).map(|profile| (profile, None))
+        };
         drop(display);
         if let (Err(_), Some(code)) = (&outcome, interrupt::exit_code()) {
             warn("interrupted; the earlier results stay");
             return Ok(code.into());
         }
-        let profile = outcome?;
-        self.conclude(&profile, context)?;
+        let (profile, saving) = outcome?;
+        self.conclude(&profile, saving, context)?;
         Ok(if profile.tests.iter().any(|test| test.outcome.is_failure()) { FINDING.into() } else { ExitCode::SUCCESS })
     }
 
@@ -133,15 +143,22 @@ impl Run {
         })
     }
 
-    fn conclude(&self, profile: &Profile, context: &Context) -> anyhow::Result<()> {
+    fn conclude(&self, profile: &Profile, saving: Option<Saving>, context: &Context) -> anyhow::Result<()> {
         // The command may be what makes them, so this cannot be known sooner.
         for missing in self.program.iter().chain(&self.tests).filter(|path| !path.exists()) {
             warn(format_args!("{} does not exist; check --program and --tests", missing.display()));
         }
         summary::warn_of_gaps(&profile.run);
-        match context.answer(&Summary::of(profile), |out| summary::write(out, profile, context)) {
+        let text = |out: &mut dyn Write| {
+            if let Some(Saving { ran, spared, spared_time }) = saving {
+                let (ran, spared, seconds) = (count(ran, "test"), number(spared as u64), spared_time.as_secs_f64());
+                writeln!(out, "Ran {ran} and spared {spared}, which took {seconds:.1} s. With their earlier results:")?;
+            }
+            summary::write(out, profile, context)
+        };
+        match context.answer(&Answer::new(profile, saving), text) {
             // The status must tell of the tests, whether or not anybody reads the summary.
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             other => Ok(other?),
         }
     }

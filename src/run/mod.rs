@@ -1,5 +1,6 @@
 //! Commands that run tests.
 
+mod answer;
 mod command;
 mod progress;
 mod version_args;

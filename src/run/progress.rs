@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use suitescope_builds::Step;
 use suitescope_pipeline::run::Event;
 
-use crate::terminal::{FAINT, count, text};
+use crate::terminal::{FAINT, count, text, warn};
 
 pub struct Display(ProgressBar);
 
@@ -27,6 +27,7 @@ impl Display {
                 };
                 self.0.suspend(|| anstream::eprintln!("{}{FAINT}{}{FAINT:#}", text(&step.to_string()), text(&log)));
             }
+            Event::Everything(reason) => self.0.suspend(|| warn(format_args!("running every test, as {reason}"))),
             Event::Progress(progress) => {
                 let (tests, classes) = (count(progress.tests_done, "test"), count(progress.classes_total, "class"));
                 self.0.set_message(format!("{tests} run, in {} of {classes}", progress.classes_done));

@@ -5,6 +5,7 @@ mod maven;
 mod modules;
 mod notes;
 mod patterns;
+mod selection;
 mod session;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ use suitescope_profile::Build;
 use crate::process::Log;
 use crate::runner::Selected;
 use crate::{Builder, ClassFilter, Error, Options, Result, Step, Version, git, jdk};
-use modules::Report;
+pub(crate) use modules::Report;
 pub use session::Session;
 
 /// What javac, Maven and Gradle say on a JDK that is too old or too new.
@@ -79,7 +80,7 @@ impl Tool {
 }
 
 pub(crate) struct Project {
-    folder: PathBuf,
+    pub folder: PathBuf,
     tool: Tool,
     program: PathBuf,
     arguments: Vec<String>,
@@ -155,7 +156,10 @@ impl Project {
         // Which task runs which class is known only once they are compiled.
         if chosen.is_some() || options.filters_tests() {
             let filter = ClassFilter::new(&options.test_include, &options.test_exclude);
-            session.select(&patterns::selection(&self.compile(builder, version, on_step)?, chosen, &filter))?;
+            let report =
+                builder.take_report(&self.folder).map_or_else(|| self.compile(builder, version, on_step), Ok)?;
+            session.select(&selection::write(&report, chosen, &filter))?;
+            builder.keep_report(&self.folder, report);
         }
         let log = builder.log("tests")?;
         on_step(Step::Testing { version: version.name().into(), tool: self.tool.name(), log: log.path().into() });

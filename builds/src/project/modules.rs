@@ -62,7 +62,9 @@ impl Report {
     }
 
     pub fn skipping(&self) -> Option<String> {
-        let has_tests = |task: &&Task| !task.note.paths("tests").is_empty() || !self.projects[task.module].paths("test-source").is_empty();
+        let has_tests = |task: &&Task| {
+            !task.note.paths("tests").is_empty() || !self.projects[task.module].paths("test-source").is_empty()
+        };
         let skipping = self.tasks.iter().filter(|task| task.note.is("skipped")).filter(has_tests);
         let mut names: Vec<&str> = skipping.map(|task| self.build.modules[task.module].name.as_str()).collect();
         names.dedup();
@@ -126,6 +128,7 @@ fn jvm_args(note: &Note) -> Vec<String> {
     // A placeholder that no plugin filled would be taken for a class's name or a file of arguments.
     arguments.retain(|argument| !argument.starts_with("${") && !argument.starts_with("@{"));
     arguments.extend(note.texts("jvm-arg"));
+    arguments.iter_mut().for_each(|argument| *argument = argument.replace("${surefire.forkNumber}", "1"));
     // Under our runner JaCoCo would only cost time, and write over the project's own coverage.
     let is_jacoco = |argument: &str| {
         let jar = argument.strip_prefix("-javaagent:").and_then(|rest| rest.split('=').next()?.rsplit('/').next());

@@ -1,4 +1,4 @@
-//! The build tools' patterns for tests: reads a build's own, and writes those that run a selection.
+//! Reads the patterns by which a build picks its tests.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,12 +7,9 @@ use std::path::PathBuf;
 use fancy_regex::Regex;
 use roxmltree::{Document, ParsingOptions};
 
-use super::Chosen;
-use super::modules::{Report, Task};
 use super::notes::Note;
 use crate::filter::class_names;
-use crate::runner::Selected;
-use crate::{ClassFilter, Error, Result};
+use crate::{Error, Result};
 
 const SUREFIRE_DEFAULTS: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
 const FAILSAFE_DEFAULTS: [&str; 3] = ["IT*", "*IT", "*ITCase"];
@@ -172,51 +169,6 @@ fn split(list: &str) -> Vec<&str> {
 fn gradle_name_globs(pattern: &str) -> Vec<String> {
     let starts = if pattern.starts_with(char::is_uppercase) { &["", "*."][..] } else { &[""] };
     starts.iter().flat_map(|start| ["", ".*", "$*"].map(|end| format!("{start}{pattern}{end}"))).collect()
-}
-
-/// The file that tells our extension or init script what to run: a folder, a task and a pattern on each line.
-pub(super) fn selection(report: &Report, chosen: Option<&Chosen>, filter: &ClassFilter) -> String {
-    let mut lines = String::new();
-    for task in &report.tasks {
-        let admitted: HashSet<&str> =
-            task.classes.iter().map(String::as_str).filter(|class| filter.admits(class)).collect();
-        let whole = |class: &String| Selected { class: class.clone(), methods: None };
-        let mut tests = match chosen {
-            Some(chosen) => chosen.get(&report.build.modules[task.module].name).cloned().unwrap_or_default(),
-            None => task.classes.iter().map(whole).collect(),
-        };
-        let outermost = |class: &'_ str| class.split('$').next().unwrap_or_default().to_owned();
-        tests.retain(|test| {
-            admitted.contains(test.class.as_str()) || admitted.contains(outermost(&test.class).as_str())
-        });
-        for pattern in tests.iter().flat_map(|test| task_patterns(task, test)) {
-            lines += &format!(
-                "{}\t{}\t{pattern}\n",
-                task.note.folder().display(),
-                task.note.one("task").unwrap_or_default()
-            );
-        }
-    }
-    lines
-}
-
-fn task_patterns(task: &Task, test: &Selected) -> Vec<String> {
-    let class = &test.class;
-    if task.note.one("tool") == Some("gradle") {
-        return match &test.methods {
-            Some(methods) => methods.iter().map(|method| format!("{class}.{method}")).collect(),
-            None => vec![class.clone()],
-        };
-    }
-    // Earlier releases cannot pick several methods, or miss their cases.
-    let picks_methods = task.note.one("version").is_some_and(|version| !version.starts_with("2.") || version >= "2.22");
-    let file = class.replace('.', "/");
-    match &test.methods {
-        Some(methods) if picks_methods => {
-            vec![format!("{file}#{}", methods.iter().map(|m| format!("{m}+{m}[*]")).collect::<Vec<_>>().join("+"))]
-        }
-        _ => vec![file],
-    }
 }
 
 #[cfg(test)]

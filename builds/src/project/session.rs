@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::modules::Report;
 use super::{Tool, gradle, maven, notes};
 use crate::error::At;
-use crate::{Builder, Result, process, store};
+use crate::{Builder, Result, jdk, process, store};
 
 /// Programs that only start the command that follows them.
 const LAUNCHERS: [&str; 8] = ["sh", "bash", "env", "nice", "nohup", "time", "timeout", "xvfb-run"];
@@ -84,6 +84,7 @@ impl<'a> Session<'a> {
             Mode::Test => "test",
         };
         command.env("SUITESCOPE_NOTES", self.notes.path()).env("SUITESCOPE_MODE", mode);
+        command.env("SUITESCOPE_STACK", jdk::stack_option().unwrap_or_default());
         match &self.selection {
             Some(file) => command.env("SUITESCOPE_SELECTION", file),
             None => command.env_remove("SUITESCOPE_SELECTION"),

@@ -99,7 +99,7 @@ impl<'a> Launch<'a> {
         let scratch = store::scratch()?;
         let mut command = Command::new(&self.java);
         command.args([self.jvm_option, "-ea", &format!("-Djava.io.tmpdir={}", scratch.path().display())]);
-        command.args(&self.module.jvm_args).arg("-cp");
+        command.args(jdk::stack_option()).args(&self.module.jvm_args).arg("-cp");
         if self.class_path.len() > LONGEST_ARGUMENT {
             let file = scratch.path().join("class-path");
             let escaped = self.class_path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");

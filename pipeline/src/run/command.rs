@@ -10,6 +10,7 @@ use suitescope_profile::Profile;
 
 use super::{Error, Tools};
 use crate::record::{AgentOptions, Recorder};
+use crate::select;
 
 pub struct Finished {
     /// As a shell would give it.
@@ -39,6 +40,7 @@ pub fn run_command(
         if status > 128 {
             profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));
         }
+        select::stamp(&mut profile);
         tools.results.replace(&profile, Some(recorder))?;
     }
     Ok(Finished { status, profile })

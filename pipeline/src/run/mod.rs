@@ -1,6 +1,7 @@
 //! The steps of `run`: start the tests under the agent, collect what they did, and keep it if any ran.
 
 mod command;
+mod impacted;
 mod mishaps;
 mod suite;
 mod version;
@@ -13,6 +14,7 @@ use suitescope_builds::{Builder, Options};
 
 use crate::results::{self, Results};
 pub use command::{Finished, run_command};
+pub use impacted::{Saving, run_impacted};
 pub use suite::{Part, Suite, run_suite};
 pub use version::{Event, Request, run_version};
 

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use suitescope_builds::project::Chosen;
 use suitescope_builds::runner::Progress;
 use suitescope_builds::{Step, Version};
-use suitescope_profile::{Outcome, Profile};
+use suitescope_profile::{Build, Outcome, Profile};
 
 use super::suite::{Manner, Suite, record};
 use super::{Error, Tools};
 use crate::record::{AgentOptions, Recorder};
+use crate::select;
 
 const UNDER_A_TOOL: &str = "check that the project has tests, and that its build and the filters let them run";
 const UNDER_THE_RUNNER: &str = "check that `tests` holds compiled tests, that their framework is on the class path, \
@@ -21,46 +23,71 @@ pub struct Request<'a> {
     pub timeout: Option<Duration>,
     /// For our own runner: the most JVMs at once.
     pub forks: usize,
+    pub on_event: &'a (dyn Fn(Event) + Sync),
 }
 
 pub enum Event {
     Step(Step),
     Progress(Progress),
+    /// Why every test runs, though only the impacted ones were asked for.
+    Everything(String),
 }
 
 /// Saves the profile, and gives it.
-pub fn run_version(request: &Request, tools: &Tools, on_event: &(dyn Fn(Event) + Sync)) -> Result<Profile, Error> {
-    let recorder = Recorder::new(tools.results, tools.agent)?;
-    let on_step = |step| on_event(Event::Step(step));
-    let jvm_option = recorder.jvm_option(request.options.clone());
-    let profile = if let Some(mut tested) = tools.builder.test(request.version, &jvm_option, None, &on_step)? {
-        let mut profile = recorder.collect(Some(&tested.build))?;
-        if profile.tests.is_empty() {
-            return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));
+pub fn run_version(request: &Request, tools: &Tools) -> Result<Profile, Error> {
+    request.run_all(None, tools)
+}
+
+impl Request<'_> {
+    pub(super) fn build(&self, tools: &Tools) -> Result<Build, Error> {
+        Ok(tools.builder.build(self.version, &|step| (self.on_event)(Event::Step(step)))?)
+    }
+
+    pub(super) fn run_all(&self, built: Option<&Build>, tools: &Tools) -> Result<Profile, Error> {
+        let recorder = Recorder::new(tools.results, tools.agent)?;
+        let mut profile = self.record(built, None, &recorder, tools)?;
+        select::stamp(&mut profile);
+        tools.results.replace(&profile, Some(recorder))?;
+        Ok(profile)
+    }
+
+    /// A choice of tests may come to none, but a whole run must not.
+    pub(super) fn record(
+        &self,
+        built: Option<&Build>,
+        chosen: Option<&Chosen>,
+        recorder: &Recorder,
+        tools: &Tools,
+    ) -> Result<Profile, Error> {
+        let on_step = |step| (self.on_event)(Event::Step(step));
+        let lacks_tests = |profile: &Profile| profile.tests.is_empty() && chosen.is_none();
+        let jvm_option = recorder.jvm_option(self.options.clone());
+        if let Some(mut tested) = tools.builder.test(self.version, &jvm_option, chosen, &on_step)? {
+            let mut profile = recorder.collect(Some(&tested.build))?;
+            if lacks_tests(&profile) {
+                return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));
+            }
+            profile.run.incomplete.append(&mut tested.incomplete);
+            profile.run.notices.extend(tested.skipping.into_iter().chain(tested.left_out));
+            return Ok(profile);
         }
-        profile.run.incomplete.append(&mut tested.incomplete);
-        profile.run.notices.extend(tested.skipping.into_iter().chain(tested.left_out));
-        profile
-    } else {
-        let suite = Suite::whole(tools.builder.build(request.version, &on_step)?)?;
-        let suite = Suite { timeout: request.timeout.unwrap_or(Duration::MAX), ..suite };
-        let log = tools.builder.runner_log()?;
-        on_step(Step::Testing {
-            version: suite.build.name.clone(),
-            tool: "suitescope's runner",
-            log: log.path().into(),
-        });
+
+        let mut suite = Suite::whole(built.map_or_else(|| self.build(tools), |build| Ok(build.clone()))?)?;
+        suite.timeout = self.timeout.unwrap_or(Duration::MAX);
+        if let Some(chosen) = chosen {
+            for part in &mut suite.parts {
+                part.classes = chosen.get(&suite.build.modules[part.module].name).cloned().unwrap_or_default();
+            }
+        }
+        let (version, log) = (suite.build.name.clone(), tools.builder.runner_log()?);
+        on_step(Step::Testing { version, tool: "suitescope's runner", log: log.path().into() });
         let manner =
-            Manner { options: request.options.clone(), jvms: request.forks, on_exit: Outcome::Unfinished, log: &log };
-        let profile = record(&suite, &manner, &recorder, tools, &|progress| on_event(Event::Progress(progress)))?;
-        if profile.tests.is_empty() {
-            return Err(Error::no_tests(
-                profile.run.incomplete.first().map_or(UNDER_THE_RUNNER, |first| first).into(),
-                &log,
-            ));
+            Manner { options: self.options.clone(), jvms: self.forks, on_exit: Outcome::Unfinished, log: &log };
+        let profile = record(&suite, &manner, recorder, tools, &|progress| (self.on_event)(Event::Progress(progress)))?;
+        if lacks_tests(&profile) {
+            let reason = profile.run.incomplete.first().map_or(UNDER_THE_RUNNER, String::as_str);
+            return Err(Error::no_tests(reason.into(), &log));
         }
-        profile
-    };
-    tools.results.replace(&profile, Some(recorder))?;
-    Ok(profile)
+        Ok(profile)
+    }
 }

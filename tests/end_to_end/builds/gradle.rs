@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::{FIXTURES, fails_with, measured_files, suitescope, under_our_runner};
+use super::{FIXTURES, edit, fails_with, impacted, measured_files, suitescope, under_our_runner};
 use crate::support::{Done, Sandbox, tool};
 
 const OUTCOMES: [&str; 4] = [
@@ -43,6 +43,10 @@ fn gradle_really_runs_its_tests_and_keeps_no_agent() {
     assert!(log.contains("Reusing configuration cache"), "{log}");
     assert_eq!(measured_files(&sandbox), ["mill/Stones.java", "mill/bakery/Bakery.java"]);
     assert_eq!(sandbox.counts("bakes")["mill.Stones#flour(int)"], (1, 0));
+
+    edit(&sandbox, "bakery/src/main/java/mill/bakery/Bakery.java", " / 2", " >> 1");
+    assert_eq!(impacted(home.enter(&mut suitescope(&sandbox, "", &["run"])), 3), Some((2, 2)));
+    assert_eq!(sandbox.outcomes(), OUTCOMES);
 
     run(&["--test-include", "*.BakeryTest"]).exits(0);
     assert_eq!(sandbox.outcomes(), OUTCOMES[2..]);

@@ -1,6 +1,6 @@
 //! A Maven reactor with a named module, a test-support module, Failsafe, and settings that must reach the tests.
 
-use super::{FIXTURES, fails_with, measured_files, run, suitescope, under_our_runner};
+use super::{FIXTURES, edit, fails_with, impacted, measured_files, run, suitescope, under_our_runner};
 use crate::support::Sandbox;
 
 const OUTCOMES: [&str; 4] = [
@@ -21,6 +21,9 @@ fn a_reactor_runs_past_a_failure_and_a_failed_build_keeps_the_profile() {
     assert_eq!(sandbox.outcomes(), OUTCOMES);
     assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
 
+    edit(&sandbox, "port/src/main/java/ferry/port/Port.java", "2 * Deck.metres(cars)", "Deck.metres(2 * cars)");
+    assert_eq!(impacted(&mut suitescope(&sandbox, "", &["run"]), 3), Some((2, 2)));
+
     fails_with(run(&sandbox, &["--build-arg", "-DskipTests"]), 1, &["the build skips tests in deck"]);
     sandbox.write("port/src/main/java/Broken.java", "class Broken { Missing missing; }");
     fails_with(run(&sandbox, &[]), 1, &["does not build with Maven", "Broken.java", "whole log is in"]);
@@ -40,7 +43,19 @@ fn failsafe_is_recorded_and_filters_narrow_each_plugins_own_choice() {
 #[test]
 fn tests_in_mavens_own_jvm_are_recorded() {
     let sandbox = reactor();
-    run(&sandbox, &["--", "mvn", "-B", "test", "-Dforks=0", "-Dtest=*Test#measures+charges", "-Dsurefire.failIfNoSpecifiedTests=false"]).exits(0);
+    run(
+        &sandbox,
+        &[
+            "--",
+            "mvn",
+            "-B",
+            "test",
+            "-Dforks=0",
+            "-Dtest=*Test#measures+charges",
+            "-Dsurefire.failIfNoSpecifiedTests=false",
+        ],
+    )
+    .exits(0);
     assert_eq!(sandbox.outcomes(), [OUTCOMES[1], OUTCOMES[2]]);
     assert_eq!(measured_files(&sandbox), ["ferry/deck/Deck.java", "ferry/port/Port.java"]);
     assert_eq!(sandbox.counts("charges").len(), 2);

@@ -2,6 +2,7 @@
 
 mod command;
 mod gradle;
+mod impacted;
 mod maven;
 mod runner;
 mod versions;
@@ -47,6 +48,21 @@ fn under_our_runner(suitescope: &mut Command) -> Vec<String> {
     let rows = result["pairs"][0]["tests"].as_array().unwrap().iter();
     rows.filter_map(|row| Some(format!("{} {}", row["id"].as_str()?, row["outcomes"]["new_on_new"].as_str()?)))
         .collect()
+}
+
+fn edit(sandbox: &Sandbox, file: &str, old: &str, new: &str) {
+    let text = fs::read_to_string(sandbox.path(file)).unwrap();
+    assert!(text.contains(old));
+    sandbox.write(file, text.replace(old, new));
+}
+
+/// Adds `--impacted` to a `run`. Gives how many tests it ran and spared, unless it had to run all.
+#[track_caller]
+fn impacted(run: &mut Command, code: i32) -> Option<(u64, u64)> {
+    let done = Done::of(run.args(["--impacted", "--json"])).exits(code);
+    let saving = &serde_json::from_str::<serde_json::Value>(&done.stdout).unwrap()["impacted"];
+    assert_eq!(saving.is_null(), done.stderr.contains("running every test"), "{}", done.stderr);
+    Some((saving["ran"].as_u64()?, saving["spared"].as_u64()?))
 }
 
 /// A sandbox whose `waiting.toml` has one test that sleeps for minutes.

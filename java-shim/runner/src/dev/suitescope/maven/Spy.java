@@ -14,7 +14,7 @@ import org.apache.maven.eventspy.EventSpy;
 /** A Maven extension that notes each module's folders, libraries and test settings as the build itself worked them out. */
 public final class Spy implements EventSpy {
     private final String notes = System.getenv("SUITESCOPE_NOTES");
-    /** {@code watch} changes nothing, {@code compile} skips the tests, and {@code test} runs them past failures. */
+    /** {@code watch} lets the tests be, {@code compile} skips the tests, and {@code test} runs them past failures. */
     private final String mode = System.getenv("SUITESCOPE_MODE");
     private final String selection = System.getenv("SUITESCOPE_SELECTION");
 
@@ -40,7 +40,10 @@ public final class Spy implements EventSpy {
             tests.describe().save(folder);
             if (mode.equals("compile")) {
                 tests.skip();
-            } else if (mode.equals("test")) {
+                return;
+            }
+            tests.setDefault(System.getenv("SUITESCOPE_STACK"));
+            if (mode.equals("test")) {
                 tests.ignoreFailures();
                 tests.addJvmArguments(System.getenv("SUITESCOPE_JVM_ARGS"));
                 if (selection != null) {

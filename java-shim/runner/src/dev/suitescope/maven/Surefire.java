@@ -66,6 +66,13 @@ final class Surefire {
         }
     }
 
+    /** Puts an argument ahead of the project's own, which thus win. */
+    void setDefault(String argument) {
+        if (!argument.isEmpty()) {
+            settings.set("argLine", argument + " " + (argLine() == null ? "" : argLine()));
+        }
+    }
+
     /** Adds arguments, one a line, after the project's own. */
     void addJvmArguments(String lines) {
         if (lines.isEmpty()) {
