@@ -1,1 +1,4 @@
-//! End-to-end tests: report.
+//! The `report` command, and its page in a real browser.
+
+mod browser;
+mod command;

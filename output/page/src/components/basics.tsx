@@ -1,0 +1,145 @@
+// Small pieces that most views use.
+
+import type { ComponentChildren, JSX } from "preact";
+import { classOf, shortId } from "../data/ids";
+import type { Counter, Outcome } from "../data/wire";
+import { number, percent } from "../format";
+import { link } from "../route";
+
+interface Children {
+  children?: ComponentChildren;
+}
+
+export const OUTCOME_WORDS: Record<Outcome, { icon: string; word: string; meaning: string }> = {
+  pass: { icon: "✓", word: "Passed", meaning: "It passed" },
+  "fail-ae": { icon: "✕", word: "Failed", meaning: "An assertion failed (AE)" },
+  "fail-re": { icon: "!", word: "Error", meaning: "It threw an exception or timed out (RE)" },
+  "fail-ce": { icon: "∅", word: "Won't compile", meaning: "A class, method or field is missing or inaccessible (CE)" },
+  unfinished: { icon: "…", word: "Unfinished", meaning: "The JVM ended during the test" },
+  skip: { icon: "–", word: "Skipped", meaning: "It was disabled, or an assumption failed" },
+};
+
+export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {
+  const { icon, word, meaning } = OUTCOME_WORDS[outcome];
+  return (
+    <span class={`outcome ${outcome}`} title={meaning}>
+      <i aria-hidden="true">{icon}</i>
+      <span>{word}</span>
+    </span>
+  );
+}
+
+/** An id without its packages. A long one breaks at its `#` first. Beside an id of its class, it drops that too. */
+export function Id({ id, beside = "" }: { id: string; beside?: string }): JSX.Element {
+  const [owner, ...member] = shortId(id).split("#");
+  return (
+    <span class="id" title={id}>
+      {classOf(id) !== classOf(beside) && (
+        <span class={member.length > 0 ? "muted" : undefined}>{member.length > 0 ? `${owner}#` : owner}</span>
+      )}
+      <wbr />
+      {member.join("#")}
+    </span>
+  );
+}
+
+export function TestLink({ id }: { id: string }): JSX.Element {
+  return (
+    <a href={link("test", { id })}>
+      <Id id={id} />
+    </a>
+  );
+}
+
+export type Side = "red" | "blue";
+
+/** The letter that goes with each colour, for readers who cannot tell the two apart. */
+export function SideMark({ side }: { side: Side }): JSX.Element {
+  return (
+    <span class={`side ${side}`} role="img" aria-label={side}>
+      {side === "red" ? "R" : "B"}
+    </span>
+  );
+}
+
+/** A view with nothing to show, and the command that would fill it. */
+export function Empty({ title, command, children }: { title: string; command?: string } & Children): JSX.Element {
+  return (
+    <div class="empty">
+      <h2>{title}</h2>
+      {children && <p>{children}</p>}
+      {command && (
+        <p>
+          To fill this view, run <code>{command}</code>
+          {command !== "suitescope report" && " and write the report again"}.
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Notice({ children }: Children): JSX.Element {
+  return (
+    <div class="notice" role="note">
+      {children}
+    </div>
+  );
+}
+
+export function Card({ title, aside, children }: { title: ComponentChildren; aside?: ComponentChildren } & Children) {
+  return (
+    <section class="card">
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+interface HeadingProps extends Children {
+  title: ComponentChildren;
+  trail?: [label: string, href: string][];
+}
+
+export function Heading({ title, trail = [], children }: HeadingProps): JSX.Element {
+  return (
+    <div class="heading">
+      {trail.length > 0 && (
+        <nav class="trail" aria-label="Above this page">
+          {trail.map(([label, href]) => (
+            <a key={href} href={href}>
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+      <h1>{title}</h1>
+      {children && <div class="facts">{children}</div>}
+    </div>
+  );
+}
+
+/** A bar whose length is `value` out of 1. */
+export function Bar({ value }: { value: number }): JSX.Element {
+  return (
+    <span class="bar">
+      <span style={{ width: `${100 * value}%` }} />
+    </span>
+  );
+}
+
+/** Covered and missed, side by side. `scale` is the total that would fill the whole width. */
+export function CoverageBar({ counter, scale = counter.total }: { counter: Counter; scale?: number }): JSX.Element {
+  return (
+    <span class="coverage-bar" style={{ width: `${(100 * counter.total) / (scale || 1)}%` }}>
+      <span class="covered" style={{ flexGrow: counter.covered }} />
+      {counter.covered < counter.total && <span class="missed" style={{ flexGrow: counter.total - counter.covered }} />}
+    </span>
+  );
+}
+
+export function CoverageFigure({ counter }: { counter: Counter }): JSX.Element {
+  return <span title={`${number(counter.covered)} of ${number(counter.total)}`}>{percent(counter)}</span>;
+}

@@ -1,0 +1,47 @@
+// Takes test and method ids apart.
+
+/** Drops a trailing `[2]` or `[2][1]`. */
+export function withoutCase(id: string): string {
+  return id.endsWith("]") ? id.replace(/(\[\d+\])+$/, "") : id;
+}
+
+/** The rows of the test `id`: its own, or those of its cases. */
+export function rowsOf(ids: readonly string[], id: string): number[] {
+  const rows: number[] = [];
+  ids.forEach((other, row) => {
+    if (other.startsWith(id) && /^(\[\d+\])*$/.test(other.slice(id.length))) rows.push(row);
+  });
+  return rows;
+}
+
+export function classOf(id: string): string {
+  return id.split("#", 1)[0] ?? id;
+}
+
+/** `Cart$Line` for `com.acme.Cart$Line`. */
+export function simpleName(className: string): string {
+  return className.slice(className.lastIndexOf(".") + 1);
+}
+
+/** What follows the `#`, with its parameters' packages left out. */
+export function memberOf(id: string): string {
+  const member = id.slice(id.indexOf("#") + 1);
+  return member.replace(/\([^()]*\)(?=(\[\d+\])*$)/, (parameters) => parameters.replace(/[^(,.]+\./g, ""));
+}
+
+/** `CartTest#totals(String)[2]`. */
+export function shortId(id: string): string {
+  const module = /^[^.#]*:/.exec(id)?.[0] ?? "";
+  const owner = module + simpleName(classOf(id).slice(module.length));
+  return id.includes("#") ? `${owner}#${memberOf(id)}` : owner;
+}
+
+/** A test for text that holds every word of `query`, in any case. */
+export function matcher(query: string): (text: string) => boolean {
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length === 0) return () => true;
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
+  };
+}

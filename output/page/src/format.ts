@@ -1,0 +1,46 @@
+// Numbers as the page shows them.
+
+import type { Counter } from "./data/wire";
+
+const grouped = new Intl.NumberFormat("en-US");
+
+export function number(value: number): string {
+  return grouped.format(value);
+}
+
+/** `1 test`, `1,234 tests`. */
+export function count(value: number, noun: string): string {
+  const ending = /(s|ch)$/.test(noun) ? "es" : "s";
+  return `${number(value)} ${noun}${value === 1 ? "" : ending}`;
+}
+
+/** Rounded down, so that 100% means everything. */
+export function percent({ covered, total }: Counter): string {
+  return total === 0 ? "–" : `${(Math.floor((covered * 1000) / total) / 10).toFixed(1)}%`;
+}
+
+/** A share from 0 to 1, to three places. It reads 1.000 only when it is whole. */
+export function share(value: number): string {
+  return (value < 1 - 1e-9 ? Math.min(value, 0.999) : 1).toFixed(3);
+}
+
+export function duration(ms: number): string {
+  if (ms < 10) return `${ms.toFixed(ms < 1 ? 2 : 1)} ms`;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return `${number(Math.floor(seconds / 60))} min ${seconds % 60} s`;
+}
+
+export function missed({ covered, total }: Counter): number {
+  return total - covered;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((a, b) => a + b, 0);
+}
+
+/** The largest value, or 0. Spreading into `Math.max` overflows the stack on long lists. */
+export function largest(values: readonly number[]): number {
+  return values.reduce((a, b) => Math.max(a, b), 0);
+}

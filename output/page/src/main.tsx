@@ -1,0 +1,102 @@
+// Starts the page, and redraws it whenever the URL changes.
+
+import { type ComponentChildren, render } from "preact";
+import { Empty } from "./components/basics";
+import { Shell, type TABS } from "./components/shell";
+import { part } from "./data/parts";
+import type { Summary } from "./data/wire";
+import { listenForKeys } from "./keys";
+import { Route } from "./route";
+import { adviceView } from "./views/advice";
+import { blueprintView } from "./views/blueprint";
+import { clonesView } from "./views/clones";
+import { coverageView } from "./views/coverage";
+import { evolutionView } from "./views/evolution";
+import { fileView } from "./views/file";
+import { overviewView } from "./views/overview";
+import { pairView } from "./views/pair";
+import { testView } from "./views/test";
+import { testsView } from "./views/tests";
+
+interface View {
+  tab: (typeof TABS)[number]["view"];
+  /** The parameter that names what the view is about. When it changes, the reader is on another page. */
+  subject?: string;
+  draw(route: Route, summary: Summary): Promise<ComponentChildren> | ComponentChildren;
+}
+
+const VIEWS = new Map<string, View>([
+  ["overview", { tab: "overview", draw: overviewView }],
+  ["tests", { tab: "tests", draw: testsView }],
+  ["test", { tab: "tests", subject: "id", draw: testView }],
+  ["blueprint", { tab: "blueprint", subject: "blue", draw: blueprintView }],
+  ["advice", { tab: "advice", draw: adviceView }],
+  ["clones", { tab: "advice", draw: clonesView }],
+  ["source", { tab: "source", subject: "package", draw: coverageView }],
+  ["file", { tab: "source", subject: "path", draw: fileView }],
+  ["evolution", { tab: "evolution", draw: evolutionView }],
+  ["pair", { tab: "evolution", subject: "pair", draw: pairView }],
+]);
+
+async function contentOf(view: View | undefined, route: Route, summary: Summary): Promise<ComponentChildren> {
+  if (!view) return <Empty title="There is no such view">Pick one above.</Empty>;
+  if (!summary.run && view.tab !== "overview" && view.tab !== "evolution") {
+    return <Empty title="No test run is recorded" command="suitescope run" />;
+  }
+  try {
+    return await view.draw(route, summary);
+  } catch (error) {
+    console.error(error);
+    return (
+      <Empty title="This view cannot be shown" command="suitescope report">
+        The file may have been cut short or edited: {error instanceof Error ? error.message : String(error)}.
+      </Empty>
+    );
+  }
+}
+
+const root = document.getElementById("page") ?? document.body;
+const scrolledTo = new Map<string, number>();
+let shownPage = "";
+
+/** On another page, starts at what the URL picks, or else where the reader left it, or else at the top. */
+function settle(page: string): void {
+  const picked = root.querySelector(".picked");
+  if (page === shownPage) {
+    picked?.scrollIntoView({ block: "nearest" });
+    return;
+  }
+  if (shownPage) root.querySelector("main")?.focus({ preventScroll: true });
+  shownPage = page;
+  if (picked) picked.scrollIntoView({ block: picked.clientHeight > innerHeight / 2 ? "start" : "center" });
+  else scrollTo(0, scrolledTo.get(location.hash) ?? 0);
+}
+
+async function draw(): Promise<void> {
+  const { hash } = location;
+  const route = new Route(hash);
+  const view = VIEWS.get(route.view);
+  root.ariaBusy = "true";
+  const summary = await part("summary");
+  const content = await contentOf(view, route, summary);
+  if (hash !== location.hash) return;
+  const page = `${route.view} ${route.text(view?.subject ?? "")}`;
+  render(
+    <Shell summary={summary} tab={view?.tab}>
+      <div key={page}>{content}</div>
+    </Shell>,
+    root,
+  );
+  document.title = [root.querySelector("h1")?.textContent, "suitescope"].filter(Boolean).join(" · ");
+  settle(page);
+  root.ariaBusy = "false";
+  root.dataset.shown = hash;
+}
+
+history.scrollRestoration = "manual";
+addEventListener("hashchange", (event) => {
+  scrolledTo.set(new URL(event.oldURL).hash, scrollY);
+  void draw();
+});
+listenForKeys();
+void draw();

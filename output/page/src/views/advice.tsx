@@ -1,0 +1,195 @@
+// The advice: strong rows first and weak ones folded. An open row shows both tests' sources and their blueprint.
+
+import type { ComponentChildren, JSX } from "preact";
+import { BlueprintPanel } from "../blueprint/panel";
+import { Empty, Heading, Id } from "../components/basics";
+import { Chip, Search } from "../components/filters";
+import { highlight, Tokens } from "../components/highlight";
+import { paged } from "../components/table";
+import { sideBySide } from "../components/test-source";
+import { classOf, matcher, shortId } from "../data/ids";
+import { at, part } from "../data/parts";
+import { findSubject, loadProfile, type Profile, type Subject } from "../data/profile";
+import { neighbours } from "../data/similarity";
+import type { Advice, AdviceKind } from "../data/wire";
+import { count, number } from "../format";
+import { link, type Route, replace } from "../route";
+
+const KINDS: Record<AdviceKind, string> = {
+  duplicate: "Duplicate",
+  subsumed: "Subsumed",
+  "extract-fixture": "Extract a fixture",
+  "move-test": "Move the test",
+};
+
+export function AdviceTabs({ route }: { route: Route }): JSX.Element {
+  return (
+    <nav class="subtabs" aria-label="Advice">
+      <a href={link("advice")} aria-current={route.view === "advice" && "page"}>
+        What to change
+      </a>
+      <a href={link("clones")} aria-current={route.view === "clones" && "page"}>
+        Source against execution
+      </a>
+    </nav>
+  );
+}
+
+/** The row's tests, starting with those that its reason is about. */
+function testsOf({ tests, locations }: Advice): string[] {
+  return [...new Set([...locations.map(({ test }) => test).filter((test) => tests.includes(test)), ...tests])];
+}
+
+/** A reason that ends by quoting statements shows them as code. */
+function Reason({ advice: { reason, statements } }: { advice: Advice }): JSX.Element {
+  const quote = statements.join(" ");
+  if (!quote || !reason.endsWith(quote)) return <p class="reason">{reason}</p>;
+  return (
+    <div class="reason">
+      {reason.slice(0, -quote.length)}
+      <div class="code quote">
+        {highlight(statements.join("\n")).map((line, index) => (
+          <div key={index} class="line">
+            <code>
+              <Tokens line={line} />
+            </code>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The row in a line: its kind and whom it is about. */
+export function AdviceTitle({ advice }: { advice: Advice }): JSX.Element {
+  const { kind, target } = advice;
+  const tests = testsOf(advice);
+  const other = kind === "move-test" || kind === "subsumed" ? target : tests.length === 2 && tests[1];
+  return (
+    <span class="advice-title">
+      <span class="tag kind">{KINDS[kind]}</span>
+      <span class="who">
+        <span>
+          <Id id={at(tests, 0)} />
+        </span>
+        <span>
+          <span class="muted">{kind === "move-test" ? "to " : kind === "subsumed" ? "by " : "and "}</span>
+          {other ? <Id id={other} beside={at(tests, 0)} /> : <span class="muted">{number(tests.length - 1)} more</span>}
+        </span>
+      </span>
+    </span>
+  );
+}
+
+/** The tests that the row's first test can be set beside. */
+function partners(advice: Advice, profile: Profile, first: Subject): string[] {
+  const { kind, target } = advice;
+  if (kind === "subsumed" && target) return [target];
+  if (kind !== "move-test") return testsOf(advice).slice(1);
+  const near = neighbours(profile, first).map(({ row }) => at(profile.tests.ids, row));
+  return near.filter((id) => classOf(id) === target || classOf(id).endsWith(`:${target}`)).slice(0, 1);
+}
+
+async function evidence(advice: Advice, route: Route): Promise<ComponentChildren> {
+  const profile = await loadProfile();
+  const red = findSubject(profile, at(testsOf(advice), 0));
+  const others = red ? partners(advice, profile, red) : [];
+  const blue = findSubject(profile, others.find((id) => id === route.text("with")) ?? others[0] ?? "");
+  if (!red || !blue) return null;
+  const setUp = advice.kind === "extract-fixture";
+  return (
+    <div class="evidence">
+      {others.length > 1 && (
+        <label class="filters">
+          Compare the first test with
+          <select value={blue.id} onChange={(event) => replace(route.with({ with: event.currentTarget.value }))}>
+            {others.map((id) => (
+              <option key={id} value={id}>
+                {shortId(id)}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {await sideBySide(profile, red, blue)}
+      <BlueprintPanel route={route} profile={profile} red={red} blue={blue} setUp={setUp} />
+    </div>
+  );
+}
+
+export async function adviceView(route: Route): Promise<JSX.Element> {
+  const all = await part("advice");
+  const isMatch = matcher(route.text("q"));
+  const found = [...all.entries()].filter(([, { tests, target }]) => isMatch(`${tests.join(" ")} ${target ?? ""}`));
+  const rows = found.filter(([, { kind }]) => [kind, ""].includes(route.text("kind")));
+  const { strong = [], weak = [] } = Object.groupBy(rows, ([, { strength }]) => strength);
+  const open = route.integer("open");
+  const opened = open === undefined ? undefined : all[open];
+  const detail = opened && (await evidence(opened, route));
+  const showsWeak = route.text("weak") === "on" || opened?.strength === "weak";
+
+  const list = (items: [number, Advice][], prefix: string): JSX.Element => {
+    const keep = items.findIndex(([index]) => index === open);
+    const { shown, pager } = paged(items, { route, prefix, size: 30 }, Math.max(0, keep));
+    const reset = { with: "", setup: "", zoom: "", fold: "", unfold: "", names: "" };
+    const stay = { page: route.text("page"), weak: showsWeak ? "on" : "" };
+    return (
+      <div class="card paged">
+        {shown.map(([index, advice]) => (
+          <article key={index} class={`advice ${advice.strength}`}>
+            <a
+              class={index === open ? "picked" : undefined}
+              href={route.with({ ...reset, ...stay, open: index === open ? "" : index })}
+              aria-expanded={index === open}
+            >
+              <AdviceTitle advice={advice} />
+            </a>
+            <Reason advice={advice} />
+            {index === open && detail}
+          </article>
+        ))}
+        {pager}
+      </div>
+    );
+  };
+  return (
+    <>
+      <Heading title="Advice">
+        <span>{count(strong.length, "proposal")}</span>
+        <span>{count(weak.length, "weaker hint")}</span>
+      </Heading>
+      <AdviceTabs route={route} />
+      {all.length > 0 && (
+        <div class="filters">
+          <Search route={route} label="Search advice" />
+          {Object.entries(KINDS).map(([kind, label]) => (
+            <Chip
+              key={kind}
+              route={route}
+              name="kind"
+              value={kind}
+              count={found.filter(([, row]) => row.kind === kind).length}
+            >
+              {label}
+            </Chip>
+          ))}
+        </div>
+      )}
+      {strong.length > 0 ? (
+        list(strong, "")
+      ) : (
+        <Empty title="Nothing to propose">
+          A proposal needs passing tests that run alike, and sources that agree.
+          {rows.length < all.length && " None matches this filter."}
+        </Empty>
+      )}
+      {weak.length > 0 && (
+        <a class="disclosure" href={route.with({ weak: showsWeak ? "" : "on", open: "" })} aria-expanded={showsWeak}>
+          <b>{count(weak.length, "weaker hint")}</b>
+          <span class="muted">These tests run alike, but their sources suggest that they check different things.</span>
+        </a>
+      )}
+      {showsWeak && weak.length > 0 && list(weak, "weak-")}
+    </>
+  );
+}

@@ -1,0 +1,197 @@
+// One source file. Each line shows its branches and the tests that ran it.
+
+import type { ComponentChildren, JSX } from "preact";
+import { Empty, Heading, Id, Notice, type Side, SideMark, TestLink } from "../components/basics";
+import { highlight, type Token, Tokens } from "../components/highlight";
+import { Table } from "../components/table";
+import { linesRunBy, rowsRunningLine, testsPerLine } from "../data/covering";
+import { at, part } from "../data/parts";
+import { findSubject, loadProfile, type Profile } from "../data/profile";
+import type { LineRow } from "../data/wire";
+import { count, number } from "../format";
+import { link, type Route, replace } from "../route";
+import { fileName, packageOf, TotalsFacts } from "./coverage";
+import { testColumns } from "./tests";
+
+const STATES = {
+  covered: { sign: "✓", meaning: "Covered" },
+  partly: { sign: "◐", meaning: "Partly covered" },
+  missed: { sign: "✕", meaning: "Missed" },
+};
+type State = keyof typeof STATES;
+
+function stateOf([, ran, instructions, taken, branches]: LineRow): State {
+  return ran === 0 ? "missed" : ran < instructions || taken < branches ? "partly" : "covered";
+}
+
+/** A test whose lines the URL asks to have marked. */
+interface Marked {
+  id: string;
+  mark: JSX.Element;
+  lines: Set<number>;
+}
+
+function markedTests(route: Route, profile: Profile, file: number): Marked[] {
+  return ["red", "blue", "test"].flatMap((name) => {
+    const subject = findSubject(profile, route.text(name));
+    if (!subject) return [];
+    const mark = name === "test" ? <span class="side own">T</span> : <SideMark side={name as Side} />;
+    return { id: subject.id, mark, lines: linesRunBy(profile, subject, file) };
+  });
+}
+
+/** What a file's lines need, worked out once while the reader stays in it. */
+let known: { file: number; code: Token[][]; tests: Map<number, number> } | undefined;
+
+function LineTests({ route, profile, rows }: { route: Route; profile: Profile; rows: number[] }): JSX.Element {
+  return (
+    <div class="card line-tests">
+      {rows.length > 0 ? (
+        <Table
+          label="Tests that ran this line"
+          route={route}
+          rows={rows}
+          columns={testColumns(profile.tests)}
+          size={10}
+        />
+      ) : (
+        <p class="none">It ran outside any test: in a static initialiser, a class's fixture or shared start-up.</p>
+      )}
+    </div>
+  );
+}
+
+/** Buttons that go to the start of the previous or next stretch of code that is not fully covered. */
+function Jumps({ route, rows }: { route: Route; rows: LineRow[] }): JSX.Element {
+  const isGap = (row: LineRow | undefined): boolean => row !== undefined && stateOf(row) !== "covered";
+  const starts = rows.filter((row, index) => isGap(row) && !isGap(rows[index - 1])).map(([line]) => line);
+  const current = route.integer("line") ?? 0;
+  const jump = (label: string, key: string, line: number | undefined): JSX.Element => (
+    <button
+      type="button"
+      aria-keyshortcuts={key}
+      disabled={!line}
+      onClick={() => replace(route.with({ line, open: "" }))}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <span class="joined">
+      {jump("Previous miss", "p", starts.findLast((line) => line < current) ?? starts.at(-1))}
+      {jump("Next miss", "n", starts.find((line) => line > current) ?? starts[0])}
+    </span>
+  );
+}
+
+export async function fileView(route: Route): Promise<JSX.Element> {
+  const profile = await loadProfile();
+  const index = profile.files.findIndex(({ key }) => key === route.text("path"));
+  if (index < 0) {
+    return (
+      <Empty title="This run has no such file">
+        Nothing is recorded for {route.text("path")}. <a href={link("source")}>Search the source.</a>
+      </Empty>
+    );
+  }
+  const file = at(profile.files, index);
+  const source = await part(`source/${index}`);
+  if (known?.file !== index) {
+    const code = source.text === null ? [] : highlight(source.text, file.path);
+    known = { file: index, code, tests: testsPerLine(profile, index) };
+  }
+  const { code, tests } = known;
+  const rows = new Map(source.lines.map((row) => [row[0], row]));
+  const marked = markedTests(route, profile, index);
+  const picked = route.integer("line");
+  const isProgram = file.role === "program";
+
+  const drawLine = (line: number): ComponentChildren => {
+    const row = rows.get(line);
+    const state = row && stateOf(row);
+    const isOpen = line === picked && Boolean(row?.[1]) && route.text("open") !== "";
+    const tokens = code[line - 1];
+    return [
+      <div key={line} class={`line ${state ?? ""} ${line === picked ? "picked" : ""}`} data-line={line}>
+        <span class="line-number">{line}</span>
+        {isProgram && (
+          <span class="gutter">
+            <span class="state" title={state && STATES[state].meaning}>
+              {state && STATES[state].sign}
+            </span>
+            <span class="branches" title={row?.[4] ? `${row[3]} of ${count(row[4], "branch")} taken` : undefined}>
+              {row?.[4] ? `${row[3]}/${row[4]}` : ""}
+            </span>
+            <span class="test-count">
+              {state && state !== "missed" && (
+                <a
+                  href={route.with({ line, open: isOpen ? "" : "on" })}
+                  aria-expanded={isOpen}
+                  aria-label={`${count(tests.get(line) ?? 0, "test")} ran line ${line}`}
+                >
+                  {number(tests.get(line) ?? 0)}
+                </a>
+              )}
+            </span>
+            {marked.map(({ id, mark, lines }) => (
+              <span key={id} class="ran">
+                {lines.has(line) && mark}
+              </span>
+            ))}
+          </span>
+        )}
+        <code>{tokens && <Tokens line={tokens} />}</code>
+      </div>,
+      isOpen && <LineTests key="tests" route={route} profile={profile} rows={rowsRunningLine(profile, index, line)} />,
+    ];
+  };
+  // Code inlined from elsewhere, as Kotlin does, is numbered past the end of the file.
+  const lines = [...code.map((_, position) => position + 1), ...[...rows.keys()].filter((line) => line > code.length)];
+  const trail: [string, string][] = [["Source", link("source")]];
+  if (isProgram) trail.push([packageOf(file), link("source", { package: packageOf(file) })]);
+  return (
+    <>
+      <Heading title={fileName(file)} trail={trail}>
+        {isProgram ? <TotalsFacts totals={file} /> : <span>Test code is not measured</span>}
+      </Heading>
+      {source.problem && (
+        <Notice>
+          {source.problem} {rows.size > 0 && "The recorded lines are listed without their text."}
+        </Notice>
+      )}
+      {source.unmeasured.map(({ method, reason }) => (
+        <Notice key={method}>
+          <Id id={method} /> is unmeasured, so its lines count neither as covered nor as missed: {reason}
+        </Notice>
+      ))}
+      <div class="card listing">
+        {isProgram && (
+          <header>
+            <ul class="legend">
+              <li class="file-name">{fileName(file)}</li>
+              {Object.entries(STATES).map(([state, { sign, meaning }]) => (
+                <li key={state} class={state}>
+                  <span class="state">{sign}</span> {meaning}
+                </li>
+              ))}
+              {marked.map(({ id, mark }) => (
+                <li key={id}>
+                  {mark} <TestLink id={id} />
+                </li>
+              ))}
+            </ul>
+            <Jumps route={route} rows={source.lines} />
+            <div class="line column-names" aria-hidden="true">
+              <span class="line-number">Line</span>
+              <span class="gutter">
+                <span class="branches">Branches</span>
+                <span class="test-count">Tests</span>
+              </span>
+            </div>
+          </header>
+        )}
+        <div class="code">{lines.map(drawLine)}</div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,223 @@
+// The first page: what happened, and where to look next. Every count is a link. It needs only the summary.
+
+import type { ComponentChildren, JSX } from "preact";
+import { Bar, Card, CoverageBar, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
+import { CategoryLabel, pairName } from "../components/categories";
+import { CATEGORIES, OUTCOMES, type PairSummary, type RunSummary, type Summary } from "../data/wire";
+import { count, duration, largest, missed, number, percent } from "../format";
+import { link, type Route } from "../route";
+import { AdviceTitle } from "./advice";
+import { fileName } from "./coverage";
+import { NoHistory } from "./evolution";
+
+function Row({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <a class="row" href={href}>
+      {children}
+    </a>
+  );
+}
+
+function Warnings({ run }: { run: RunSummary }): JSX.Element {
+  return (
+    <>
+      {run.incomplete.map((reason) => (
+        <Notice key={reason}>
+          <b>This run is incomplete:</b> {reason}
+        </Notice>
+      ))}
+      {run.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
+      {run.not_run.length > 0 && (
+        <Notice>
+          <details>
+            <summary>{count(run.not_run.length, "compiled test class")} never ran</summary>
+            <pre>{run.not_run.join("\n")}</pre>
+          </details>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Tiles({ run }: { run: RunSummary }): JSX.Element {
+  const outcomes = OUTCOMES.filter((outcome) => run.outcomes[outcome]);
+  return (
+    <div class="tiles">
+      <section class="card outcomes" aria-label="Outcomes">
+        <div>
+          {outcomes.map((outcome) => (
+            <a key={outcome} class="tile" href={link("tests", { outcome })}>
+              <OutcomeBadge outcome={outcome} />
+              <b>{number(run.outcomes[outcome] ?? 0)}</b>
+            </a>
+          ))}
+          {run.retried > 0 && (
+            <a class="tile" href={link("tests", { outcome: "retried" })}>
+              <span>Retried</span>
+              <b>{number(run.retried)}</b>
+            </a>
+          )}
+        </div>
+        <span class="outcome-bar">
+          {outcomes.map((outcome) => (
+            <span key={outcome} class={outcome} style={{ flexGrow: run.outcomes[outcome] }} />
+          ))}
+        </span>
+      </section>
+      {(["lines", "branches", "methods"] as const).map((kind) => {
+        const counter = run.totals[kind];
+        const sort = kind === "methods" ? kind : `missed-${kind}`;
+        return (
+          <a key={kind} class="card tile" href={link("source", { sort })}>
+            <span class="capital">{kind}</span>
+            <b>{percent(counter)}</b>
+            <small>
+              {number(counter.covered)} of {number(counter.total)}
+            </small>
+            <CoverageBar counter={counter} />
+          </a>
+        );
+      })}
+    </div>
+  );
+}
+
+function Failing({ run }: { run: RunSummary }): JSX.Element {
+  const failed = run.tests - (run.outcomes.pass ?? 0) - (run.outcomes.skip ?? 0);
+  return (
+    <Card title="Failing tests" aside={<a href={link("tests", { outcome: "failing" })}>All {number(failed)}</a>}>
+      {run.failing.map(({ id, outcome, message }) => (
+        <Row key={id} href={link("test", { id })}>
+          <span class="grow">
+            <Id id={id} />
+            {message && <small class="one-line">{message}</small>}
+          </span>
+          <OutcomeBadge outcome={outcome} />
+        </Row>
+      ))}
+    </Card>
+  );
+}
+
+function BestAdvice({ advice }: { advice: RunSummary["advice"] }): JSX.Element {
+  const weak = <a href={link("advice", { weak: "on" })}>{count(advice.weak, "weaker hint")}</a>;
+  return (
+    <Card
+      title="Best advice"
+      aside={advice.strong > 0 && <a href={link("advice")}>{count(advice.strong, "proposal")}</a>}
+    >
+      {advice.best.map((row, index) => (
+        <Row key={index} href={link("advice", { open: index })}>
+          <AdviceTitle advice={row} />
+        </Row>
+      ))}
+      {advice.strong === 0 && <p class="none">Nothing to propose{advice.weak > 0 && [", but for ", weak]}.</p>}
+    </Card>
+  );
+}
+
+function Slowest({ run: { slowest } }: { run: RunSummary }): JSX.Element {
+  return (
+    <Card title="Slowest tests" aside={<a href={link("tests", { sort: "time" })}>All by time</a>}>
+      {slowest.map(({ id, duration_ms }) => (
+        <Row key={id} href={link("test", { id })}>
+          <span class="grow">
+            <Id id={id} />
+          </span>
+          <span class="gauge">
+            <Bar value={duration_ms / (slowest[0]?.duration_ms || 1)} />
+          </span>
+          <span class="amount">{duration(duration_ms)}</span>
+        </Row>
+      ))}
+    </Card>
+  );
+}
+
+function LeastCovered({ run: { worst_files: files } }: { run: RunSummary }): JSX.Element {
+  const scale = largest(files.map((file) => file.lines.total));
+  return (
+    <Card title="Most lines missed" aside={<a href={link("source", { by: "file" })}>All files</a>}>
+      {files.map((file) => (
+        <Row key={file.key} href={link("file", { path: file.key })}>
+          <span class="grow">{fileName(file)}</span>
+          <span class="gauge">
+            <CoverageBar counter={file.lines} scale={scale} />
+          </span>
+          <span class="amount">{count(missed(file.lines), "line")}</span>
+        </Row>
+      ))}
+      {files.length === 0 && <p class="none">No measured line was missed.</p>}
+    </Card>
+  );
+}
+
+function LatestChanges({ pairs }: { pairs: PairSummary[] }): JSX.Element {
+  const index = pairs.length - 1;
+  const pair = pairs[index];
+  if (!pair) {
+    return (
+      <Card title="Latest changes">
+        <NoHistory />
+      </Card>
+    );
+  }
+  const present = CATEGORIES.filter((category) => pair.counts[category] > 0);
+  const most = largest(Object.values(pair.counts));
+  return (
+    <Card title="Latest changes" aside={<a href={link("pair", { pair: index })}>{pairName(pair)}</a>}>
+      {present.map((category) => (
+        <Row key={category} href={link("pair", { pair: index, category })}>
+          <span class="grow">
+            <CategoryLabel category={category} full />
+            {pair.moved[category] > 0 && <span class="muted note"> {number(pair.moved[category])} moved</span>}
+          </span>
+          <span class="gauge">
+            <Bar value={pair.counts[category] / most} />
+          </span>
+          <span class="amount">{count(pair.counts[category], "test")}</span>
+        </Row>
+      ))}
+      {present.length === 0 && (
+        <p class="none">{pair.error ? `Not compared: ${pair.error.split("\n", 1)}` : "No change has a category."}</p>
+      )}
+    </Card>
+  );
+}
+
+export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
+  if (!run) {
+    return (
+      <>
+        <Heading title="Overview" />
+        <div class="halves">
+          <LatestChanges pairs={pairs} />
+          <Card title="Tests, coverage and advice">
+            <Empty title="No test run is recorded" command="suitescope run" />
+          </Card>
+        </div>
+      </>
+    );
+  }
+  const started = new Date(run.started_ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return (
+    <>
+      <Heading title={run.name || "Overview"}>
+        <a href={link("tests")}>{count(run.tests, "test")}</a>
+        <a href={link("tests", { sort: "time" })}>{duration(run.duration_ms)} in tests</a>
+        {run.started_ms > 0 && <span>{started}</span>}
+      </Heading>
+      <Warnings run={run} />
+      <Tiles run={run} />
+      {run.failing.length > 0 && <Failing run={run} />}
+      <div class="halves even">
+        <BestAdvice advice={run.advice} />
+        <LatestChanges pairs={pairs} />
+        <Slowest run={run} />
+        <LeastCovered run={run} />
+      </div>
+    </>
+  );
+}
