@@ -10,6 +10,9 @@ import suitescope.jdk.Unsafe;
  * <p>Each thread has its own cell for each method that it runs: a {@code long[]} of a header and the method's probes. A
  * cell is armed from the thread's first entry in a scope until the scope is drained, so one comparison shows both that
  * the cell is this thread's and that the drain knows of it. All else is left to {@link Lane}.
+ *
+ * <p>The entries are left for the optimising compiler to inline. Forced into the first tier too, they double the size of
+ * its frames, and deep recursion overflows sooner.
  */
 public final class Probes {
     /** The id of the cell's thread while it is armed, else 0. */
@@ -40,7 +43,6 @@ public final class Probes {
     private Probes() {}
 
     /** Counts an entry without a receiver, and returns the array for the method's probes. */
-    @ForceInline
     public static long[] enter(int method) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
@@ -51,7 +53,6 @@ public final class Probes {
         return Lane.enter(method, null);
     }
 
-    @ForceInline
     public static long[] enter(int method, Object receiver) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
