@@ -4,7 +4,10 @@ export function listenForKeys(): void {
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
     if (event.target instanceof HTMLElement && event.target.matches("input:not([type=checkbox]), select")) {
-      if (event.key === "Escape") event.target.blur();
+      if (event.key !== "Escape") return;
+      // The browser would also empty a search box.
+      event.preventDefault();
+      event.target.blur();
       return;
     }
     const target = [...document.querySelectorAll<HTMLElement>("[aria-keyshortcuts]")].find((element) =>

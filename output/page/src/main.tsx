@@ -58,12 +58,15 @@ async function contentOf(view: View | undefined, route: Route, summary: Summary)
 const root = document.getElementById("page") ?? document.body;
 const scrolledTo = new Map<string, number>();
 let shownPage = "";
+let shownPick: Element | null = null;
 
 /** On another page, starts at what the URL picks, or else where the reader left it, or else at the top. */
 function settle(page: string): void {
   const picked = root.querySelector(".picked");
+  const isNewPick = picked !== shownPick;
+  shownPick = picked;
   if (page === shownPage) {
-    picked?.scrollIntoView({ block: "nearest" });
+    if (isNewPick) picked?.scrollIntoView({ block: "nearest" });
     return;
   }
   if (shownPage) root.querySelector("main")?.focus({ preventScroll: true });

@@ -69,3 +69,15 @@ check(
     assert((await page.locator(".frame [data-method]").count()) > 0);
   },
 );
+
+check(
+  "using a row's blueprint does not scroll back to the row",
+  async ({ page, open, click }) => {
+    await open("#advice?open=0");
+    await page.getByLabel("Names").evaluate((control) => control.scrollIntoView());
+    const before = await page.evaluate(() => scrollY);
+    await click(page.getByLabel("Names"));
+    assert(before > 300 && Math.abs((await page.evaluate(() => scrollY)) - before) < 50);
+  },
+  { viewport: { width: 1280, height: 200 } },
+);

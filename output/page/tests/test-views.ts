@@ -59,6 +59,7 @@ check("tests can be searched, filtered, sorted and paged", async ({ page, open, 
 
   await press("/");
   await page.keyboard.type("trouble");
+  await press("Escape");
   await click(link(/Failed/));
   const names = async (): Promise<unknown[]> => (await rows("Tests")).map((row) => row[1]);
   assert.deepEqual(await names(), ["TroubleTest#failsWithMarkup"]);

@@ -127,7 +127,9 @@ function columnsFor(route: Route, showsPair: boolean): Column<Row>[] {
         test.category ? (
           <CategoryLabel category={test.category} full />
         ) : (
-          <span class="muted">{test.change === "indirect" ? OTHERS.indirect : `None: ${test.change}`}</span>
+          <span class="muted uncategorised">
+            {test.change === "indirect" ? OTHERS.indirect : `${test.change}, no category`}
+          </span>
         ),
     },
     ...RUNS.map(
