@@ -37,7 +37,7 @@ impl Version {
             (release.version.clone(), Form::Release(release))
         } else if path.is_dir() {
             (typed.into(), Form::Folder(path.canonicalize().at(path)?))
-        } else if typed.ends_with(".toml") {
+        } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
             let file = std::path::absolute(path).at(path)?;
             (Manifest::read(&file)?.name(), Form::Manifest(file))
         } else if path.exists() {

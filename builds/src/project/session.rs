@@ -58,9 +58,9 @@ impl<'a> Session<'a> {
         Ok(command)
     }
 
-    /// What the build tool told of its modules, if one ran.
-    pub fn build(&self) -> Result<Option<Build>> {
-        Ok(Some(self.report()?.build).filter(|build| !build.modules.is_empty()))
+    /// What the build tool told of its modules, if one ran and its notes make sense. Recordings can do without.
+    pub fn build(&self) -> Option<Build> {
+        self.report().ok().map(|report| report.build).filter(|build| !build.modules.is_empty())
     }
 
     pub(crate) fn report(&self) -> Result<Report> {

@@ -15,6 +15,8 @@ use crate::{Result, interrupt};
 
 /// The least time that a JVM or a framework gets to start, however short the tests' limit is.
 const START_UP: Duration = Duration::from_secs(60);
+/// Added to a class's limit until its JVM has begun a test, since a framework's first discovery is slow.
+const WARM_UP: Duration = Duration::from_secs(15);
 /// How long the tests' shutdown hooks may take.
 const SHUTDOWN: Duration = Duration::from_secs(10);
 /// How long a dead JVM's last lines may take to arrive, when a child of its own holds the pipe open.
@@ -34,6 +36,8 @@ pub(super) struct Worker<'a> {
     launch: &'a Launch<'a>,
     plan: &'a Plan,
     open: Vec<Scope>,
+    /// Whether the current JVM has begun a test.
+    is_warm: bool,
     /// The current unit's classes and tests that must not run again.
     settled: BTreeSet<String>,
     mishaps: Vec<Mishap>,
@@ -42,7 +46,16 @@ pub(super) struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(run: &'a Run<'a>, launch: &'a Launch<'a>, plan: &'a Plan, slot: Slot) -> Self {
-        Self { run, launch, plan, open: Vec::new(), settled: BTreeSet::new(), mishaps: Vec::new(), _slot: slot }
+        Self {
+            run,
+            launch,
+            plan,
+            open: Vec::new(),
+            is_warm: false,
+            settled: BTreeSet::new(),
+            mishaps: Vec::new(),
+            _slot: slot,
+        }
     }
 
     pub fn work(mut self) -> Result<Vec<Mishap>> {
@@ -85,6 +98,7 @@ impl<'a> Worker<'a> {
 
     fn start(&mut self) -> Result<Jvm> {
         let mut jvm = self.launch.start(self.run.log)?;
+        self.is_warm = false;
         if self.watch(&mut jvm)?.is_some() {
             let what =
                 format!("the JVM for the tests of {} did not start; check its arguments", self.launch.module.name);
@@ -131,6 +145,7 @@ impl<'a> Worker<'a> {
         match event {
             Event::Class(class) => self.open.push(Scope { key: class.clone(), class, method: None, may_recur: true }),
             Event::Test { class, method, parameters, may_recur } => {
+                self.is_warm = true;
                 let key = format!("{class}#{method}({parameters})");
                 self.open.push(Scope { class, method: Some(method), key, may_recur });
             }
@@ -158,7 +173,8 @@ impl<'a> Worker<'a> {
             Some(Scope { class, method: Some(method), .. }) => {
                 limits.timeouts.get(&format!("{class}#{method}")).copied().unwrap_or(limits.timeout)
             }
-            Some(_) => limits.timeout,
+            Some(_) if self.is_warm => limits.timeout,
+            Some(_) => limits.timeout.saturating_add(WARM_UP),
             None => limits.timeout.max(START_UP),
         }
     }

@@ -27,14 +27,14 @@ pub fn run_command(
     keep_stdout_clear: bool,
     tools: &Tools,
 ) -> Result<Finished, Error> {
-    let (recorder, session) = (Recorder::new(tools.results, tools.agent)?, Session::new(tools.builder)?);
+    let (recorder, session) = (Recorder::for_run(tools.results, tools.agent)?, Session::new(tools.builder)?);
     let names_its_own_roots = !options.program.is_empty() || !options.tests.is_empty();
     let mut command = session.wrap(program, arguments, &recorder.jvm_option(options))?;
     if keep_stdout_clear {
         command.stdout(io::stderr());
     }
     let status = run_in_foreground(&mut command)?;
-    let build = session.build()?.filter(|_| !names_its_own_roots);
+    let build = session.build().filter(|_| !names_its_own_roots);
     let mut profile = recorder.collect(build.as_ref())?;
     if !profile.tests.is_empty() {
         if status > 128 {

@@ -52,6 +52,9 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Profile, Option
     }
     // The recordings hold only a part of this profile, so it must never be collected anew from them.
     profile.run.recordings.clear();
+    // Where no test had to run, no JVM has told these.
+    profile.run.receiver_cap = old.run.receiver_cap;
+    profile.run.started_ms = profile.run.started_ms.max(old.run.started_ms);
     stamp(&mut profile);
     tools.results.replace(&profile, None)?;
     let saving = Saving { ran, spared: method_count(&profile).saturating_sub(ran), spared_time: selection.spared };

@@ -44,7 +44,7 @@ impl Request<'_> {
     }
 
     pub(super) fn run_all(&self, built: Option<&Build>, tools: &Tools) -> Result<Profile, Error> {
-        let recorder = Recorder::new(tools.results, tools.agent)?;
+        let recorder = Recorder::for_run(tools.results, tools.agent)?;
         let mut profile = self.record(built, None, &recorder, tools)?;
         select::stamp(&mut profile);
         tools.results.replace(&profile, Some(recorder))?;

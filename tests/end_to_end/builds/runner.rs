@@ -90,6 +90,6 @@ fn the_jvm_ends_with_suitescope_however_that_ends() {
     let sandbox = waiting_version();
     let command = || suitescope(&sandbox, "", &["run", "waiting.toml"]);
     assert_eq!(signal_while_waiting(&sandbox, &mut command(), "INT"), Some(130));
-    assert_eq!(signal_while_waiting(&sandbox, command().env("TMPDIR", sandbox.path("")), "KILL"), None);
     fails_with(sandbox.suitescope(&["tests"]), 1, &["no profile"]);
+    assert_eq!(signal_while_waiting(&sandbox, command().env("TMPDIR", sandbox.path("")), "KILL"), None);
 }

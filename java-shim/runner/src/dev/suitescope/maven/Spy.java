@@ -37,6 +37,8 @@ public final class Spy implements EventSpy {
         Object execution = call(event, "getMojoExecution");
         if (type.equals("MojoStarted") && Surefire.runsTests(execution)) {
             Surefire tests = new Surefire(call(event, "getSession"), project, execution);
+            // Maven may be killed before the project ends.
+            describe(project).save(folder);
             tests.describe().save(folder);
             if (mode.equals("compile")) {
                 tests.skip();
