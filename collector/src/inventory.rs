@@ -48,7 +48,10 @@ impl Inventory {
         let mut known: FxHashSet<_> =
             candidates.iter().map(|c| (c.class.module, c.class.role, c.class.name.clone())).collect();
         for (path, module, role) in &modules.roots {
-            let is_wanted = |name: &str| *role == Role::Test || filters.iter().any(|filter| filter.accepts(name));
+            // Where no test had to run, there is no JVM to have left a class out.
+            let is_wanted = |name: &str| {
+                *role == Role::Test || filters.is_empty() || filters.iter().any(|filter| filter.accepts(name))
+            };
             let mut is_new = |name: String| is_wanted(&name) && known.insert((*module, *role, name));
             if path.exists() {
                 candidates.extend(unloaded_classes(path, *module, *role, &mut is_new, notices));

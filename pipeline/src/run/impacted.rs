@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use suitescope_builds::project::Chosen;
 use suitescope_builds::runner::Selected;
-use suitescope_profile::{Build, ModuleIndex, Profile};
+use suitescope_profile::{Build, ModuleIndex, Profile, Test};
 
 use super::{Error, Event, Request, Tools};
 use crate::record::Recorder;
@@ -44,7 +44,14 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Profile, Option
         return everything(reason, Some(&build));
     }
 
-    let fresh = record(request, &build, selection.to_run(), &old, tools)?;
+    let mut picks = selection.to_run();
+    if picks.is_empty() && !(request.options.include.is_empty() && request.options.exclude.is_empty()) {
+        // Only a recording says which classes these filters leave out, so one test has to run.
+        let quickest = old.tests.iter().min_by_key(|test| test.duration_ns);
+        let module = |test: &Test| test.module.min(build.modules.len() as ModuleIndex - 1);
+        picks.extend(quickest.map(|test| (module(test), test.class.as_str(), test.method.as_deref())));
+    }
+    let fresh = record(request, &build, picks, &old, tools)?;
     let ran = method_count(&fresh);
     let mut profile = selection.update(&old, fresh);
     if profile.tests.is_empty() {
