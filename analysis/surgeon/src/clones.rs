@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use suitescope_profile::{MethodIndex, TestIndex};
 
 use crate::Suite;
@@ -39,7 +39,10 @@ impl<'p> Suite<'p> {
         let written: Vec<_> = self.declarations.iter().filter(|one| self.source(one.rows[0]).is_some()).collect();
         let lines = written.par_iter().filter_map(|one| Some(self.source(one.rows[0])?.body_lines())).collect();
         let bodies = Bodies::new(lines);
-        let partners: Vec<_> = (0..written.len()).into_par_iter().map(|body| bodies.partner(body)).collect();
+        let partners: Vec<_> = (0..written.len())
+            .into_par_iter()
+            .map_init(|| bodies.scratch(), |own, body| bodies.partner(body, own))
+            .collect();
 
         let methods_of = |rows: &Vec<TestIndex>| {
             let calls = rows.iter().flat_map(|&row| &self.profile.test(row).calls);
@@ -94,32 +97,38 @@ impl Bodies {
                 bodies.holders[number].push(body);
                 lines.push(number as u32);
             }
-            lines.sort_unstable();
             bodies.lines.push(lines);
         }
         bodies
+    }
+
+    /// A flag for each line, all unset between searches.
+    fn scratch(&self) -> Vec<bool> {
+        vec![false; self.holders.len()]
     }
 
     /// The first body that shares most lines with this one, and how many.
     ///
     /// Lines are taken rarest first. A body first met at some line shares at most the lines from there on, so the
     /// search ends before it reaches those that every test has.
-    fn partner(&self, body: usize) -> Option<(usize, usize)> {
+    fn partner(&self, body: usize, own: &mut [bool]) -> Option<(usize, usize)> {
         let first_other = (0..self.lines.len()).find(|&other| other != body)?;
         let mut best = (0, Reverse(first_other));
         let mut rarest = self.lines[body].clone();
         rarest.sort_by_key(|&line| self.holders[line as usize].len());
-        let mut met = FxHashSet::from_iter([body]);
+        rarest.iter().for_each(|&line| own[line as usize] = true);
         for (taken, &line) in rarest.iter().enumerate() {
             for &other in &self.holders[line as usize] {
                 if (rarest.len() - taken, Reverse(other)) <= best {
                     break;
                 }
-                if met.insert(other) {
-                    best = best.max((overlap(&self.lines[body], &self.lines[other]), Reverse(other)));
+                if other != body {
+                    let shared = self.lines[other].iter().filter(|&&line| own[line as usize]).count();
+                    best = best.max((shared, Reverse(other)));
                 }
             }
         }
+        rarest.iter().for_each(|&line| own[line as usize] = false);
         Some((best.1.0, best.0))
     }
 }
@@ -159,9 +168,13 @@ mod tests {
                 one.iter().filter_map(|line| Some(left.remove(left.iter().position(|held| held == line)?))).count()
             };
             let bodies = Bodies::new(texts.clone());
+            let mut own = bodies.scratch();
             for (body, text) in texts.iter().enumerate() {
                 let others = (0..texts.len()).filter(|&other| other != body).map(|i| (i, shared(text, &texts[i])));
-                assert_eq!(bodies.partner(body), others.min_by_key(|&(other, lines)| (Reverse(lines), other)));
+                assert_eq!(
+                    bodies.partner(body, &mut own),
+                    others.min_by_key(|&(other, lines)| (Reverse(lines), other))
+                );
             }
         }
     }

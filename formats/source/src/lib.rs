@@ -30,6 +30,8 @@ pub enum Error {
     Missing(String),
     #[error("{0} has been edited since the run")]
     Edited(String),
+    #[error("{0} is not the source that its classes were compiled from")]
+    Stale(String),
     #[error("{0} is not Java")]
     OtherLanguage(String),
     #[error("{path} does not parse as Java at line {line}")]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use suitescope_profile::{Counter, FileCoverage, Profile, Totals};
+use suitescope_profile::{Counter, FileCoverage, Method, Profile, Totals};
 
 use super::xml::{Attributes, Xml};
 use super::{Measured, by_package, decisions, measured, qualified_name, source_folder};
@@ -21,7 +21,7 @@ pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
         ("lines-valid", &lines.total),
         ("branches-covered", &branches.covered),
         ("branches-valid", &branches.total),
-        ("complexity", &complexity(&all)),
+        ("complexity", &complexity(all.iter().flat_map(|file| &file.methods))),
         ("version", &concat!("suitescope ", env!("CARGO_PKG_VERSION"))),
         ("timestamp", &profile.run.started_ms),
     ];
@@ -42,7 +42,7 @@ fn package(xml: &mut Xml, profile: &Profile, folder: &str, files: &[Measured]) -
         ("name", &folder.replace('/', ".")),
         ("line-rate", &rate(lines)),
         ("branch-rate", &rate(branches)),
-        ("complexity", &complexity(files)),
+        ("complexity", &complexity(files.iter().flat_map(|file| &file.methods))),
     ];
     xml.element("package", attributes, |xml| {
         xml.element("classes", &[], |xml| files.iter().try_for_each(|file| class(xml, profile, file)))
@@ -57,7 +57,7 @@ fn class(xml: &mut Xml, profile: &Profile, file: &Measured) -> io::Result<()> {
         ("filename", path),
         ("line-rate", &rate(coverage.totals.lines)),
         ("branch-rate", &rate(coverage.totals.branches)),
-        ("complexity", &complexity(std::slice::from_ref(file))),
+        ("complexity", &complexity(&file.methods)),
     ];
     xml.element("class", attributes, |xml| {
         xml.element("methods", &[], |xml| {
@@ -69,6 +69,7 @@ fn class(xml: &mut Xml, profile: &Profile, file: &Measured) -> io::Result<()> {
                     ("signature", &method.descriptor),
                     ("line-rate", &rate(own.totals.lines)),
                     ("branch-rate", &rate(own.totals.branches)),
+                    ("complexity", &complexity([&method])),
                 ];
                 xml.element("method", attributes, |xml| lines(xml, &own))
             })
@@ -100,11 +101,10 @@ fn totals(files: &[Measured]) -> Totals {
 }
 
 /// The methods' mean cyclomatic complexity.
-fn complexity(files: &[Measured]) -> String {
-    let methods = || files.iter().flat_map(|file| &file.methods);
-    let extra_ways: usize =
-        methods().flat_map(|method| decisions(method)).map(|(_, ways)| ways.len().saturating_sub(1)).sum();
-    format!("{:.2}", 1.0 + extra_ways as f64 / methods().count().max(1) as f64)
+fn complexity<'a>(methods: impl IntoIterator<Item = &'a &'a Method>) -> String {
+    let paths = |method| 1 + decisions(method).map(|(_, ways)| ways.len().saturating_sub(1)).sum::<usize>();
+    let each: Vec<_> = methods.into_iter().copied().map(paths).collect();
+    format!("{:.2}", each.iter().sum::<usize>() as f64 / each.len().max(1) as f64)
 }
 
 /// Rounded down, so that 1 means everything.

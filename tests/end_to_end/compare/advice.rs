@@ -62,6 +62,7 @@ fn sources_as_windows_saves_them_give_the_same_advice() {
 fn an_unusable_source_costs_only_its_own_advice() {
     let sandbox = recorded("advice", 0, |_| {});
     rewrite(&sandbox, "test/zoo/PenTest.java", |text| text + "not Java");
+    rewrite(&sandbox, "test/zoo/MeterTest.java", |text| "\n".repeat(20) + &text);
     sandbox.suitescope(&["run", "version.toml"]).exits(0);
     rewrite(&sandbox, "test/zoo/GateTest.java", |text| text.replace("Gate.change(20)", "Gate.change(12)"));
     let strong: Vec<_> = advice(&sandbox).into_iter().filter(|row| row.starts_with("strong")).collect();
@@ -71,10 +72,24 @@ fn an_unusable_source_costs_only_its_own_advice() {
         warnings.contains("zoo/GateTest.java has been edited") && warnings.contains("zoo/PenTest.java does not parse")
     );
 
+    assert!(warnings.contains("zoo/MeterTest.java is not the source that its classes were compiled from"));
+
     fs::remove_dir_all(sandbox.path("test")).unwrap();
     let rows = advice(&sandbox);
     assert!(rows.len() == ALL.len() - 1 && rows.iter().all(|row| row.starts_with("weak")), "{rows:#?}");
     let clones = sandbox.suitescope(&["clones", "--json"]).exits(0);
     assert_eq!(clones.stdout.trim(), r#"{"pairs":[],"correlation":null}"#);
     assert!(clones.stderr.contains("no test sources were found"));
+}
+
+#[test]
+fn an_early_return_is_not_to_be_moved() {
+    let guard = |text: String| text.replace("{\n        Pen pen", "{ if (toString() == null) return;\n Pen pen");
+    let sandbox = recorded("advice", 0, |sandbox| rewrite(sandbox, "test/zoo/PenTest.java", guard));
+    let rows = lines(&sandbox.json(&["advise"])["advice"], &["kind", "tests", "statements"]);
+    let fixture = rows.iter().find(|row| row.starts_with("extract-fixture")).unwrap();
+    assert!(
+        fixture.starts_with("extract-fixture [PenTest#counts,PenTest#knowsTheFirst] [Pen pen = new Pen();,"),
+        "{fixture}"
+    );
 }

@@ -60,6 +60,9 @@ fn the_other_formats_agree_with_the_profile() {
         let attribute = |part| cobertura.root_element().attribute(&*format!("{what}-{part}")).unwrap();
         assert_eq!(["covered", "valid"].map(attribute), figures(what));
     }
+    let go =
+        cobertura.descendants().find(|node| node.attribute("signature") == Some("(II)Ljava/lang/String;")).unwrap();
+    assert_eq!(go.attribute("complexity"), Some("5.00"));
     let switch = cobertura.descendants().rfind(|node| node.attribute("number") == Some("8")).unwrap();
     assert_eq!(switch.attribute("condition-coverage"), Some("66% (2/3)"));
 

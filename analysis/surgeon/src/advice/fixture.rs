@@ -137,7 +137,9 @@ fn running_alike(set_ups: &[SetUp], members: Vec<usize>, length: usize) -> Vec<u
 }
 
 fn advise(suite: &Suite, length: usize, members: &[&SetUp]) -> Advice {
-    let shared: Vec<Node> = members[0].method.statements().take(length).collect();
+    let shared: Vec<Node> =
+        members[0].method.statements().take(length).filter(|&statement| !leaves_test(statement)).collect();
+    let what = if shared.len() < length { "all but the early return" } else { "them" };
     let needed: BTreeSet<usize> = members.iter().flat_map(|member| needed_afterwards(member.method, length)).collect();
     let calling = shared.iter().filter(|statement| statement.calls().next().is_some()).count();
     let gain = (calling * (members.len() - 1)).saturating_sub(needed.len().saturating_sub(1));
@@ -148,7 +150,7 @@ fn advise(suite: &Suite, length: usize, members: &[&SetUp]) -> Advice {
     let declaring =
         suite.declaring_class(members[0].row).map_or(class, |index| &suite.profile.classes[index as usize].name);
     let reason = format!(
-        "{} begin with the same {}. Move them into a fixture or a helper of {}: {}",
+        "{} begin with the same {}. Move {what} into a fixture or a helper of {}: {}",
         listing(&sites),
         count(length, "statement"),
         short(declaring),
@@ -163,4 +165,12 @@ fn needed_afterwards(method: Method, length: usize) -> Vec<usize> {
     let later: Vec<TokenKind> =
         method.statements().skip(length).flat_map(Node::tokens).map(|token| token.kind()).collect();
     declared.enumerate().filter(|(_, local)| later.contains(&local.kind())).map(|(order, _)| order).collect()
+}
+
+/// Whether a statement can return from the test, which it could not do from a fixture.
+fn leaves_test(statement: Node) -> bool {
+    statement.descendants().filter(|node| node.kind() == "return_statement").any(|exit| {
+        let mut within = exit.ancestors().take_while(|&node| statement.contains(node));
+        within.all(|node| !matches!(node.kind(), "lambda_expression" | "class_body"))
+    })
 }

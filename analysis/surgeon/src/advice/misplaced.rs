@@ -1,5 +1,7 @@
 //! Finds tests that are close to a test of another class, and to none of their own.
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::binary_name;
@@ -85,7 +87,7 @@ fn openings<'p>(
     for (other, similarity) in own_runs.iter().flat_map(|&run| runs.close_to(run)) {
         closest.entry(other).and_modify(|best| *best = best.max(similarity)).or_insert(similarity);
     }
-    let called = subjects.called_instead(suite, row);
+    let called = LazyCell::new(|| subjects.called_instead(suite, row));
     let suits = |(module, class): (u32, &str)| module == suite.home(row).0 && called.contains(named_after(class));
     let mut found = Vec::new();
     for (run, similarity) in closest {

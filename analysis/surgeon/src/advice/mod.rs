@@ -78,11 +78,7 @@ impl Suite<'_> {
     /// One row, named as a case or else as the whole test.
     fn site(&self, row: TestIndex, as_case: bool) -> Site {
         let test = self.profile.test(row);
-        let compiled_line = || {
-            let method = self.declaration(row).compiled?;
-            let code = self.classes.get(method.class).code(self.classes.member(method)).ok()??;
-            code.instructions.iter().map(|instruction| u32::from(instruction.line)).find(|&line| line > 0)
-        };
+        let compiled_line = || self.classes.first_line(self.declaration(row).compiled?);
         let line = self.place(row).map(|place| place.line).or_else(compiled_line);
         let id = if as_case { &test.id } else { test.method_id() };
         Site { id: id.into(), row, at: self.file_of(row).map(|file| (file, line)) }

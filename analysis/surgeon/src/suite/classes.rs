@@ -45,6 +45,12 @@ impl<'p> TestClasses<'p> {
         &self.get(method.class).methods[method.position]
     }
 
+    /// The line of a method's first statement, if the class file has line numbers.
+    pub fn first_line(&self, method: Compiled) -> Option<u32> {
+        let code = self.get(method.class).code(self.member(method)).ok()??;
+        code.instructions.iter().map(|instruction| u32::from(instruction.line)).find(|&line| line > 0)
+    }
+
     /// A class and its supertypes among the test classes, nearest first.
     pub fn lineage(&self, name: &str, module: ModuleIndex) -> Vec<ClassIndex> {
         let mut all = Vec::from_iter(self.find(name, module));

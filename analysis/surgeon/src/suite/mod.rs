@@ -143,9 +143,14 @@ impl<'p> Suite<'p> {
         let file = |index: FileIndex| &self.profile.files[index as usize];
         let sources = RecordedSources::new(&self.profile.run.build, wanted.keys().map(|&index| file(index)));
         let read = |(index, methods): (FileIndex, Vec<_>)| {
-            let java = sources.java(file(index));
-            let nodes = java.as_ref().map(|java| self.locate(java, &methods)).unwrap_or_default();
-            (index, java, nodes)
+            let located = sources.java(file(index)).and_then(|java| {
+                let nodes = self.locate(&java, &methods).ok_or_else(|| Error::Stale(file(index).path.clone()))?;
+                Ok((java, nodes))
+            });
+            match located {
+                Ok((java, nodes)) => (index, Ok(java), nodes),
+                Err(error) => (index, Err(error), Vec::new()),
+            }
         };
         for (index, java, nodes) in wanted.into_par_iter().map(read).collect::<Vec<_>>() {
             self.files.insert(index, java);
@@ -155,7 +160,8 @@ impl<'p> Suite<'p> {
         }
     }
 
-    fn locate(&self, file: &JavaFile, methods: &[(usize, Compiled)]) -> Vec<(usize, NodeId)> {
+    /// `None` if the file has none of the methods, or has one elsewhere than the class file says.
+    fn locate(&self, file: &JavaFile, methods: &[(usize, Compiled)]) -> Option<Vec<(usize, NodeId)>> {
         let classes: Vec<_> = file.classes().into_iter().map(|class| (class.binary_name(), class)).collect();
         let mut named: FxHashMap<(&str, &str), Vec<Method>> = FxHashMap::default();
         for (name, class) in &classes {
@@ -165,9 +171,11 @@ impl<'p> Suite<'p> {
             let (class, member) = (&self.profile.classes[method.class as usize], self.classes.member(method));
             let parameters: Vec<_> = descriptor::parameters(member.descriptor).map(descriptor::type_name).collect();
             let namesakes = named.get(&(&*class.name, &*text(member.name)))?.clone();
-            Some((declaration, Method::overload(namesakes, &parameters)?.node.id()))
+            let source = Method::overload(namesakes, &parameters)?;
+            let is_in_place = self.classes.first_line(method).is_none_or(|line| source.lines().contains(&line));
+            Some(is_in_place.then_some((declaration, source.node.id())))
         };
-        methods.iter().filter_map(find).collect()
+        methods.iter().filter_map(find).collect::<Option<Vec<_>>>().filter(|nodes| !nodes.is_empty())
     }
 }
 
