@@ -8,6 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use suitescope_collector::{Known, collect};
+use suitescope_profile::merge::merge;
 use suitescope_profile::{Profile, ProfileFile, StoreError};
 use suitescope_recording::{FOLDER as RECORDINGS, ReadError, committed_length, files_in};
 use tempfile::TempDir;
@@ -105,7 +106,10 @@ impl Results {
             other => other.ok(),
         };
         let files = files_in(&self.dir.join(RECORDINGS))?;
-        let profile = collect(&files, earlier.as_ref().map_or(Known::Nothing, Known::Earlier))?;
+        let profile = match &earlier {
+            Some(earlier) if !is_made_of(earlier, &files) => extended(earlier, &files)?,
+            _ => collect(&files, earlier.as_ref().map_or(Known::Nothing, Known::Earlier))?,
+        };
         if profile.tests.is_empty() {
             return earlier.ok_or_else(|| Error::NoProfile(self.dir.clone()));
         }
@@ -202,6 +206,30 @@ impl Results {
     fn unusable(&self, source: io::Error) -> Error {
         Error::Folder { path: self.dir.clone(), source }
     }
+}
+
+/// A profile that was merged or updated has more than its folder's recordings, and cannot be made from them again.
+fn is_made_of(profile: &Profile, files: &[PathBuf]) -> bool {
+    let listed = &profile.run.recordings;
+    !listed.is_empty() && listed.iter().all(|(name, _)| files.iter().any(|file| file_name(file) == *name))
+}
+
+/// Adds the recordings that `earlier` lacks, unless they are of another build, which then takes its place.
+fn extended(earlier: &Profile, files: &[PathBuf]) -> Result<Profile, Error> {
+    let is_new = |file: &&PathBuf| {
+        committed_length(file).is_ok_and(|length| !earlier.run.recordings.contains(&(file_name(file), length)))
+    };
+    let mut fresh = collect(&files.iter().filter(is_new).cloned().collect::<Vec<_>>(), Known::Earlier(earlier))?;
+    if fresh.tests.is_empty() {
+        return Ok(fresh);
+    }
+    let Ok(mut both) = merge(&[earlier.clone(), fresh.clone()], &crate::merge::count_lines) else {
+        fresh.run.notices.push("the earlier results are left out: they are of another build".into());
+        return Ok(fresh);
+    };
+    // The profile itself is listed as a source, which keeps `is_made_of` false.
+    both.run.recordings = [&[(PROFILE.into(), 0)], &earlier.run.recordings[..], &fresh.run.recordings].concat();
+    Ok(both)
 }
 
 /// The stored profile, unless there is none or some recording has more than it knows of.

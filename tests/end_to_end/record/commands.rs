@@ -42,6 +42,17 @@ fn bare_agents_add_up_until_the_program_is_rebuilt() {
 }
 
 #[test]
+fn a_bare_agent_adds_to_a_merged_profile() {
+    let subject = Subject::zoo(None, &["counts", "junit4"], &[JUNIT4]);
+    subject.record_with(&["--dir", "part"], &[JUNIT_CORE, "zoo.CountTest"]).exits(0);
+    subject.sandbox.suitescope(&["merge", "part"]).exits(0);
+    for (class, rows) in [("zoo.FourTest$Rows", 7), ("zoo.FourTest$Shelved", 8)] {
+        subject.launch(&[&subject.agent("dir=.suitescope"), JUNIT_CORE, class]).exits(0);
+        assert_eq!(subject.outcomes().len(), rows);
+    }
+}
+
+#[test]
 fn bad_input_names_the_next_step_and_loses_nothing() {
     let subject = Subject::zoo(None, &["counts"], &[JUNIT4]);
     let sandbox = &subject.sandbox;
