@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::binary_name;
+use suitescope_classfile::link::as_compiled;
 use suitescope_classfile::op::GETSTATIC;
 use suitescope_profile::{HelperIndex, ModuleIndex, Profile, SharedKind};
 
@@ -85,7 +86,8 @@ impl<'p> ClassWork<'p> {
         home: &'s Side<'h>,
     ) -> Option<Located<'s, 'h>> {
         let method = &self.profile.helpers[helper as usize];
-        home.find(module, &internal(self.class_of(helper)), method.name.as_bytes(), method.descriptor.as_bytes())
+        let descriptor = as_compiled(&method.descriptor);
+        home.find(module, &internal(self.class_of(helper)), method.name.as_bytes(), descriptor.as_bytes())
     }
 
     /// A class's fixtures and its suppliers of cases are recorded together, and are told apart by who calls whom.

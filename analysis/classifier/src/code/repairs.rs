@@ -152,7 +152,7 @@ impl<'b> Differ<'b> {
         if Assertion::of(value(node), calls).is_some() {
             return self.found.push(labels.assertion);
         }
-        let is_call = node.kind != Kind::Control && node.descendants().any(|inner| inner.kind == Kind::Call);
+        let is_call = value(node).kind != Kind::Control && node.descendants().any(|inner| inner.kind == Kind::Call);
         self.found.push(if is_call { labels.call } else { DataOrControlFlow });
         self.found.extend(node.descendants().any(|inner| calls.asserts(inner)).then_some(labels.assertion));
     }

@@ -21,6 +21,11 @@ use check::Linker;
 /// missing class, while `Class.forName` still fails to find it.
 const STAND_INS: &str = "suitescope/missing/";
 
+/// A patched descriptor with the missing classes under their own names again.
+pub fn as_compiled(descriptor: &str) -> String {
+    descriptor.replace(STAND_INS, "")
+}
+
 /// What was stubbed, and why.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stubs {
@@ -38,7 +43,7 @@ impl Stubs {
 
     /// Why this method cannot link. The descriptor may be the compiled one or the patched one.
     pub fn method(&self, class: &str, name: &str, descriptor: &str) -> Option<&str> {
-        let own = || self.methods.get(class)?.get(&format!("{name}{}", descriptor.replace(STAND_INS, "")));
+        let own = || self.methods.get(class)?.get(&format!("{name}{}", as_compiled(descriptor)));
         self.class(class).or_else(|| own().map(String::as_str))
     }
 
