@@ -3,12 +3,14 @@
 #   shards      how many jobs share its pairs; default 1
 #   options     more arguments for `suitescope evolve`
 projects:
-  commons-csv:
+  commons-cli:
     versions:
-      - mvn:org.apache.commons:commons-csv:1.1
-      - mvn:org.apache.commons:commons-csv:1.2
-      - mvn:org.apache.commons:commons-csv:1.3
+      - mvn:commons-cli:commons-cli:1.3.1
+      - mvn:commons-cli:commons-cli:1.4
+      - mvn:commons-cli:commons-cli:1.5.0
     shards: 2
+    # Its tests compare URLs, which would look up hosts.
+    options: [--jvm-arg=-Djdk.net.hosts.file=/dev/null]
   # gson:
   #   repository: https://github.com/google/gson.git
   #   versions: ["1.1", "1.2"]
