@@ -107,6 +107,11 @@ fn value(statement: &Node) -> &Node {
     }
 }
 
+/// The name of a call's method, or of the class that it builds.
+fn callee(call: &Node) -> Option<&str> {
+    call.receiver().map(|receiver| if call.label == "new" { receiver.label.as_str() } else { call.label.as_str() })
+}
+
 impl<'b> Differ<'b> {
     fn block(&mut self, old: &'b Node, new: &'b Node) {
         for step in line_up(&old.children, &new.children, |old, new| self.affinity(old, new)) {
@@ -127,7 +132,9 @@ impl<'b> Differ<'b> {
                 Some(if is_restated { 0.05 } else { 0.0 })
             }
             (None, None) if (old.kind == Kind::Control) == (new.kind == Kind::Control) => {
-                Some(if old.kind == new.kind { 0.01 } else { 0.0 })
+                // The same callee says more than any shared arguments.
+                let calls_alike = callee(value(old)).is_some_and(|name| Some(name) == callee(value(new)));
+                Some(f32::from(calls_alike) + if old.kind == new.kind { 0.01 } else { 0.0 })
             }
             _ => None,
         }
