@@ -36,10 +36,13 @@ def main() -> None:
 
         costs = in_turns({"plain": plain, "evolve": first_call}, rounds)
 
-    share = statistics.median(again.seconds / first.seconds for again, first in zip(repeats, costs["evolve"], strict=True))
+    share = statistics.median(
+        again.seconds / first.seconds for again, first in zip(repeats, costs["evolve"], strict=True)
+    )
     print(f"{OLDER} to {COLLECTIONS.name}, medians of {rounds} rounds")
     print(f"one plain run     {median_seconds(costs['plain']):6.2f} s")
-    print(f"evolve            {median_seconds(costs['evolve']):6.2f} s, {paired_ratio(costs['evolve'], costs['plain'])} plain runs")
+    ratio = paired_ratio(costs["evolve"], costs["plain"])
+    print(f"evolve            {median_seconds(costs['evolve']):6.2f} s, {ratio} plain runs")
     print(f"evolve, unchanged {median_seconds(repeats):6.2f} s, {share:.3f} of the first call")
 
 
