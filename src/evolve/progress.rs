@@ -11,8 +11,8 @@ use crate::terminal::{BAD, text};
 const STEPS: u64 = 1000;
 /// How often a log hears of a step that goes on.
 const LOG_EVERY: Duration = Duration::from_secs(30);
-/// Before this share is done, and this long after the start, there is too little to estimate from.
-const ESTIMATE_AFTER: (f64, Duration) = (0.02, Duration::from_secs(5));
+/// Sooner than this there is too little to estimate from.
+const ESTIMATE_AFTER: Duration = Duration::from_secs(5);
 
 pub struct Display {
     bar: ProgressBar,
@@ -34,8 +34,8 @@ impl Display {
             Event::Failed(error) => self.bar.suspend(|| anstream::eprintln!("{BAD}error:{BAD:#} {}", text(&error))),
             Event::Progress { done, activity } => {
                 let elapsed = self.bar.elapsed();
-                let left = (done > ESTIMATE_AFTER.0 && elapsed > ESTIMATE_AFTER.1)
-                    .then(|| elapsed.mul_f64((1.0 - done).max(0.0) / done));
+                let left =
+                    (done > 0.0 && elapsed > ESTIMATE_AFTER).then(|| elapsed.mul_f64((1.0 - done).max(0.0) / done));
                 let left = left.map(|left| format!("about {} left; ", HumanDuration(left))).unwrap_or_default();
                 let message = format!("{left}{}", text(&activity));
                 self.log(activity.split(" (").next().unwrap_or_default(), &message);

@@ -73,7 +73,7 @@ fn write_pair(out: &mut dyn Write, pair: &Pair, digest: &Digest, all: bool) -> i
         writeln!(out, "  {NOTABLE}note:{NOTABLE:#} {}", text(notice))?;
     }
     writeln!(out)?;
-    for list in digest.changes.iter().filter(|_| all) {
+    for list in digest.changes.iter().chain([&digest.restated]).filter(|list| all && !list.items.is_empty()) {
         writeln!(out, "{}", list.title)?;
         write_list(out, list, usize::MAX)?;
     }

@@ -39,6 +39,8 @@ pub struct Digest<'e> {
     pub attention: Vec<Listed<'e>>,
     /// The categorised tests, less those that only restate assertions. Renames and moves are a list of their own.
     pub changes: Vec<Listed<'e>>,
+    /// The tests that only restate assertions, which a summary folds into one remark.
+    pub restated: Listed<'e>,
 }
 
 impl<'e> Digest<'e> {
@@ -75,6 +77,9 @@ impl<'e> Digest<'e> {
         Self {
             remarks: remarks.into_iter().filter(|&(count, _)| count > 0).collect(),
             attention: offences.into_iter().chain([flaky]).filter(filled).collect(),
+            restated: list("Assertions rewritten around the same expected values", &|row| {
+                row.category.filter(|_| row.only_restates_assertions()).map(|category| category.meaning().into())
+            }),
             changes: categories.into_iter().chain(others).filter(filled).collect(),
         }
     }

@@ -104,17 +104,18 @@ fn compare_all(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Ev
             let done = (position as f64 + done) / range.len() as f64;
             on_event(Event::Progress { done, activity: format!("{old} to {new}: {activity}") });
         };
-        let build =
-            |version: &Version| match Built::new(version, tools.builder, &|step| progress(0.0, &step.to_string())) {
-                Ok(built) => Ok(Ok(built)),
-                Err(error) => report(&error).map(Err),
-            };
+        let build = |version: &Version, done: f64| match Built::new(version, tools.builder, &|step| {
+            progress(done, &step.to_string())
+        }) {
+            Ok(built) => Ok(Ok(built)),
+            Err(error) => report(&error).map(Err),
+        };
         let pair = match (from, to) {
             (Err(error), _) | (_, Err(error)) => Pair::failed(error.clone()),
             (Ok(from), Ok(to)) => {
                 let known = latest.take().filter(|(index, _)| *index == position);
-                let from = known.map_or_else(|| build(from), |(_, built)| Ok(built))?;
-                match (&from, &latest.insert((position + 1, build(to)?)).1) {
+                let from = known.map_or_else(|| build(from, 0.0), |(_, built)| Ok(built))?;
+                match (&from, &latest.insert((position + 1, build(to, pair::BUILT / 2.0)?)).1) {
                     (Err(error), _) | (_, Err(error)) => Pair::failed(error.clone()),
                     (Ok(old), Ok(new)) => {
                         let comparison =

@@ -24,6 +24,9 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 const CROSS_SLACK: u32 = 20;
 const CROSS_MINIMUM: Duration = Duration::from_secs(10);
 
+/// The share of a pair's work that building is taken to be.
+pub(super) const BUILT: f64 = 0.4;
+
 /// A version, built.
 pub(super) struct Built {
     build: Build,
@@ -94,14 +97,14 @@ impl Comparison<'_> {
     fn compare(&self, versions: [&Built; 2], jdk: &Jdk) -> Result<Pair, Error> {
         let builds = versions.map(|version| version.on(jdk));
         let key = |side: usize| (&versions[side].key, &jdk.version, self.timeout);
-        let own = self.both(0.05..0.6, "running each version's tests", |side, on_progress| {
+        let own = self.both(BUILT..0.7, "running each version's tests", |side, on_progress| {
             self.cache.run(&key(side), || {
                 let suite = Suite { timeout: self.timeout(), ..Suite::whole(builds[side].clone())? };
                 Ok(run_suite(&suite, self.tools, on_progress)?)
             })
         })?;
 
-        (self.progress)(0.6, "comparing the tests");
+        (self.progress)(0.7, "comparing the tests");
         let sources = builds.each_ref().map(open_sources);
         let readers = sources.each_ref().map(|sources| {
             move |module: ModuleIndex, path: &str| {
@@ -114,7 +117,7 @@ impl Comparison<'_> {
 
         let wanted = [Direction::OldOnNew, Direction::NewOnOld].map(|direction| self.wanted(&difference, direction));
         let [forward, backward] =
-            self.both(0.65..0.95, "running tests on the other program", |side, on_progress| {
+            self.both(0.72..0.95, "running tests on the other program", |side, on_progress| {
                 let key = (key(side), &versions[1 - side].key, &wanted[side].classes);
                 self.cross(&key, [&builds[side], &builds[1 - side]], jdk, &wanted[side], on_progress)
             })?;

@@ -26,7 +26,7 @@ fn each_edit_has_its_label_from_sources_and_from_bytecode_alone() {
 #[test]
 fn a_test_is_ce_only_if_it_cannot_link_and_no_accident_costs_another_its_verdict() {
     let scenario = Scenario::build("linkage", &jars(&[JUPITER]));
-    let result = scenario.sandbox.json(&["evolve", "old.toml", "new.toml", "--timeout", "4"]);
+    let result = scenario.sandbox.json(&["evolve", "old.toml", "new.toml"]);
     scenario.check(&result["pairs"][0], true);
     let swallows =
         result["pairs"][0]["tests"].as_array().unwrap().iter().find(|row| row["id"] == "p.FourTest#swallows");

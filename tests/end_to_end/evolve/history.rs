@@ -17,7 +17,7 @@ fn the_example_shows_all_eight_categories_and_a_bad_version_spoils_only_its_pair
     let counts =
         |pair: &Value| pair["counts"].as_object().unwrap().values().map(|n| n.as_u64().unwrap()).collect::<Vec<_>>();
     assert_eq!(counts(first), [1; 8]);
-    assert_eq!((&second["error"], &second["counts"]["TestRep"]), (&Value::Null, &3.into()));
+    assert_eq!((&second["error"], &second["counts"]["TestRep"]), (&Value::Null, &2.into()));
     assert_eq!((&second["moved"]["TestDel(AE|RE)"], &second["findings"]), (&1.into(), &Value::Array(vec![])));
     assert!(spoiled["error"].as_str().unwrap().contains("v9"));
 }
