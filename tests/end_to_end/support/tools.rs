@@ -64,6 +64,6 @@ pub fn tool(name: &str) -> Option<PathBuf> {
 pub fn skip<T>(needs: &str) -> Option<T> {
     assert!(env::var_os("CI").is_none(), "CI needs {needs}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: it needs {needs}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: it needs {needs}\n").as_bytes()).unwrap();
     None
 }
