@@ -13,8 +13,8 @@ use crate::context::Context;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    Evolve(history::Evolve),
-    Impacted(impacted::Impacted),
+    Evolve(Box<history::Evolve>),
+    Impacted(Box<impacted::Impacted>),
     Merge(merge::Merge),
 }
 
