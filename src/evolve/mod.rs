@@ -15,7 +15,7 @@ use crate::context::Context;
 pub enum Command {
     Evolve(Box<history::Evolve>),
     Impacted(Box<impacted::Impacted>),
-    Merge(merge::Merge),
+    Merge(Box<merge::Merge>),
 }
 
 impl Command {
