@@ -129,7 +129,9 @@ impl<'b> Differ<'b> {
             (Some(old), Some(new)) => {
                 let is_stated = |assertion: &Assertion| assertion.implied().is_some() || assertion.is_fluent();
                 let is_restated = is_stated(&old) && is_stated(&new) && self.expects_alike(&old, &new);
-                Some(if is_restated { 0.05 } else { 0.0 })
+                // `assertEquals(a, b)` and `assertThat(b).isEqualTo(a)` share no name.
+                let is_restyled = old.is_fluent() != new.is_fluent();
+                Some(0.05 * f32::from(is_restated) + 0.01 * f32::from(is_restyled))
             }
             (None, None) if (old.kind == Kind::Control) == (new.kind == Kind::Control) => {
                 // The same callee says more than any shared arguments.
