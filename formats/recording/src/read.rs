@@ -71,8 +71,7 @@ impl Recording {
             let (frame, after) = rest.split_first_chunk::<FRAME_SIZE>()?;
             let frame = u64::from_le_bytes(*frame);
             let (payload, after) = after.split_at_checked(frame as u32 as usize)?;
-            // A fuzzer cannot guess checksums, and must get past them.
-            (cfg!(fuzzing) || crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
+            (crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
             rest = after;
             bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record)
         })
