@@ -26,6 +26,12 @@ pub fn text(raw: &str) -> Cow<'_, str> {
     raw.replace("\r\n", "\n").chars().map(spell).collect()
 }
 
+/// As one word of a shell command.
+pub fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 /// `1,234`.
 pub fn number(value: u64) -> String {
     let digits = value.to_string();

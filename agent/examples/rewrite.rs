@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut versions = std::collections::BTreeSet::new();
     for path in std::env::args().skip(1) {
         let root = Root::open(Path::new(&path))?;
-        for entry in root.class_names() {
+        for entry in root.class_files() {
             let before = root.read(&entry)?.unwrap_or_default();
             let class = ClassFile::parse(&before)?;
             let (after, measures) = rewrite::class(&class, &class, methods, Treatment::Program);

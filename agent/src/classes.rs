@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use dashmap::DashMap;
 use memchr::memmem;
 use rustc_hash::FxBuildHasher;
-use suitescope_classfile::{Assertions, ClassFile, Code, binary_name, text};
-use suitescope_recording::{ClassFilter, LoadedClass, Measure, Options, Record};
+use suitescope_classfile::{Assertions, ClassFile, ClassFilter, Code, binary_name, text};
+use suitescope_recording::{LoadedClass, Measure, Options, Record};
 
 use crate::rewrite::{self, Treatment};
 use crate::session::{Session, lock};
@@ -70,7 +70,7 @@ fn measure(session: &Session, found: &crate::project::Found, received: &ClassFil
     let compiled = found.compiled.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok());
     let original = compiled.as_ref().unwrap_or(received);
     let mut find_assertions = |code: &Code| lock(&classes.assertions).find(project, received, code);
-    if !found.is_tests && !classes.filter.accepts(&binary_name(received.name)) {
+    if !found.is_tests && !classes.filter.admits(&binary_name(received.name)) {
         return rewrite::class(original, received, 0, Treatment::Excluded).0;
     }
 

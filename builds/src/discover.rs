@@ -7,8 +7,8 @@ use std::rc::Rc;
 use suitescope_classfile::{Annotation, Attribute, ClassFile, ElementValue, Root, access, binary_name, text};
 use suitescope_profile::Module;
 
-use crate::filter::class_names;
-use crate::{ClassFilter, Result};
+use crate::Result;
+use crate::filter::{class_names, test_filter};
 
 const TESTABLE: &str = "org.junit.platform.commons.annotation.Testable";
 /// Jupiter's own are known by name, as their jar may have to be fetched first.
@@ -40,7 +40,7 @@ pub fn class_path(module: &Module) -> Vec<PathBuf> {
 
 /// The classes that run by themselves, after the module's filters; sorted.
 pub fn test_classes(module: &Module) -> Result<Vec<String>> {
-    let filter = ClassFilter::of(module);
+    let filter = test_filter(module);
     let all = discover(&module.tests, &ClassPath::open(&class_path(module)))?;
     Ok(all.into_iter().filter(|class| !class.only_fixtures && filter.admits(&class.name)).map(|c| c.name).collect())
 }

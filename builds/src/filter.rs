@@ -1,56 +1,15 @@
 //! A module's globs on the names of test classes.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use suitescope_classfile::Root;
+use suitescope_classfile::{ClassFilter, Root, class_in};
 use suitescope_profile::Module;
-use wildmatch::WildMatch;
 
 use crate::Result;
 
-pub struct ClassFilter {
-    include: Option<Globs>,
-    exclude: Globs,
-}
-
-impl ClassFilter {
-    pub fn new(include: &[String], exclude: &[String]) -> Self {
-        Self { include: (!include.is_empty()).then(|| Globs::new(include)), exclude: Globs::new(exclude) }
-    }
-
-    pub fn of(module: &Module) -> Self {
-        Self::new(&module.test_include, &module.test_exclude)
-    }
-
-    /// Whether a class runs by itself. An inner class runs with its outer one.
-    pub fn admits(&self, class: &str) -> bool {
-        self.include.as_ref().is_none_or(|globs| globs.matches(class)) && !self.excludes(class)
-    }
-
-    pub(crate) fn excludes(&self, class: &str) -> bool {
-        self.exclude.matches(class)
-    }
-}
-
-/// A build's own filter becomes a list of names, which can be long; those are looked up, not tried in turn.
-struct Globs {
-    names: HashSet<String>,
-    patterns: Vec<WildMatch>,
-}
-
-impl Globs {
-    fn new(globs: &[String]) -> Self {
-        let (patterns, names): (Vec<_>, Vec<_>) = globs.iter().partition(|glob| glob.contains(['*', '?']));
-        Self {
-            names: names.into_iter().cloned().collect(),
-            patterns: patterns.into_iter().map(|glob| WildMatch::new(glob)).collect(),
-        }
-    }
-
-    fn matches(&self, class: &str) -> bool {
-        self.names.contains(class) || self.patterns.iter().any(|pattern| pattern.matches(class))
-    }
+/// Admits the classes that run by themselves. An inner class runs with its outer one.
+pub(crate) fn test_filter(module: &Module) -> ClassFilter {
+    ClassFilter::new(&module.test_include, &module.test_exclude)
 }
 
 /// Keeps just those of the module's included classes that these globs match too.
@@ -58,7 +17,7 @@ pub(crate) fn narrow(module: &mut Module, include: &[String]) -> Result<()> {
     if module.test_include.is_empty() {
         module.test_include = include.to_vec();
     } else if !include.is_empty() {
-        let (own, added) = (ClassFilter::of(module), ClassFilter::new(include, &[]));
+        let (own, added) = (test_filter(module), ClassFilter::new(include, &[]));
         let mut names = class_names(&module.tests)?;
         names.retain(|name| own.admits(name) && added.admits(name));
         include_exactly(module, names);
@@ -77,8 +36,7 @@ pub(crate) fn include_exactly(module: &mut Module, classes: Vec<String>) {
 pub(crate) fn class_names(roots: &[PathBuf]) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for root in roots {
-        let files = Root::open(root)?.class_names();
-        names.extend(files.iter().filter_map(|file| Some(file.strip_suffix(".class")?.replace('/', "."))));
+        names.extend(Root::open(root)?.names().iter().filter_map(|file| class_in(file)));
     }
     names.sort_unstable();
     names.dedup();

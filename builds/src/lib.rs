@@ -23,7 +23,6 @@ mod version;
 pub use builder::{Builder, Step};
 pub use discover::{ClassPath, class_path, test_classes};
 pub use error::Error;
-pub use filter::ClassFilter;
 pub use jdk::Jdk;
 pub use key::content_key;
 pub use options::Options;

@@ -106,6 +106,14 @@ impl Group {
         self.child.try_wait().ok().flatten()
     }
 
+    /// What the child's own threads have used so far. Only Linux tells.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).ok()?;
+        // User and system time are the 12th and 13th fields after the name, in hundredths of a second.
+        let times = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
+        times.map(|ticks| Some(Duration::from_millis(10) * ticks.parse().ok()?)).sum()
+    }
+
     pub fn wait_at_most(&mut self, limit: Duration) -> Option<ExitStatus> {
         let start = Instant::now();
         while self.status().is_none() && start.elapsed() < limit {

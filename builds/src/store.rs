@@ -1,12 +1,13 @@
 //! Where logs, our own jars and finished builds are kept.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::thread;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use suitescope_profile::write_whole;
 
 use crate::error::At;
 use crate::process::{Log, TICK};
@@ -34,7 +35,7 @@ impl Store {
             if self.folder.to_string_lossy().contains(':') { outside(&self.folder) } else { self.folder.clone() };
         let path = create(home.join("tools"))?.join(format!("{:.8}-{name}", blake3::hash(bytes).to_hex().as_str()));
         if !path.exists() {
-            write_whole(&path, bytes)?;
+            write_whole(&path, |out| out.write_all(bytes)).at(&path)?;
         }
         Ok(path)
     }
@@ -72,7 +73,7 @@ impl Entry {
 
     pub fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {
         let path = self.folder.join(name);
-        write_whole(&path, &serde_json::to_vec(value).map_err(io::Error::from).at(&path)?)
+        write_whole(&path, |out| out.write_all(&serde_json::to_vec(value)?)).at(&path)
     }
 
     /// An empty subfolder, whatever an interrupted build left there.
@@ -98,12 +99,6 @@ fn remove(folder: &Path) -> io::Result<()> {
 
 fn create(folder: PathBuf) -> Result<PathBuf> {
     fs::create_dir_all(&folder).at(&folder).map(|()| folder)
-}
-
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)).at(path)?;
-    draft.write_all(bytes).at(path)?;
-    draft.persist(path).map(drop).map_err(io::Error::from).at(path)
 }
 
 /// A folder that is removed with its owner.

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::probe::is_listed;
-use suitescope_classfile::{ClassFile, Root, binary_name, text};
+use suitescope_classfile::{ClassFile, ClassFilter, Root, binary_name, class_in, text};
 use suitescope_profile::{
     Class, ClassIndex, Method, MethodIndex, ModuleIndex, Profile, Role, SourceFile, content_hash,
 };
-use suitescope_recording::ClassFilter;
 
 use crate::jvm::JvmRun;
 use crate::modules::Modules;
@@ -50,7 +49,7 @@ impl Inventory {
         for (path, module, role) in &modules.roots {
             // Where no test had to run, there is no JVM to have left a class out.
             let is_wanted = |name: &str| {
-                *role == Role::Test || filters.is_empty() || filters.iter().any(|filter| filter.accepts(name))
+                *role == Role::Test || filters.is_empty() || filters.iter().any(|filter| filter.admits(name))
             };
             let mut is_new = |name: String| is_wanted(&name) && known.insert((*module, *role, name));
             if path.exists() {
@@ -181,8 +180,7 @@ fn unloaded_classes(
     notices: &mut Vec<String>,
 ) -> Vec<Candidate> {
     let Ok(root) = Root::open(path).map_err(|error| notices.push(error.to_string())) else { return Vec::new() };
-    let class_name = |entry: &str| entry.trim_end_matches(".class").replace('/', ".");
-    let entries: Vec<_> = root.class_names().into_iter().filter(|entry| is_new(class_name(entry))).collect();
+    let entries: Vec<_> = root.names().into_iter().filter(|entry| class_in(entry).is_some_and(&mut *is_new)).collect();
     let read = |entry: &String| match root.read(entry).map(|bytes| candidate(bytes?, module, role, None)) {
         Ok(Some(found)) => Ok(found),
         Ok(None) => Err(format!("{} is not a valid class file, and is left out", path.join(entry).display())),
@@ -191,7 +189,10 @@ fn unloaded_classes(
     let results: Vec<_> = entries.par_iter().map(read).collect();
     let found = results.into_iter().zip(&entries).filter_map(|(result, entry)| {
         // A class file that is not where its name says could never load from this root.
-        result.map_err(|notice| notices.push(notice)).ok().filter(|found| found.class.name == class_name(entry))
+        result
+            .map_err(|notice| notices.push(notice))
+            .ok()
+            .filter(|found| Some(&found.class.name) == class_in(entry).as_ref())
     });
     found.collect()
 }

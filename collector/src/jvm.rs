@@ -118,11 +118,11 @@ impl<'r> JvmRun<'r> {
     }
 
     /// Why this recording is not the whole story, if it is not.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn shortfall(&self, is_watched: bool) -> Option<String> {
         if self.lost_records {
             Some(format!("the agent could not write all of {}; the disk may be full", self.file_name))
         } else {
-            (!self.ended).then(|| {
+            (!self.ended && !is_watched).then(|| {
                 format!("{} has no end: its JVM was killed or is still running, or the file was cut", self.file_name)
             })
         }

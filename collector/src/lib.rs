@@ -15,13 +15,14 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use suitescope_profile::{Build, Outcome, Profile, Run};
+use suitescope_profile::{Build, Outcome, Profile, Run, Test};
 use suitescope_recording::{ReadError, Recording};
 
 pub use crate::coverage::count_lines;
 use crate::inventory::Inventory;
 use crate::jvm::JvmRun;
 use crate::modules::Modules;
+pub use crate::outcome::outcome_of_trace;
 use crate::rows::Rows;
 use crate::work::Ledger;
 
@@ -31,6 +32,8 @@ pub enum Known<'k> {
     Nothing,
     /// The build that was just run. Its recordings are all of one build, so none is left out.
     Build(&'k Build),
+    /// As `Build`, where the caller watched each JVM, and will itself say what became of those that ended early.
+    Watched(&'k Build),
     /// The profile that some of these recordings gave before. It stands in for folders that have been cleaned since.
     Earlier(&'k Profile),
 }
@@ -42,9 +45,10 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         files.par_iter().zip(&recordings).map(|(file, data)| JvmRun::read(name(file), data)).collect();
     runs.sort_by_key(|run| run.jvm.started_ms);
 
-    let mut notices = if matches!(known, Known::Build(_)) { Vec::new() } else { supersede::drop_superseded(&mut runs) };
+    let is_one_build = matches!(known, Known::Build(_) | Known::Watched(_));
+    let mut notices = if is_one_build { Vec::new() } else { supersede::drop_superseded(&mut runs) };
     let (build, earlier_classes) = match known {
-        Known::Build(build) => (build.clone(), &[][..]),
+        Known::Build(build) | Known::Watched(build) => (build.clone(), &[][..]),
         Known::Earlier(profile) if notices.is_empty() => (profile.run.build.clone(), &*profile.classes),
         _ => Default::default(),
     };
@@ -60,12 +64,12 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         notices.append(&mut run.notices);
     }
     notices.append(&mut rows.notices);
-    let mut incomplete: Vec<_> = runs.iter().filter_map(JvmRun::shortfall).collect();
+    let is_watched = matches!(known, Known::Watched(_));
+    let mut incomplete: Vec<_> = runs.iter().filter_map(|run| run.shortfall(is_watched)).collect();
     incomplete.append(&mut rows.stray_failures);
     let not_run = rows.not_run(|class| entered.contains(&class));
     let (tests, shared) = rows.finish();
-    let unfinished = tests.iter().filter(|test| test.outcome == Outcome::Unfinished);
-    incomplete.extend(unfinished.map(|test| format!("the JVM ended during {}", test.id)));
+    incomplete.extend(unfinished(&tests).filter(|_| !is_watched));
 
     let run = Run {
         inputs: Vec::new(),
@@ -80,4 +84,10 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let mut profile = Profile { run, tests, shared, ..inventory.into_profile() };
     ledger.finish(&mut profile);
     Ok(profile)
+}
+
+/// The reasons why a run with these tests is incomplete.
+pub fn unfinished(tests: &[Test]) -> impl Iterator<Item = String> {
+    let unfinished = tests.iter().filter(|test| test.outcome == Outcome::Unfinished);
+    unfinished.map(|test| format!("the JVM ended during {}", test.id))
 }

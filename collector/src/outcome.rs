@@ -6,9 +6,14 @@ use rustc_hash::FxHashMap;
 use suitescope_profile::{Failure, Outcome};
 use suitescope_recording::Thrown;
 
-/// With their subclasses. Other linkage errors are faults of the environment, or of an initialiser.
-const WOULD_NOT_COMPILE: [&str; 5] = [
+/// Other linkage errors are faults of the environment, or of an initialiser.
+const WOULD_NOT_COMPILE: [&str; 10] = [
     "java.lang.IncompatibleClassChangeError",
+    "java.lang.NoSuchMethodError",
+    "java.lang.NoSuchFieldError",
+    "java.lang.AbstractMethodError",
+    "java.lang.IllegalAccessError",
+    "java.lang.InstantiationError",
     "java.lang.NoClassDefFoundError",
     "java.lang.VerifyError",
     "java.lang.ClassCircularityError",
@@ -60,6 +65,19 @@ impl Judge {
             _ if is_any(&["org.testng.TestException"]) && message.contains("should have thrown") => Outcome::FailAe,
             _ => Outcome::FailRe,
         }
+    }
+}
+
+/// The outcome of a failure that is known only as text, which is all that JUnit 3 gives for a test it cannot build.
+pub fn outcome_of_trace(failure: &Failure) -> Outcome {
+    let trace = &failure.stack_trace;
+    let is_thrown = |error| trace.split(error).skip(1).any(|rest: &str| !rest.starts_with(": Could not initialize"));
+    if WOULD_NOT_COMPILE.into_iter().any(is_thrown) {
+        Outcome::FailCe
+    } else if failure.kind.ends_with("AssertionError") || failure.kind.ends_with("AssertionFailedError") {
+        Outcome::FailAe
+    } else {
+        Outcome::FailRe
     }
 }
 

@@ -1,12 +1,12 @@
 //! Unpacks the agent's library, so that a JVM can load it.
 
 use std::fs::{self, DirBuilder};
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::{env, env::consts};
 
-use suitescope_profile::content_hash;
+use suitescope_profile::{content_hash, write_whole};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot unpack the agent into {}: {source}; set XDG_CACHE_HOME to a folder of your own", folder.display())]
@@ -38,9 +38,7 @@ fn unpack_into(folder: &Path, name: &str, library: &[u8]) -> io::Result<PathBuf>
     }
     let path = folder.join(name);
     if fs::read(&path).ok().as_deref() != Some(library) {
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(library)?;
-        draft.persist(&path)?;
+        write_whole(&path, |out| out.write_all(library))?;
     }
     Ok(path)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use suitescope_collector::{Known, collect};
-use suitescope_profile::{Build, Profile};
+use suitescope_profile::Profile;
 pub use suitescope_recording::{DEFAULT_RECEIVERS, Options as AgentOptions};
 use suitescope_recording::{FOLDER, files_in};
 use tempfile::TempDir;
@@ -41,7 +41,7 @@ impl Recorder {
     }
 
     /// The profile of all that was recorded so far; it has no tests if none ran.
-    pub fn collect(&self, build: Option<&Build>) -> Result<Profile, Error> {
-        Ok(collect(&files_in(&self.recordings())?, Known::Build(build.unwrap_or(&Build::default())))?)
+    pub fn collect(&self, known: Known) -> Result<Profile, Error> {
+        Ok(collect(&files_in(&self.recordings())?, known)?)
     }
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 use suitescope_builds::{Error, Jdk, class_path, test_classes};
 use suitescope_classfile::link::{ClassPath, JdkClasses};
-use suitescope_classfile::{MemberRef, Root, RootError};
+use suitescope_classfile::{MemberRef, Root, RootError, class_in};
 pub use suitescope_classifier::impact::Impacted;
 use suitescope_classifier::impact::{Candidate, Carry, impact, match_modules};
 use suitescope_profile::{Build, Class, Input, ModuleIndex, Profile, Role, content_hash};
@@ -50,14 +50,14 @@ impl Selection {
 /// Notes in the profile what its tests depended on beyond its classes. What cannot be read later counts as changed.
 pub fn stamp(profile: &mut Profile) {
     let measured: HashSet<_> = profile.classes.iter().map(|class| class.name.as_str()).collect();
-    let is_class = |file: &str| class_name(file).is_some_and(|name| measured.contains(name.as_str()));
+    let is_class = |file: &str| class_in(file).is_some_and(|name| measured.contains(name.as_str()));
     profile.run.inputs = inputs(&profile.run.build, is_class).unwrap_or_default();
 }
 
 pub fn select(old: &Profile, new: &Build) -> Result<Selection, Error> {
     // A class that the run did not measure was noted as a resource.
     let noted: HashSet<_> = old.run.inputs.iter().filter_map(|input| input.name.strip_prefix(RESOURCE)).collect();
-    let is_class = |file: &str| class_name(file).is_some() && !noted.contains(file);
+    let is_class = |file: &str| class_in(file).is_some() && !noted.contains(file);
     let everything = match (old.run.incomplete.first(), old.run.inputs.is_empty()) {
         (Some(gap), _) => Some(format!("the profile is incomplete: {gap}")),
         (None, true) => Some("the profile does not say which resources and libraries its tests had".into()),
@@ -97,12 +97,6 @@ pub fn select(old: &Profile, new: &Build) -> Result<Selection, Error> {
     })
 }
 
-/// `None` for a resource. A module's descriptor and a multi-release jar's variants are resources.
-fn class_name(file: &str) -> Option<String> {
-    let stem = file.strip_suffix(".class").filter(|stem| !stem.starts_with("META-INF/") && *stem != "module-info")?;
-    Some(stem.replace('/', "."))
-}
-
 fn own_roots(build: &Build) -> impl Iterator<Item = (ModuleIndex, Role, &PathBuf)> {
     (0..).zip(&build.modules).flat_map(|(index, module)| {
         let tests = module.tests.iter().map(move |root| (index, Role::Test, root));
@@ -125,7 +119,7 @@ fn read_classes(build: &Build, is_class: impl Fn(&str) -> bool) -> Result<Vec<Cl
     let (mut classes, mut seen) = (Vec::new(), HashSet::new());
     for (module, role, root) in own_roots(build) {
         let class =
-            |file: &str, bytes| Class { name: class_name(file).unwrap_or_default(), role, module, file: 0, bytes };
+            |file: &str, bytes| Class { name: class_in(file).unwrap_or_default(), role, module, file: 0, bytes };
         classes.extend(
             files(root, &is_class, class)?.into_iter().filter(|class| seen.insert((module, class.name.clone()))),
         );

@@ -37,9 +37,3 @@ impl Command {
 fn share(value: f64) -> String {
     format!("{:.3}", (value * 1000.0 + 1e-6).floor() / 1000.0)
 }
-
-/// An id as one word of a shell command.
-fn quoted(id: &str) -> String {
-    let is_plain = id.chars().all(|letter| letter.is_alphanumeric() || "._#:-".contains(letter));
-    if is_plain { id.into() } else { format!("'{}'", id.replace('\'', r"'\''")) }
-}

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use suitescope_output::compare as json;
 
-use super::{quoted, share};
+use super::share;
 use crate::context::Context;
-use crate::terminal::{FAINT, HEADING, text};
+use crate::terminal::{FAINT, HEADING, quoted, text};
 
 /// List the tests that run most like one test
 #[derive(clap::Args)]

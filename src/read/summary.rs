@@ -6,7 +6,7 @@ use suitescope_output::read::{Failure, Summary};
 use suitescope_profile::{Outcome, Profile, Run, Totals};
 
 use crate::context::Context;
-use crate::terminal::{FAINT, HEADING, count, number, outcome_style, percent, text, warn};
+use crate::terminal::{FAINT, HEADING, count, number, outcome_style, percent, quoted, text, warn};
 
 /// Longer lists are cut, with a count of the rest.
 const MAX_LISTED: usize = 10;
@@ -82,12 +82,6 @@ pub fn one_line(failure: &Failure) -> String {
     let cut: String = message.chars().take(MAX_MESSAGE).collect();
     let (colon, more) = (if cut.is_empty() { "" } else { ": " }, if cut.len() < message.len() { "..." } else { "" });
     text(&format!("{}{colon}{cut}{more}", failure.r#type)).into_owned()
-}
-
-/// As a POSIX shell must be given it.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 /// What every reader of the profile should know.

@@ -13,11 +13,12 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
+use suitescope_classfile::ClassFilter;
 use suitescope_profile::Build;
 
 use crate::process::Log;
 use crate::runner::Selected;
-use crate::{Builder, ClassFilter, Error, Options, Result, Step, Version, git, jdk};
+use crate::{Builder, Error, Options, Result, Step, Version, git, jdk};
 pub(crate) use modules::Report;
 pub use session::Session;
 

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use suitescope_classfile::ClassFilter;
+
 use super::Chosen;
 use super::modules::{Report, Task};
-use crate::ClassFilter;
 use crate::runner::Selected;
 
 /// For each class that a task starts: some of its methods, or `None` for all that it holds.

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::{ChildStdout, Command, Stdio};
+use std::time::Duration;
 use std::{env, thread};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -22,6 +23,16 @@ const RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runner.jar"));
 const MARK: &[u8] = b"\x01suitescope\t";
 /// Linux refuses a single argument of more than 128 KiB.
 const LONGEST_ARGUMENT: usize = 120_000;
+/// How long the events of quick tests are left to pile up.
+const GATHER: Duration = Duration::from_millis(2);
+/// Where JVMs fill the cores, the optimising compiler takes its time from the tests, and most of it goes on code that is
+/// only lukewarm. These are 10 to 30 times HotSpot's own thresholds.
+const PATIENT_JIT: [&str; 4] = [
+    "-XX:Tier4InvocationThreshold=150000",
+    "-XX:Tier4MinInvocationThreshold=18000",
+    "-XX:Tier4CompileThreshold=450000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+];
 
 pub(super) enum Event {
     Idle,
@@ -94,11 +105,12 @@ impl<'a> Launch<'a> {
         Ok(Self { module: job.module, java, jvm_option: &job.jvm_option, class_path })
     }
 
-    pub fn start(&self, log: &Log) -> Result<Jvm> {
+    pub fn start(&self, shares_cores: bool, log: &Log) -> Result<Jvm> {
         // JVMs that run the same tests side by side must not meet in the folder for temporary files.
         let scratch = store::scratch()?;
         let mut command = Command::new(&self.java);
         command.args([self.jvm_option, "-ea", &format!("-Djava.io.tmpdir={}", scratch.path().display())]);
+        command.args(PATIENT_JIT.iter().filter(|_| shares_cores));
         command.args(jdk::stack_option()).args(&self.module.jvm_args).arg("-cp");
         if self.class_path.len() > LONGEST_ARGUMENT {
             let file = scratch.path().join("class-path");
@@ -142,10 +154,21 @@ impl Drop for Jvm {
 }
 
 fn listen(output: ChildStdout, events: &Sender<Event>, mut log: File) {
-    for line in BufReader::new(output).split(b'\n').map_while(|line| line.ok()).filter(|line| !line.is_empty()) {
-        match line.strip_prefix(MARK).and_then(|rest| Event::parse(&String::from_utf8_lossy(rest))) {
-            Some(event) => drop(events.send(event)),
-            None => drop(log.write_all(&[&line[..], b"\n"].concat())),
+    let (mut output, mut line) = (BufReader::with_capacity(1 << 16, output), Vec::new());
+    while output.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+        let text = line.strip_suffix(b"\n").unwrap_or(&line);
+        match text.strip_prefix(MARK).and_then(|rest| Event::parse(&String::from_utf8_lossy(rest))) {
+            Some(event) => {
+                let is_between_tests = matches!(event, Event::Test { .. } | Event::End);
+                let _ = events.send(event);
+                // Waking for every test would cost more than a quick test does.
+                if is_between_tests && output.buffer().is_empty() {
+                    thread::sleep(GATHER);
+                }
+            }
+            None if text.is_empty() => {}
+            None => drop(log.write_all(&[text, b"\n"].concat())),
         }
+        line.clear();
     }
 }

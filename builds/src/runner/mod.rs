@@ -50,7 +50,7 @@ pub struct Limits<'a> {
     pub timeout: Duration,
     /// By `class#method`.
     pub timeouts: &'a HashMap<String, Duration>,
-    /// The most JVMs for one job. The whole process keeps to one per core in any case.
+    /// The most JVMs for one job. The whole process keeps to one busy JVM per core in any case.
     pub jvms: usize,
 }
 

@@ -6,7 +6,8 @@ use crossbeam_channel::Receiver;
 
 use super::Job;
 use crate::discover::{Framework, TestClass, discover};
-use crate::{ClassFilter, ClassPath, Result};
+use crate::filter::test_filter;
+use crate::{ClassPath, Result};
 
 /// What one order runs: a class, or all of TestNG's classes.
 pub(super) struct Unit {
@@ -38,7 +39,7 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(job: &Job) -> Result<Self> {
         let (module, class_path) = (job.module, ClassPath::open(job.class_path));
-        let (known, filter) = (discover(&module.tests, &class_path)?, ClassFilter::of(module));
+        let (known, filter) = (discover(&module.tests, &class_path)?, test_filter(module));
         let (mut whole, mut only) = (BTreeSet::new(), BTreeSet::new());
         for selected in job.classes {
             match &selected.methods {

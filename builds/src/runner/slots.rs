@@ -1,4 +1,4 @@
-//! Keeps the whole process to one test JVM per core, first come, first served.
+//! Keeps the whole process to one busy test JVM per core, first come, first served.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -10,9 +10,11 @@ struct Queue {
     asked: usize,
     /// Slots given back so far.
     returned: usize,
+    /// JVMs that are asleep, and have given their slots back meanwhile.
+    loans: usize,
 }
 
-static QUEUE: Mutex<Queue> = Mutex::new(Queue { asked: 0, returned: 0 });
+static QUEUE: Mutex<Queue> = Mutex::new(Queue { asked: 0, returned: 0, loans: 0 });
 static FREED: Condvar = Condvar::new();
 
 /// The right to run one JVM.
@@ -35,6 +37,25 @@ impl Slot {
             queue.asked += 1;
             Self(())
         })
+    }
+}
+
+/// The right to keep a JVM that needs no core. There are only as many as cores, since each still needs memory.
+pub(super) struct Loan(());
+
+impl Loan {
+    pub fn spare() -> Option<Self> {
+        let mut queue = queue();
+        (queue.loans < cores()).then(|| {
+            queue.loans += 1;
+            Self(())
+        })
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        queue().loans -= 1;
     }
 }
 

@@ -8,7 +8,7 @@ use crossbeam_channel::RecvTimeoutError;
 
 use super::jvm::{Event, Jvm, Launch};
 use super::plan::{Plan, Unit, line};
-use super::slots::Slot;
+use super::slots::{Loan, Slot};
 use super::{Cause, Mishap, Run};
 use crate::process::TICK;
 use crate::{Result, interrupt};
@@ -21,6 +21,8 @@ const WARM_UP: Duration = Duration::from_secs(15);
 const SHUTDOWN: Duration = Duration::from_secs(10);
 /// How long a dead JVM's last lines may take to arrive, when a child of its own holds the pipe open.
 const LAST_WORDS: Duration = Duration::from_millis(200);
+/// A JVM that has been silent this long, and has hardly used its core, is taken to be asleep.
+const NAP: Duration = Duration::from_millis(400);
 
 /// A class or a test that is running.
 struct Scope {
@@ -41,7 +43,13 @@ pub(super) struct Worker<'a> {
     /// The current unit's classes and tests that must not run again.
     settled: BTreeSet<String>,
     mishaps: Vec<Mishap>,
-    _slot: Slot,
+    seat: Seat,
+}
+
+enum Seat {
+    Held { _slot: Slot },
+    Lent { _loan: Loan },
+    Waiting,
 }
 
 impl<'a> Worker<'a> {
@@ -54,13 +62,13 @@ impl<'a> Worker<'a> {
             is_warm: false,
             settled: BTreeSet::new(),
             mishaps: Vec::new(),
-            _slot: slot,
+            seat: Seat::Held { _slot: slot },
         }
     }
 
     pub fn work(mut self) -> Result<Vec<Mishap>> {
         let mut jvm = None;
-        while let Some(unit) = self.plan.next().filter(|_| !self.run.abandoned.load(Relaxed)) {
+        while let Some(unit) = self.next_unit()? {
             jvm = self.run_unit(&unit, jvm)?;
             self.run.classes_done.fetch_add(unit.classes.len(), Relaxed);
             self.run.report();
@@ -70,6 +78,21 @@ impl<'a> Worker<'a> {
             jvm.group.wait_at_most(SHUTDOWN);
         }
         Ok(self.mishaps)
+    }
+
+    fn next_unit(&mut self) -> Result<Option<Unit>> {
+        if matches!(self.seat, Seat::Lent { .. }) && self.plan.remaining() > 0 {
+            self.seat = Seat::Waiting;
+            self.seat = Seat::Held { _slot: Slot::wait()? };
+        }
+        Ok(self.plan.next().filter(|_| !self.run.abandoned.load(Relaxed)))
+    }
+
+    /// Lets another JVM have the core until this one's class is done.
+    fn lend_slot(&mut self) {
+        if let Some(loan) = matches!(self.seat, Seat::Held { .. }).then(Loan::spare).flatten() {
+            self.seat = Seat::Lent { _loan: loan };
+        }
     }
 
     /// Gives back the JVM, if it is still alive.
@@ -97,7 +120,7 @@ impl<'a> Worker<'a> {
     }
 
     fn start(&mut self) -> Result<Jvm> {
-        let mut jvm = self.launch.start(self.run.log)?;
+        let mut jvm = self.launch.start(self.run.limits.jvms > 1, self.run.log)?;
         self.is_warm = false;
         if self.watch(&mut jvm)?.is_some() {
             let what =
@@ -112,6 +135,7 @@ impl<'a> Worker<'a> {
     fn watch(&mut self, jvm: &mut Jvm) -> Result<Option<Cause>> {
         self.open.clear();
         let (mut last_event, mut last_report) = (Instant::now(), Instant::now());
+        let mut silent_since = None;
         loop {
             interrupt::check()?;
             let mut received = jvm.events.recv_timeout(TICK * 5);
@@ -122,7 +146,7 @@ impl<'a> Worker<'a> {
                 Ok(Event::Idle) => return Ok(None),
                 Ok(event) => {
                     self.follow(event);
-                    last_event = Instant::now();
+                    (last_event, silent_since) = (Instant::now(), None);
                 }
                 Err(silence) => {
                     let is_closed = silence == RecvTimeoutError::Disconnected;
@@ -131,6 +155,14 @@ impl<'a> Worker<'a> {
                     }
                     if last_event.elapsed() > self.limit() {
                         return Ok(Some(Cause::Timeout(self.limit())));
+                    }
+                    let (since, before) = *silent_since.get_or_insert_with(|| (Instant::now(), jvm.group.cpu_time()));
+                    if since.elapsed() > NAP {
+                        silent_since = None;
+                        let used = jvm.group.cpu_time().zip(before).map(|(now, before)| now.saturating_sub(before));
+                        if used.is_some_and(|used| used < NAP / 4) {
+                            self.lend_slot();
+                        }
                     }
                 }
             }

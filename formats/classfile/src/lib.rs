@@ -9,6 +9,7 @@ mod code;
 pub mod descriptor;
 mod discover;
 pub mod edit;
+mod filter;
 mod instruction;
 pub mod link;
 pub mod normal;
@@ -24,9 +25,10 @@ pub use assertion::{Assertions, Project, is_named_like_assertion};
 pub use class::{Attribute, ClassFile, Member, access};
 pub use code::{Code, Handler};
 pub use discover::{Framework, TestMethod, hierarchy, test_methods};
+pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};
 pub use pool::{Constant, MemberRef, Pool};
-pub use root::{Root, RootError};
+pub use root::{Root, RootError, class_in};
 
 use std::borrow::Cow;
 

@@ -56,10 +56,10 @@ impl Root {
         names
     }
 
-    /// The names of the class files, less module descriptors and the variants of a multi-release jar.
-    pub fn class_names(&self) -> Vec<String> {
+    /// The names of the files that hold a class.
+    pub fn class_files(&self) -> Vec<String> {
         let mut names = self.names();
-        names.retain(|name| name.ends_with(".class") && !name.starts_with("META-INF/") && name != "module-info.class");
+        names.retain(|name| class_in(name).is_some());
         names
     }
 
@@ -89,10 +89,17 @@ impl Root {
     }
 }
 
+/// The binary name of the class in a file. A module's descriptor and a multi-release jar's variants count as resources.
+pub fn class_in(file: &str) -> Option<String> {
+    let stem = file.strip_suffix(".class").filter(|stem| !stem.starts_with("META-INF/") && *stem != "module-info")?;
+    Some(stem.replace('/', "."))
+}
+
 fn unpack(jar: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
     let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
     let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);
-    if entry.take(MAX_ENTRY + 1).read_to_end(&mut bytes)? as u64 > MAX_ENTRY {
+    // The size that an entry declares may be a lie.
+    if entry.size() > MAX_ENTRY || entry.take(MAX_ENTRY + 1).read_to_end(&mut bytes)? as u64 > MAX_ENTRY {
         return Err(io::Error::other(format!("it unpacks to more than {} MiB", MAX_ENTRY >> 20)));
     }
     Ok(bytes)

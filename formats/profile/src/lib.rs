@@ -5,6 +5,7 @@
 
 mod build;
 mod coverage;
+mod file;
 pub mod ids;
 pub mod merge;
 mod program;
@@ -13,6 +14,7 @@ mod test;
 
 pub use build::{Build, Module, content_hash};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
+pub use file::write_whole;
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
 pub use store::{Found, ProfileFile, StoreError, Table};
 pub use test::{Call, Failure, Outcome, SharedKind, SharedWork, Test};

@@ -7,7 +7,7 @@ mod read;
 mod record;
 mod write;
 
-pub use options::{ClassFilter, DEFAULT_RECEIVERS, Options, OptionsError};
+pub use options::{DEFAULT_RECEIVERS, Options, OptionsError};
 pub use read::{ReadError, Recording, committed_length, files_in};
 pub use record::*;
 pub use write::Writer;

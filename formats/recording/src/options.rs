@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
-use wildmatch::WildMatch;
 
 pub const DEFAULT_RECEIVERS: u32 = 1000;
 
@@ -79,23 +78,5 @@ impl fmt::Display for Options {
             }
         }
         write!(out, ",receivers={}", self.receivers)
-    }
-}
-
-/// Globs on binary class names, where `*` is any run of characters and `?` is one.
-pub struct ClassFilter {
-    include: Vec<WildMatch>,
-    exclude: Vec<WildMatch>,
-}
-
-impl ClassFilter {
-    pub fn new(include: &[String], exclude: &[String]) -> Self {
-        let compile = |globs: &[String]| globs.iter().map(|glob| WildMatch::new(glob)).collect();
-        Self { include: compile(include), exclude: compile(exclude) }
-    }
-
-    pub fn accepts(&self, class: &str) -> bool {
-        let matches = |globs: &[WildMatch]| globs.iter().any(|glob| glob.matches(class));
-        (self.include.is_empty() || matches(&self.include)) && !matches(&self.exclude)
     }
 }

@@ -71,7 +71,8 @@ impl Recording {
             let (frame, after) = rest.split_first_chunk::<FRAME_SIZE>()?;
             let frame = u64::from_le_bytes(*frame);
             let (payload, after) = after.split_at_checked(frame as u32 as usize)?;
-            (crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
+            // A fuzzer would never get past a checksum.
+            (cfg!(fuzzing) || crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
             rest = after;
             bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record)
         })

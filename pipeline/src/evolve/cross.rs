@@ -104,7 +104,7 @@ fn away_path(module: &Module, tests: &Build, program: &Build) -> Vec<PathBuf> {
 
 fn is_framework(entry: &Path) -> bool {
     let holds = |root: Root| {
-        let classes = root.class_names();
+        let classes = root.class_files();
         let own = classes.iter().filter(|name| FRAMEWORK_PACKAGES.iter().any(|package| name.starts_with(package)));
         own.count() * 3 > classes.len()
     };
@@ -133,7 +133,7 @@ fn write_patch(
     let (mut classes, mut seen) = (Vec::new(), HashSet::new());
     for entry in home.iter().filter(|&entry| tests.modules.iter().any(|module| module.tests.contains(entry))) {
         let root = Root::open(entry)?;
-        for name in root.class_names().into_iter().filter(|name| seen.insert(name.clone())) {
+        for name in root.class_files().into_iter().filter(|name| seen.insert(name.clone())) {
             classes.extend(root.read(&name)?);
         }
     }

@@ -1,11 +1,12 @@
 //! Keeps the latest result of `evolve` in the results folder.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use serde::Serialize;
 use suitescope_classifier::Evolution;
+use suitescope_profile::write_whole;
 
 use super::Error;
 use crate::results::Results;
@@ -32,13 +33,6 @@ pub fn save(results: &Results, evolution: &Evolution) -> Result<(), Error> {
     write_json(&results.subfolder(FOLDER)?.join(RESULT), evolution)
 }
 
-/// Writes beside `path` and renames, so that a reader sees the old file or the new.
 pub(super) fn write_json(path: &Path, value: &impl Serialize) -> Result<(), Error> {
-    let write = || {
-        let shared = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-        let mut file = tempfile::Builder::new().permissions(shared).tempfile_in(path.parent().unwrap_or(path))?;
-        file.write_all(&serde_json::to_vec(value)?)?;
-        file.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(Error::at(path))
+    write_whole(path, |out| out.write_all(&serde_json::to_vec(value)?)).map_err(Error::at(path))
 }

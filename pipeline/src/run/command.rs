@@ -6,6 +6,7 @@ use std::path::Path;
 
 use suitescope_builds::process::run_in_foreground;
 use suitescope_builds::project::Session;
+use suitescope_collector::Known;
 use suitescope_profile::Profile;
 
 use super::{Error, Tools};
@@ -34,8 +35,8 @@ pub fn run_command(
         command.stdout(io::stderr());
     }
     let status = run_in_foreground(&mut command)?;
-    let build = session.build().filter(|_| !names_its_own_roots);
-    let mut profile = recorder.collect(build.as_ref())?;
+    let build = session.build().filter(|_| !names_its_own_roots).unwrap_or_default();
+    let mut profile = recorder.collect(Known::Build(&build))?;
     if !profile.tests.is_empty() {
         if status > 128 {
             profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use suitescope_builds::project::Chosen;
 use suitescope_builds::runner::Selected;
+use suitescope_collector::Known;
 use suitescope_profile::{Build, ModuleIndex, Profile, Test};
 
 use super::{Error, Event, Request, Tools};
@@ -77,7 +78,7 @@ fn record(
 ) -> Result<Profile, Error> {
     let recorder = Recorder::new(tools.results, tools.agent)?;
     if picks.is_empty() {
-        return Ok(recorder.collect(Some(build))?);
+        return Ok(recorder.collect(Known::Build(build))?);
     }
     let fresh = request.record(Some(build), Some(&chosen(build, &picks)), &recorder, tools)?;
     // Some runners give their tests names that no filter on methods matches. Those classes have to run whole.

@@ -4,17 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use suitescope_builds::runner::{Cause, Mishap, Selected};
 use suitescope_classfile::{ClassFile, descriptor, test_methods, text};
+use suitescope_collector::{outcome_of_trace, unfinished};
 use suitescope_profile::{Class, Failure, ModuleIndex, Outcome, Profile, Role, Test};
-
-const LINKAGE_ERRORS: [&str; 7] = [
-    "java.lang.NoSuchMethodError",
-    "java.lang.NoSuchFieldError",
-    "java.lang.AbstractMethodError",
-    "java.lang.IllegalAccessError",
-    "java.lang.InstantiationError",
-    "java.lang.IncompatibleClassChangeError",
-    "java.lang.VerifyError",
-];
 
 /// The mishaps of some of one module's tests.
 pub(super) struct Casualties<'a> {
@@ -25,10 +16,7 @@ pub(super) struct Casualties<'a> {
 
 /// `on_exit` is the outcome of a test that ends its JVM.
 pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome) {
-    if all.iter().all(|casualties| casualties.mishaps.is_empty()) {
-        return;
-    }
-    for Casualties { module, selected, mishaps } in all {
+    for Casualties { module, selected, mishaps } in all.iter().filter(|casualties| !casualties.mishaps.is_empty()) {
         let expected = expected_tests(profile, *module, selected, mishaps);
         for mishap in mishaps {
             let (outcome, failure) = verdict(&mishap.cause, on_exit);
@@ -54,11 +42,7 @@ pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome
         }
     }
     profile.tests.sort_by(|a, b| a.id.cmp(&b.id));
-    // A JVM that we stopped, and then replaced, leaves no gap.
-    profile.run.incomplete.retain(|reason| !reason.contains(" has no end"));
-    let stopped = profile.tests.iter().filter(|test| test.outcome == Outcome::FailRe);
-    let stopped: HashSet<&str> = stopped.map(|test| test.id.as_str()).collect();
-    profile.run.incomplete.retain(|reason| !reason.split_once(" during ").is_some_and(|(_, id)| stopped.contains(id)));
+    profile.run.incomplete.extend(unfinished(&profile.tests));
     let ran: HashSet<&str> = profile.tests.iter().map(|test| test.class.as_str()).collect();
     profile.run.not_run.retain(|class| !ran.contains(class.as_str()));
 }
@@ -96,22 +80,7 @@ fn verdict(cause: &Cause, on_exit: Outcome) -> (Outcome, Option<Failure>) {
         Cause::Timeout(limit) => {
             (Outcome::FailRe, ours("Timeout", format!("it was stopped after {:.1} seconds", limit.as_secs_f64())))
         }
-        Cause::Broken(failure) => {
-            // JUnit 3 gives nothing but the text of a trace.
-            let trace = &failure.stack_trace;
-            let mut absences = trace.split("java.lang.NoClassDefFoundError").skip(1);
-            let cannot_link = LINKAGE_ERRORS.iter().any(|error| trace.contains(error))
-                || absences.any(|rest| !rest.starts_with(": Could not initialize"));
-            let asserted = failure.kind.ends_with("AssertionError") || failure.kind.ends_with("AssertionFailedError");
-            let outcome = if cannot_link {
-                Outcome::FailCe
-            } else if asserted {
-                Outcome::FailAe
-            } else {
-                Outcome::FailRe
-            };
-            (outcome, Some(failure.clone()))
-        }
+        Cause::Broken(failure) => (outcome_of_trace(failure), Some(failure.clone())),
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use suitescope_builds::process::Log;
 use suitescope_builds::runner::{self, Job, Limits, Progress, Selected};
 use suitescope_builds::{class_path, test_classes};
+use suitescope_collector::Known;
 use suitescope_profile::{Build, Module, ModuleIndex, Outcome, Profile};
 
 use super::mishaps::{self, Casualties};
@@ -48,7 +49,7 @@ impl Suite {
 
 /// Runs the suite on all idle cores. A test that hangs or ends its JVM is `fail-re`, and the others still run.
 ///
-/// Several threads may call this at once: together they keep to one JVM per core.
+/// Several threads may call this at once: together they keep to one busy JVM per core.
 pub fn run_suite(suite: &Suite, tools: &Tools, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Profile, Error> {
     let recorder = Recorder::new(tools.results, tools.agent)?;
     let options = AgentOptions { receivers: tools.receivers, ..AgentOptions::default() };
@@ -91,7 +92,7 @@ pub(super) fn record(
         selected: &part.classes,
         mishaps,
     });
-    let mut profile = recorder.collect(Some(&suite.build))?;
+    let mut profile = recorder.collect(Known::Watched(&suite.build))?;
     mishaps::settle(&mut profile, &casualties.collect::<Vec<_>>(), manner.on_exit);
     Ok(profile)
 }

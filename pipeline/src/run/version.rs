@@ -5,6 +5,7 @@ use std::time::Duration;
 use suitescope_builds::project::Chosen;
 use suitescope_builds::runner::Progress;
 use suitescope_builds::{Step, Version};
+use suitescope_collector::Known;
 use suitescope_profile::{Build, Outcome, Profile};
 
 use super::suite::{Manner, Suite, record};
@@ -63,7 +64,7 @@ impl Request<'_> {
         let lacks_tests = |profile: &Profile| profile.tests.is_empty() && chosen.is_none();
         let jvm_option = recorder.jvm_option(self.options.clone());
         if let Some(mut tested) = tools.builder.test(self.version, &jvm_option, chosen, &on_step)? {
-            let mut profile = recorder.collect(Some(&tested.build))?;
+            let mut profile = recorder.collect(Known::Build(&tested.build))?;
             if lacks_tests(&profile) {
                 return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));
             }

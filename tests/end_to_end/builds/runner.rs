@@ -1,9 +1,10 @@
 //! Our own runner, on each framework, with tests that hang, exit or cannot be loaded.
 
 use std::fs;
+use std::process::Stdio;
 
-use super::{FIXTURES, fails_with, run, signal_while_waiting, suitescope, waiting_version};
-use crate::support::{JUNIT4, Sandbox, jars, jdk};
+use super::{FIXTURES, fails_with, run, signal_while_waiting, suitescope, wait_until, waiting_version};
+use crate::support::{Done, JUNIT4, Sandbox, jars, jdk};
 
 /// A sandbox whose `kiln.toml` has this framework's tests.
 fn kiln(framework: &str, library: &str) -> Sandbox {
@@ -92,4 +93,37 @@ fn the_jvm_ends_with_suitescope_however_that_ends() {
     assert_eq!(signal_while_waiting(&sandbox, &mut command(), "INT"), Some(130));
     fails_with(sandbox.suitescope(&["tests"]), 1, &["no profile"]);
     assert_eq!(signal_while_waiting(&sandbox, command().env("TMPDIR", sandbox.path("")), "KILL"), None);
+}
+
+#[test]
+fn a_second_command_waits_for_the_results_folder() {
+    let sandbox = waiting_version();
+    let mut first = suitescope(&sandbox, "", &["run", "waiting.toml"]).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| sandbox.path("pid").exists());
+    let said = fs::File::create(sandbox.path("said")).unwrap();
+    let mut second = suitescope(&sandbox, "", &["clean"]).stdout(Stdio::null()).stderr(said).spawn().unwrap();
+    wait_until(|| fs::read_to_string(sandbox.path("said")).unwrap().contains("waiting for another suitescope"));
+    assert!(second.try_wait().unwrap().is_none() && sandbox.path(".suitescope/builds").exists());
+    Done::of(sandbox.command("sh").args(["-c", &format!("kill -INT {}", first.id())])).exits(0);
+    assert_eq!((first.wait().unwrap().code(), second.wait().unwrap().code()), (Some(130), Some(0)));
+    assert!(!sandbox.path(".suitescope").exists());
+}
+
+#[test]
+fn a_sleeping_jvm_lends_its_core() {
+    let sandbox = Sandbox::new();
+    sandbox.write("main/Bed.java", "class Bed {}");
+    // Each test waits for all the others, and there is one more of them than there are cores.
+    let classes = std::thread::available_parallelism().unwrap().get() + 1;
+    for number in 0..=classes {
+        let body = format!(
+            "new java.io.File(\"met/{number}\").mkdirs();
+             while (new java.io.File(\"met\").list().length < {classes}) Thread.sleep(200);"
+        );
+        let test = format!("@org.junit.Test public void meets() throws Exception {{ {body} }}");
+        sandbox.write(&format!("test/Nap{number}Test.java"), format!("public class Nap{number}Test {{ {test} }}"));
+    }
+    let version = sandbox.version("naps", ".", &jars(&[JUNIT4]));
+    run(&sandbox, &[&version, "--forks", "1000", "--timeout", "60"]).exits(0);
+    assert_eq!(sandbox.outcomes().len(), classes + 1);
 }

@@ -1,6 +1,7 @@
 //! Recognises an assertion in a tree, and finds the value that it expects.
 
 use suitescope_classfile::normal::{Kind, Node};
+use suitescope_classfile::op::INSTANCEOF;
 
 use super::calls::Calls;
 
@@ -73,6 +74,23 @@ impl<'n> Assertion<'n> {
             "assertNotNull" | "isNotNull" => Some("not null"),
             _ => None,
         }
+    }
+
+    /// The simple name of the class in `assertTrue(x instanceof T)`, `assertInstanceOf(T.class, x)` or their fluent forms.
+    pub fn expected_class(&self) -> Option<&'n str> {
+        let last = self.links.last()?;
+        let is_test = |node: &&Node| node.label == "instanceof" || node.label.starts_with(&INSTANCEOF.to_string());
+        let class = match last.label.as_str() {
+            "assertInstanceOf" | "isInstanceOf" => last.arguments().first()?,
+            "assertTrue" | "isTrue" => {
+                let test = self.links[0].arguments().iter().filter(|it| it.kind == Kind::Other).find(is_test)?;
+                test.children.get(1).unwrap_or(test)
+            }
+            _ => return None,
+        };
+        // Compiled, it is one node whose label is an opcode and the name. In source it ends with the name.
+        let named = if class.detail.is_empty() { class.descendants().last()? } else { class };
+        named.label.trim_start_matches(|c: char| c.is_ascii_digit()).rsplit('.').next()
     }
 
     /// Whether its name alone says what it expects, as `isEmpty()` does.

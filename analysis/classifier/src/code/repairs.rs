@@ -256,6 +256,9 @@ impl<'b> Differ<'b> {
     }
 
     fn expects_alike(&self, old: &Assertion, new: &Assertion) -> bool {
+        if let (Some(before), Some(after)) = (old.expected_class(), new.expected_class()) {
+            return before == after;
+        }
         let (before, after) = (old.expected(self.old_calls), new.expected(self.new_calls));
         let is_implied = |value: &Node, by: &Assertion| {
             let is_nothing = matches!(value.label.as_str(), "0" | "1" | "\"" | "\"\"");

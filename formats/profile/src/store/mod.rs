@@ -4,7 +4,7 @@ mod lookup;
 mod table;
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 pub use table::Table;
 use table::{Extent, Mapped, append, seal, unseal};
 
-use crate::{Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex};
+use crate::{
+    Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex, write_whole,
+};
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
 const FORMAT: u32 = 1;
@@ -67,16 +69,8 @@ pub struct ProfileFile {
 impl Profile {
     /// Writes the profile beside `path` and renames it into place, so that a reader sees the old one or the new.
     pub fn save(&self, path: &Path) -> Result<(), StoreError> {
-        let write = || {
-            let mut draft = tempfile::Builder::new()
-                .prefix(".draft-")
-                .make_in(path.parent().unwrap_or(Path::new(".")), |path| File::create_new(path))?;
-            draft.write_all(&self.encode())?;
-            draft.as_file().sync_data()?;
-            draft.persist(path)?;
-            Ok(())
-        };
-        write().map_err(|source| StoreError::Write { path: path.to_owned(), source })
+        let written = write_whole(path, |out| out.write_all(&self.encode()));
+        written.map_err(|source| StoreError::Write { path: path.to_owned(), source })
     }
 
     fn encode(&self) -> Vec<u8> {

@@ -30,7 +30,8 @@ pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 
 pub(super) fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Option<T> {
     let (bytes, checksum) = sealed.split_last_chunk()?;
-    (crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(())?;
+    // A fuzzer would never get past a checksum.
+    (cfg!(fuzzing) || crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(())?;
     let config = bincode::config::standard().with_limit::<BLOCK_LIMIT>();
     bincode::serde::decode_from_slice(bytes, config).ok().map(|(value, _)| value)
 }

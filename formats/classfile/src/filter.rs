@@ -1,0 +1,44 @@
+//! Globs on binary class names, where `*` is any run of characters and `?` is one.
+
+use rustc_hash::FxHashSet;
+use wildmatch::WildMatch;
+
+pub struct ClassFilter {
+    include: Option<Globs>,
+    exclude: Globs,
+}
+
+impl ClassFilter {
+    /// With nothing to include, every class is.
+    pub fn new(include: &[String], exclude: &[String]) -> Self {
+        Self { include: (!include.is_empty()).then(|| Globs::new(include)), exclude: Globs::new(exclude) }
+    }
+
+    pub fn admits(&self, class: &str) -> bool {
+        self.include.as_ref().is_none_or(|globs| globs.matches(class)) && !self.excludes(class)
+    }
+
+    pub fn excludes(&self, class: &str) -> bool {
+        self.exclude.matches(class)
+    }
+}
+
+/// A build's own filter becomes a list of names, which can be long; those are looked up, not tried in turn.
+struct Globs {
+    names: FxHashSet<String>,
+    patterns: Vec<WildMatch>,
+}
+
+impl Globs {
+    fn new(globs: &[String]) -> Self {
+        let (patterns, names): (Vec<_>, Vec<_>) = globs.iter().partition(|glob| glob.contains(['*', '?']));
+        Self {
+            names: names.into_iter().cloned().collect(),
+            patterns: patterns.into_iter().map(|glob| WildMatch::new(glob)).collect(),
+        }
+    }
+
+    fn matches(&self, class: &str) -> bool {
+        self.names.contains(class) || self.patterns.iter().any(|pattern| pattern.matches(class))
+    }
+}
