@@ -1,6 +1,7 @@
 //! The rewriter, bytes to bytes, on the shim's own classes. The end-to-end tests have real JVMs verify its output.
 
 use suitescope_agent::rewrite::{self, Treatment};
+use suitescope_classfile::op::INVOKEDYNAMIC;
 use suitescope_classfile::probe::{Flow, Probe};
 use suitescope_classfile::{ClassFile, Code, Instruction, Operand};
 use suitescope_recording::Measure;
@@ -31,6 +32,9 @@ fn members_stay_and_every_instruction_keeps_its_order_and_line() {
         assert_eq!(outline(&after), outline(&before));
         for (old, new) in bodies(&before).iter().zip(bodies(&after)) {
             let key = |i: &Instruction| (i.op, i.line, i.constant(), i.local());
+            // Other tools stumble over dynamic constants and call sites, and old class files cannot hold them.
+            let call_sites = |code: &Code| code.instructions.iter().filter(|i| i.op == INVOKEDYNAMIC).count();
+            assert_eq!((call_sites(&new), &after.bootstraps), (call_sites(old), &before.bootstraps));
             let mut rest = new.instructions.iter().map(key);
             assert!(old.instructions.iter().map(key).all(|wanted| rest.any(|found| found == wanted)));
         }

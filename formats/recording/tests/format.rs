@@ -93,3 +93,14 @@ fn wrong_options_are_named() {
     assert_eq!(parse("receivers=-1"), Err(OptionsError::Receivers("-1".into())));
     assert_eq!(parse(" dir=100% sure, ").unwrap().dir.to_str(), Some("100% sure"));
 }
+
+#[test]
+fn a_record_past_the_limit_ends_the_recording_and_marks_it() {
+    let (folder, mut writer) = (tempfile::tempdir().unwrap(), Writer::default());
+    writer.publish(folder.path()).unwrap();
+    writer.append(&Record::Notice("small".into())).unwrap();
+    let error = writer.append(&Record::Notice("x".repeat(65 << 20).into())).unwrap_err();
+    assert_eq!(error.to_string(), "a record is too large");
+    let recording = Recording::open(&files_in(folder.path()).unwrap()[0]).unwrap();
+    assert_eq!((recording.lost_records(), recording.records().count()), (true, 1));
+}

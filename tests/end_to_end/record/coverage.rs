@@ -122,6 +122,16 @@ fn a_loop_that_outgrows_short_jumps_is_still_measured() {
 }
 
 #[test]
+fn a_method_that_outgrows_the_jit_is_named() {
+    let sandbox = Sandbox::from("tests/fixtures/idioms");
+    sandbox.write("long/Ladder.java", ladder("Ladder", 700));
+    sandbox.javac(None, &["long"], "program", &[]);
+    let subject = Subject::with_program(sandbox, None, &["test"], &[JUNIT4]);
+    let warnings = subject.record(&["-Dsubjects=Ladder", JUNIT_CORE, "idioms.IdiomsTest"]).exits(0).stderr;
+    assert!(warnings.contains("idioms.Ladder#run() is too long for the JIT"), "{warnings}");
+}
+
+#[test]
 fn a_method_without_room_is_counted_and_declared_unmeasured() {
     let sandbox = Sandbox::from("tests/fixtures/idioms");
     sandbox.write("long/Ladder.java", ladder("Ladder", 3200));

@@ -1,10 +1,12 @@
 //! Recording: the agent, the collector, and the commands that read a profile.
 
 mod commands;
+mod corners;
 mod counts;
 mod coverage;
 mod frameworks;
 mod hazards;
+mod limits;
 
 use std::env;
 use std::path::{Path, PathBuf};

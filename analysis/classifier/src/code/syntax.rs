@@ -167,7 +167,7 @@ impl Reader {
                 .filter(|token| node.tokens().len() == 1 && token.kind() == TokenKind::Literal)
             {
                 Some(token) => literal(&token.value()),
-                None => Node::new(Kind::Other, symbols(node), self.expressions(node.children())),
+                None => joined(Node::new(Kind::Other, symbols(node), self.expressions(node.children()))),
             },
         }
     }
@@ -180,6 +180,18 @@ impl Reader {
         let arguments = self.expressions(call.arguments().chain(call.node.child("class_body")));
         Node::new(Kind::Call, label, [receiver].into_iter().chain(arguments).collect())
     }
+}
+
+/// Makes `"ab" + "c"` one literal, as the compiler does: a formatter may break a long string anywhere.
+fn joined(mut node: Node) -> Node {
+    let is_string = |node: &Node| node.label.starts_with('"') && !node.label.starts_with("\"\"\"");
+    let ("+", [left, right]) = (node.label.as_str(), &mut node.children[..]) else { return node };
+    let last = if left.label == "+" && left.children.len() == 2 { &mut left.children[1] } else { left };
+    if !(is_string(last) && is_string(right)) {
+        return node;
+    }
+    *last = literal(&[&last.label[..last.label.len() - 1], &right.label[1..]].concat());
+    node.children.swap_remove(0)
 }
 
 /// By Java's conventions, which are all that source alone has to go by.
