@@ -15,6 +15,9 @@ use crate::verdict::{self, Verdict, Verdicts};
 /// Parses a module's test source, such as `com/acme/CartTest.java`; `None` where it is unknown.
 pub type ReadSource<'p> = &'p dyn Fn(ModuleIndex, &str) -> Option<JavaFile>;
 
+/// Tests come in the order of their ids, so a file is seldom wanted again once this many others have been.
+const SOURCES_KEPT: usize = 64;
+
 type SourceCache = FxHashMap<(ModuleIndex, String), Option<Rc<JavaFile>>>;
 
 pub struct Side<'p> {
@@ -117,6 +120,9 @@ impl<'p> Side<'p> {
 
     fn source(&self, module: ModuleIndex, class: &ClassFile) -> Option<Rc<JavaFile>> {
         let mut sources = self.sources.borrow_mut();
+        if sources.len() > SOURCES_KEPT {
+            sources.clear();
+        }
         let read = |(module, path): &(ModuleIndex, String)| (self.read_source)(*module, path).map(Rc::new);
         sources.entry((module, class.source_path())).or_insert_with_key(read).clone()
     }

@@ -16,12 +16,23 @@ pub struct JavaFile {
 }
 
 pub(crate) struct NodeData {
-    pub kind: &'static str,
-    pub field: Option<&'static str>,
+    kind: u16,
+    /// 0 for none.
+    field: u16,
     pub parent: u32,
     /// The first node that is not a descendant.
     pub end: u32,
     pub tokens: Range<u32>,
+}
+
+impl NodeData {
+    pub fn kind(&self) -> &'static str {
+        GRAMMAR.kinds[usize::from(self.kind)]
+    }
+
+    pub fn field(&self) -> Option<&'static str> {
+        GRAMMAR.fields[usize::from(self.field)]
+    }
 }
 
 pub(crate) struct TokenData {
@@ -56,6 +67,9 @@ impl JavaFile {
         }
         let mut file = Self { text, nodes: Vec::new(), tokens: Vec::new() };
         file.flatten(tree.walk());
+        // An analysis may hold every test source at once.
+        file.nodes.shrink_to_fit();
+        file.tokens.shrink_to_fit();
         for (token, declaration) in locals::resolve(&file) {
             file.tokens[token as usize].kind = TokenKind::Local(declaration);
         }
@@ -116,7 +130,7 @@ impl JavaFile {
             let is_kept = node.is_named() && !is_comment;
             open.push((if is_kept { self.nodes.len() as u32 } else { parent }, is_kept));
             if is_kept {
-                let field = cursor.field_id().and_then(|id| GRAMMAR.fields[usize::from(id.get())]);
+                let (kind, field) = (node.kind_id(), cursor.field_id().map_or(0, u16::from));
                 let start = self.tokens.len() as u32;
                 self.nodes.push(NodeData { kind, field, parent, end: 0, tokens: start..start });
             }

@@ -33,12 +33,12 @@ impl<'f> Node<'f> {
 
     /// Such as `method_invocation`, `if_statement` or `local_variable_declaration`.
     pub fn kind(self) -> &'static str {
-        self.data().kind
+        self.data().kind()
     }
 
     /// What it is to its parent, such as `name`, `body` or `condition`.
     pub fn role(self) -> Option<&'static str> {
-        self.data().field
+        self.data().field()
     }
 
     pub fn parent(self) -> Option<Self> {
