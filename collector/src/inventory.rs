@@ -73,6 +73,11 @@ impl Inventory {
         inventory
     }
 
+    pub fn is_test_class(&self, name: &str) -> bool {
+        let from = &self.classes[self.classes.partition_point(|class| class.name.as_str() < name)..];
+        from.iter().take_while(|class| class.name == name).any(|class| class.role == Role::Test)
+    }
+
     /// Returns the source path of each class.
     fn fold_copies(&mut self, candidates: Vec<Candidate>) -> Vec<String> {
         let mut sources = Vec::new();

@@ -66,7 +66,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     notices.append(&mut rows.notices);
     let is_watched = matches!(known, Known::Watched(_));
     let mut incomplete: Vec<_> = runs.iter().filter_map(|run| run.shortfall(is_watched)).collect();
-    incomplete.append(&mut rows.stray_failures);
+    incomplete.append(&mut rows.gaps);
     let not_run = rows.not_run(|class| entered.contains(&class));
     let (tests, shared) = rows.finish();
     incomplete.extend(unfinished(&tests).filter(|_| !is_watched));

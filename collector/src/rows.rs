@@ -14,6 +14,9 @@ use crate::names::{Namer, Said, Subject};
 use crate::outcome::{Judge, describe};
 use crate::work::{Done, Ledger};
 
+const UNSEEN: &str = "some of the project's classes were loaded past the agent, so their work is missing; \
+                      leave out -XX:AOTCache, or a Java agent that loads them early";
+
 pub struct Rows<'a> {
     inventory: &'a Inventory,
     modules: &'a Modules,
@@ -22,8 +25,8 @@ pub struct Rows<'a> {
     subjects: FxHashMap<Subject, Cases>,
     shared: BTreeMap<(SharedKind, ModuleIndex), Done>,
     pub notices: Vec<String>,
-    /// Failures that no test could be given.
-    pub stray_failures: Vec<String>,
+    /// Why tests or their work are missing.
+    pub gaps: Vec<String>,
 }
 
 /// What is known while one JVM's events are replayed.
@@ -40,8 +43,8 @@ struct Replay<'r> {
 
 impl<'a> Rows<'a> {
     pub fn new(inventory: &'a Inventory, modules: &'a Modules, ledger: &'a mut Ledger) -> Self {
-        let (subjects, shared, notices, stray_failures) = Default::default();
-        Self { inventory, modules, ledger, namer: Namer::new(inventory), subjects, shared, notices, stray_failures }
+        let (subjects, shared, notices, gaps) = Default::default();
+        Self { inventory, modules, ledger, namer: Namer::new(inventory), subjects, shared, notices, gaps }
     }
 
     pub fn replay(&mut self, number: usize, run: &mut JvmRun) {
@@ -109,6 +112,10 @@ impl<'a> Rows<'a> {
             Some(_) => Outcome::Pass,
         };
         let (subject, said) = self.name(replay, name);
+        let was_seen = replay.module_of.contains_key(subject.class.as_str());
+        if outcome == Outcome::Pass && !was_seen && self.inventory.is_test_class(&subject.class) {
+            self.gaps.push(UNSEEN.into());
+        }
         let cases = self.subjects.entry(subject).or_default();
         let key = cases.key(replay.number, said, *ending != Some(Ending::Retried));
         let row = Row { outcome, failure: describe(failures), attempts: 1, duration_ns: *duration_ns, done };
@@ -138,7 +145,7 @@ impl<'a> Rows<'a> {
         if let Some(failure) = verdict.failure.as_ref().filter(|_| is_stray) {
             let message = failure.message.as_deref().unwrap_or_default().lines().next().unwrap_or_default();
             let place = if class.is_empty() { "the test engine" } else { class };
-            self.stray_failures.push(format!("{place} failed outside any known test: {}: {message}", failure.kind));
+            self.gaps.push(format!("{place} failed outside any known test: {}: {message}", failure.kind));
         }
         // A failure may follow the very cases that it names, so their labels are counted afresh.
         let jvm = if outcome == Outcome::Skip { replay.number } else { usize::MAX - replay.number };

@@ -168,6 +168,8 @@ fn why_no_tests(profile: &Profile) -> &'static str {
     if profile.run.recordings.is_empty() {
         "check that the command runs JUnit or TestNG tests, that it does not skip them or take them from a cache, and that \
          it passes JAVA_TOOL_OPTIONS on to their JVMs"
+    } else if !profile.run.incomplete.is_empty() {
+        "the warnings above say what kept the tests from being recorded"
     } else {
         "a JVM started, but ran no JUnit or TestNG test; check that the command does not skip them or filter them all out"
     }

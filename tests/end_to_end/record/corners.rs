@@ -63,3 +63,19 @@ fn a_hundred_thousand_virtual_threads() {
     subject.record(&["-Xmx400m", JUNIT_CORE, "zoo.CrowdTest"]).exits(0);
     assert_eq!(subject.work("everyVisitorIsCounted"), ["Keeper#<init>() 1 1", "Keeper#wash() 200000 1"]);
 }
+
+#[test]
+fn classes_from_an_aot_cache_are_not_taken_for_uncovered() {
+    let Some(home) = jdk(25) else { return };
+    let mut subject = Subject::zoo(Some(&home), &["counts"], &[JUNIT4]);
+    // The cache takes classes only from jars.
+    for root in ["program", "tests"] {
+        let (folder, jar) = (subject.sandbox.path(root), subject.sandbox.path(format!("{root}.jar")));
+        Done::of(subject.sandbox.command("jar").arg("cf").arg(&jar).args(["-C", root, "."])).exits(0);
+        subject.class_path = subject.class_path.replace(folder.to_str().unwrap(), jar.to_str().unwrap());
+    }
+    subject.launch(&["-XX:AOTCacheOutput=zoo.aot", JUNIT_CORE, "zoo.CountTest"]).exits(0);
+    let agent = subject.agent("dir=.suitescope,program=program.jar,tests=tests.jar");
+    subject.launch(&[&agent, "-XX:AOTCache=zoo.aot", JUNIT_CORE, "zoo.CountTest"]).exits(0);
+    assert!(subject.sandbox.suitescope(&["coverage"]).exits(0).stderr.contains("loaded past the agent"));
+}

@@ -7,6 +7,7 @@ mod coverage;
 mod frameworks;
 mod hazards;
 mod limits;
+mod stored;
 
 use std::env;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,49 @@
+//! What earlier releases stored still opens, whole.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+fn version_1() -> Sandbox {
+    let sandbox = Sandbox::from("tests/fixtures/formats");
+    fs::rename(sandbox.path("1"), sandbox.path(".suitescope")).unwrap();
+    sandbox
+}
+
+fn expect_the_farm(sandbox: &Sandbox) {
+    let outcomes = ["counts fail-ae", "fox fail-re", "later skip", "lays pass"];
+    assert_eq!(sandbox.outcomes(), outcomes.map(|row| format!("farm.HenTest#{row}")));
+    let failure = json!({"type": "java.lang.AssertionError", "message": "œufs expected:<3> but was:<2>"});
+    assert_eq!(sandbox.json(&["tests"])["tests"][0]["failure"], failure);
+    let shown = sandbox.json(&["show", "lays"]);
+    let lay = json!({"method": "farm.Hen#lay(boolean)", "calls": 2, "receivers": 2, "receivers_capped": false, "calls_before_assertion": 1});
+    assert_eq!((&shown["methods"][1], &shown["lines"]), (&lay, &json!({"farm/Hen.java": [3, 9]})));
+    let coverage = sandbox.json(&["coverage"]);
+    assert_eq!(coverage["files"][0]["covered_lines"], json!([3, 4, 6, 9, 13]));
+    assert_eq!(coverage["branches"], json!({"covered": 2, "total": 2}));
+    assert_eq!(sandbox.json(&["covering", "Hen#lay"])["tests"], json!(["farm.HenTest#counts", "farm.HenTest#lays"]));
+}
+
+#[test]
+fn a_profile_of_version_1() {
+    let sandbox = version_1();
+    fs::remove_dir_all(sandbox.path(".suitescope/recordings")).unwrap();
+    expect_the_farm(&sandbox);
+    sandbox.suitescope(&["report"]).exits(0);
+}
+
+#[test]
+fn a_recording_of_version_1() {
+    let sandbox = version_1();
+    fs::remove_file(sandbox.path(".suitescope/profile")).unwrap();
+    expect_the_farm(&sandbox);
+}
+
+#[test]
+fn an_evolution_of_version_1() {
+    let merged = version_1().json(&["merge", ".suitescope", "--dir", "merged"]);
+    let added = &merged["pairs"][0]["tests"][3];
+    assert_eq!((&added["id"], &added["category"]), (&json!("farm.HenTest#lays"), &json!("TestAdd(P)")));
+}
