@@ -8,11 +8,13 @@ import subprocess
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "suitescope-benches"
 JUNIT4 = "junit:junit:4.13.2"
 JUPITER = "org.junit.platform:junit-platform-console-standalone:1.14.1"
@@ -25,7 +27,7 @@ def suitescope() -> Path:
     if named := os.environ.get("SUITESCOPE"):
         return Path(named).resolve()
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
-    return ROOT / "target/release/suitescope"
+    return TARGET / "release/suitescope"
 
 
 def jars(*coordinates: str, transitive: bool = True) -> list[Path]:
@@ -81,6 +83,7 @@ class Suite:
     release: str
     libraries: tuple[str, ...] = (JUNIT4,)
     choose: Callable[[list[str]], list[str]] = list
+    options: tuple[str, ...] = ()
 
     @property
     def program(self) -> Path:
@@ -102,7 +105,7 @@ class Suite:
         libraries = sorted(jars(*self.libraries), key=lambda library: "standalone" not in library.name)
         main = "PlatformVerdicts" if JUPITER in self.libraries else "Verdicts"
         path = os.pathsep.join(map(str, [self.tests, self.program, *libraries, driver(main, *libraries)]))
-        return [java, "-ea", no_lookups(), *options, "-cp", path, main, verdicts, *self.classes()]
+        return [java, "-ea", no_lookups(), *self.options, *options, "-cp", path, main, verdicts, *self.classes()]
 
 
 LANG_PACKAGES = {"builder", "compare", "exception", "function", "math", "mutable", "reflect", "stream", "tuple"}
@@ -146,11 +149,16 @@ def measure(command: Command, cwd: Path | None = None, fine: tuple[int, ...] = (
     return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def in_turns(contenders: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, list[Cost]]:
-    """Runs each contender once a round, in an order that rotates, so that drift favours none."""
-    names = list(contenders)
-    costs: dict[str, list[Cost]] = {name: [] for name in names}
+def in_turns(
+    contenders: Mapping[str, Callable[[], Cost]], rounds: int, fewer: Mapping[str, int] | None = None
+) -> dict[str, list[Cost]]:
+    """Runs each contender once a round, in an order that rotates, so that drift favours none.
+
+    Those in `fewer` take part in only that many rounds.
+    """
+    costs: dict[str, list[Cost]] = {name: [] for name in contenders}
     for number in range(rounds):
+        names = [name for name in contenders if number < (fewer or {}).get(name, rounds)]
         first = number % len(names)
         for name in names[first:] + names[:first]:
             costs[name].append(contenders[name]())
@@ -161,7 +169,38 @@ def median_seconds(costs: Sequence[Cost]) -> float:
     return statistics.median(cost.seconds for cost in costs)
 
 
+def median_mb(costs: Sequence[Cost]) -> float:
+    return statistics.median(cost.peak_mb for cost in costs)
+
+
+def ratios(ours: Sequence[Cost], theirs: Sequence[Cost]) -> list[float]:
+    """The ratio of times in each round that both took part in, ascending."""
+    return sorted(one.seconds / other.seconds for one, other in zip(ours, theirs, strict=False))
+
+
 def paired_ratio(ours: Sequence[Cost], theirs: Sequence[Cost]) -> str:
     """The median of each round's ratio of times, with the lowest and the highest."""
-    ratios = sorted(one.seconds / other.seconds for one, other in zip(ours, theirs, strict=True))
-    return f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    each = ratios(ours, theirs)
+    return f"{statistics.median(each):.2f}" + (f" ({each[0]:.2f} to {each[-1]:.2f})" if len(each) > 1 else "")
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Prints a Markdown table."""
+    for row in (heads, ["---"] * len(heads), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def agent_option(binary: Path, **options: Path) -> str:
+    library = subprocess.run([binary, "agent-path"], check=True, capture_output=True, text=True).stdout.strip()
+    return f"-agentpath:{library}={','.join(f'{key}={value}' for key, value in options.items())}"
+
+
+def read_verdicts(file: Path) -> dict[str, str]:
+    """By test, all its verdicts: some suites run one test several times."""
+    verdicts: dict[str, Counter[str]] = defaultdict(Counter)
+    for line in file.read_text().split("\n"):
+        verdict, _, test = line.partition(" ")
+        if verdict in ("pass", "fail", "skip"):
+            verdicts[test][verdict] += 1
+    return {test: " ".join(f"{count} {word}" for word, count in sorted(n.items())) for test, n in verdicts.items()}

@@ -1,20 +1,32 @@
-"""Times the comparing commands on generated suites of growing size, each with as many methods as tests.
-
-python3 benches/compare_scale.py [TESTS...]
-"""
+"""Times the commands on two generated suites, one ten times the other, each with as many methods as tests."""
 
 import json
 import os
 import random
 import subprocess
-import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from common import JUNIT4, jars, measure, median_seconds, suitescope
+from common import JUNIT4, Cost, in_turns, jars, measure, median_mb, median_seconds, table
 
+SIZES = (10_000, 100_000)
 PER_CLASS = 100
-COMMANDS = [["similar", "T7Test#t7"], ["compare", "T7Test#t7", "T8Test#t8"], ["advise"], ["clones"], ["minimize"]]
+COMMANDS = {
+    "run": "run new.toml",
+    "collect": "collect --again",
+    "advise": "advise --json",
+    "export jacoco-xml": "export jacoco-xml --output out",
+    "export testwise": "export testwise --output out",
+    "report": "report",
+    "evolve": "evolve old.toml new.toml --json",
+    "clones": "clones --json",
+    "minimize": "minimize --json",
+    "similar": "similar T7Test#t7 --json",
+    "show": "show T7Test#t7 --json",
+    "covering": "covering T7.java:3 --json",
+    "compare": "compare T7Test#t7 T8Test#t8 --json",
+}
 
 
 def program_class(number: int) -> str:
@@ -27,52 +39,67 @@ def program_class(number: int) -> str:
     return f"public class T{number} {{\n{''.join(methods)}}}\n"
 
 
-def test_class(number: int, classes: int, dice: random.Random) -> str:
-    """Tests of their own class, with few enough choices that some run alike; one in fifty strays."""
-    tests = []
+def test_class(number: int, classes: int, is_new: bool) -> str:
+    """Tests of their own class, with few enough choices that some run alike; one in fifty strays.
+
+    In the new version, each class has one test renamed and one with another assertion.
+    """
+    tests, dice = [], random.Random(number)
     for t in range(PER_CLASS):
         subject = dice.randrange(classes) if dice.randrange(50) == 0 else number
         calls = "".join(
             f"    it.m{dice.randrange(t // 4 + 1)}({dice.randrange(3)});\n" for _ in range(dice.randrange(4))
         )
         check = f"    org.junit.Assert.assertTrue(it.m{dice.randrange(PER_CLASS)}({dice.randrange(3)}) >= 0);\n"
-        tests.append(
-            f"  @org.junit.Test public void t{t}() {{\n    T{subject} it = new T{subject}();\n{calls}{check}  }}\n"
-        )
+        name = "renamed" if is_new and t == 1 else f"t{t}"
+        check += "    org.junit.Assert.assertNotNull(it);\n" if is_new and t == 2 else ""
+        body = f"    T{subject} it = new T{subject}();\n{calls}{check}"
+        tests.append(f"  @org.junit.Test public void {name}() {{\n{body}  }}\n")
     return f"public class T{number}Test {{\n{''.join(tests)}}}\n"
 
 
-def record(binary: Path, folder: Path, tests: int) -> None:
-    classes, dice, libraries = tests // PER_CLASS, random.Random(1), jars(JUNIT4)
+def generate(folder: Path, size: int) -> None:
+    """Writes and compiles `old.toml` and `new.toml`, which share their program."""
+    classes, libraries = size // PER_CLASS, jars(JUNIT4)
     core = "".join(f"  static int c{c}(int x) {{ return x + {c}; }}\n" for c in range(10))
-    sources = {
-        "main": {"Core": f"class Core {{\n{core}}}\n"} | {f"T{n}": program_class(n) for n in range(classes)},
-        "test": {f"T{n}Test": test_class(n, classes, dice) for n in range(classes)},
-    }
+    sources = {"main": {"Core": f"class Core {{\n{core}}}\n"} | {f"T{n}": program_class(n) for n in range(classes)}}
+    for version in ("old", "new"):
+        sources[version] = {f"T{n}Test": test_class(n, classes, version == "new") for n in range(classes)}
     for part, texts in sources.items():
-        (folder / part).mkdir()
+        (folder / part).mkdir(parents=True)
         for name, text in texts.items():
             (folder / part / f"{name}.java").write_text(text)
         path = os.pathsep.join(map(str, ["main-classes", *libraries]))
         files = [f"{part}/{name}.java" for name in texts]
         subprocess.run(["javac", "-cp", path, "-d", f"{part}-classes", *files], cwd=folder, check=True)
-    (folder / "version.toml").write_text(
-        'program = ["main-classes"]\ntests = ["test-classes"]\ntest-sources = ["test"]\n'
-        f"classpath = {json.dumps(libraries, default=str)}\n"
-    )
-    measure([binary, "run", "version.toml"], folder)
+    for version in ("old", "new"):
+        (folder / f"{version}.toml").write_text(
+            f'program = ["main-classes"]\nprogram-sources = ["main"]\ntests = ["{version}-classes"]\n'
+            f'test-sources = ["{version}"]\nclasspath = {json.dumps(libraries, default=str)}\n'
+        )
 
 
-def main() -> None:
-    binary = suitescope()
-    print(f"| tests | {' | '.join(command[0] for command in COMMANDS)} |\n|---{'|---' * len(COMMANDS)}|")
-    for tests in map(int, sys.argv[1:] or ["10000", "100000"]):
-        with tempfile.TemporaryDirectory() as scratch:
-            record(binary, Path(scratch), tests)
-            costs = [[measure([binary, *command, "--json"], Path(scratch)) for _ in range(3)] for command in COMMANDS]
-        cells = [f"{median_seconds(runs):.3f} s, {runs[0].peak_mb:.0f} MB" for runs in costs]
-        print(f"| {tests:,} | {' | '.join(cells)} |", flush=True)
+def contender(binary: Path, folder: Path, command: str) -> Callable[[], Cost]:
+    def once() -> Cost:
+        # Without its cached pair, and with its cached runs, `evolve` only classifies.
+        for pair in folder.glob(".suitescope/evolve/cache/*.json"):
+            pair.unlink()
+        return measure([binary, *command.split()], folder)
+
+    return once
 
 
-if __name__ == "__main__":
-    main()
+def run(binary: Path, rounds: int) -> None:
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {str(size): Path(scratch, str(size)) for size in SIZES}
+        for size, folder in folders.items():
+            generate(folder, int(size))
+            contender(binary, folder, COMMANDS["evolve"])()
+        for name, command in COMMANDS.items():
+            contenders = {size: contender(binary, folder, command) for size, folder in folders.items()}
+            small, large = in_turns(contenders, rounds).values()
+            cells = [f"{median_seconds(runs):.3f} s, {median_mb(runs):.0f} MB" for runs in (small, large)]
+            growth = [f"{of(large) / of(small):.1f}" for of in (median_seconds, median_mb)]
+            rows.append([f"`{name}`", *cells, *growth])
+    table(["command", *(f"{size:,} tests and methods" for size in SIZES), "time grows", "memory grows"], rows)

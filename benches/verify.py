@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import ROOT, driver, jars
+from common import ROOT, TARGET, driver, jars
 
 # Each is rewritten together with its dependencies.
 RELEASES = [
@@ -38,10 +38,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jdk", type=Path, default=os.environ.get("JDK25_HOME"), help="default: $JDK25_HOME")
     jdk = parser.parse_args().jdk or parser.error("name a JDK with --jdk; 25 has the newest class files")
-    subprocess.run(
-        ["cargo", "build", "--quiet", "--package=suitescope-agent", "--example=rewrite"], cwd=ROOT, check=True
-    )
-    rewriter = ROOT / "target/debug/examples/rewrite"
+    build = ["cargo", "build", "--release", "--quiet", "--package=suitescope-agent", "--example=rewrite"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    rewriter = TARGET / "release/examples/rewrite"
     held = [verify(release, jars(release), rewriter, jdk) for release in RELEASES]
     with tempfile.TemporaryDirectory() as modules:
         subprocess.run([jdk / "bin/jimage", "extract", "--dir", modules, jdk / "lib/modules"], check=True)

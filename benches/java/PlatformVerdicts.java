@@ -23,7 +23,7 @@ public final class PlatformVerdicts implements TestExecutionListener {
     }
 
     @Override
-    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+    public synchronized void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (test.isTest()) {
             out.println(new String[] {"pass ", "skip ", "fail "}[result.getStatus().ordinal()] + test.getUniqueId());
             try {

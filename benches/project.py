@@ -1,0 +1,49 @@
+"""Times `suitescope run` on a Maven or Gradle project, against its build with JaCoCo's plugin and its report."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from common import Cost, in_turns, measure, median_seconds, paired_ratio, table
+
+JACOCO = "0.8.16"
+PLUGIN = f"org.jacoco:jacoco-maven-plugin:{JACOCO}"
+# Like `suitescope run`, it makes the tests really run.
+INIT_SCRIPT = """
+allprojects {
+    plugins.withId('java') {
+        apply plugin: 'jacoco'
+        jacoco.toolVersion = 'VERSION'
+        tasks.withType(Test).configureEach { outputs.upToDateWhen { false }; outputs.cacheIf { false } }
+        tasks.named('jacocoTestReport') { reports.xml.required = true; reports.html.required = false }
+    }
+}""".replace("VERSION", JACOCO)
+
+
+def compare(binary: Path, project: Path, scratch: Path, rounds: int) -> list[str]:
+    theirs: list[str | Path]
+    if (project / "pom.xml").exists():
+        tool = "mvn"
+        theirs = [tool, "-B", f"{PLUGIN}:prepare-agent", "test", f"{PLUGIN}:report", "-Djacoco.formats=XML"]
+    else:
+        tool = "gradle"
+        (scratch / "jacoco.gradle").write_text(INIT_SCRIPT)
+        theirs = [tool, "--init-script", scratch / "jacoco.gradle", "test", "jacocoTestReport"]
+
+    def ours() -> Cost:
+        return measure([binary, "run", "--build-tool", tool, "--dir", scratch / "results"], project)
+
+    contenders = {"jacoco": lambda: measure(theirs, project), "ours": ours}
+    # These rounds compile, download and warm a daemon up.
+    in_turns(contenders, 2 if tool == "gradle" else 1)
+    costs = in_turns(contenders, rounds)
+    seconds = [f"{median_seconds(runs):.2f} s" for runs in costs.values()]
+    return [project.resolve().name, tool, *seconds, paired_ratio(costs["ours"], costs["jacoco"])]
+
+
+def run(binary: Path, projects: Sequence[Path], rounds: int) -> None:
+    rows = []
+    for project in projects:
+        with tempfile.TemporaryDirectory() as scratch:
+            rows.append(compare(binary, project, Path(scratch), rounds))
+    table(["project", "tool", "with JaCoCo and its report", "`suitescope run`", "ratio"], rows)

@@ -1,0 +1,53 @@
+"""Times a counted call from one thread, and from two at once on the same object."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+from pathlib import Path
+
+from common import JUNIT4, agent_option, jars, table
+
+CALLS = 200_000_000
+PROGRAM = """
+public class Dial {
+    private final int step = Integer.getInteger("step", 3);
+    public int turn(int from) { return (from & 8) == 0 ? from + step : from + 1; }
+}"""
+# Prints the nanoseconds that a call takes each thread: with one thread and with two, in turns.
+TEST = """
+public class DialTest {
+    static final Dial DIAL = new Dial();
+    static volatile int sink;
+    static void spin() { int at = 0; for (int call = 0; call < CALLS; call++) at = DIAL.turn(at); sink = at; }
+    static double time(boolean withHelper) throws Exception {
+        long start = System.nanoTime();
+        Thread helper = new Thread(withHelper ? DialTest::spin : null);
+        helper.start();
+        spin();
+        helper.join();
+        return (System.nanoTime() - start) / (double) CALLS;
+    }
+    @org.junit.Test public void turns() throws Exception {
+        for (int round = -2; round < ROUNDS; round++) System.err.println(time(false) + " " + time(true));
+    }
+}"""
+
+
+def run(binary: Path, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        work, path = Path(folder), os.pathsep.join(["classes", "tests", *map(str, jars(JUNIT4))])
+        test = TEST.replace("CALLS", str(CALLS)).replace("ROUNDS", str(rounds))
+        for name, source, out in (("Dial", PROGRAM, "classes"), ("DialTest", test, "tests")):
+            (work / f"{name}.java").write_text(source)
+            subprocess.run(["javac", "-cp", path, "-d", out, f"{name}.java"], cwd=work, check=True)
+        rows = []
+        for name, options in (("plain", []), ("suitescope", [agent_option(binary, dir=work / "results")])):
+            command = ["java", *options, "-cp", path, "org.junit.runner.JUnitCore", "DialTest"]
+            printed = subprocess.run(command, cwd=work, check=True, capture_output=True, text=True).stderr
+            # The first two rounds warm the JIT up.
+            times = [[float(word) for word in line.split()] for line in printed.splitlines()[-rounds:]]
+            each = sorted(two / one for one, two in times)
+            medians = [f"{statistics.median(column):.2f} ns" for column in zip(*times, strict=True)]
+            rows.append([name, *medians, f"{statistics.median(each):.2f} ({each[0]:.2f} to {each[-1]:.2f})"])
+    table(["a call", "from one thread", "from each of two", "two over one"], rows)
