@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -18,6 +19,8 @@ TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "suitescope-benches"
 JUNIT4 = "junit:junit:4.13.2"
 JUPITER = "org.junit.platform:junit-platform-console-standalone:1.14.1"
+# Base classes and JMH benchmarks that are named like test classes.
+NO_TESTS = re.compile(r"Abstract|\.BulkTest$|HashSetvBitSetTest")
 
 Command = Sequence[str | Path]
 
@@ -97,7 +100,7 @@ class Suite:
         with zipfile.ZipFile(self.tests) as tests:
             entries = sorted(entry for entry in tests.namelist() if entry.endswith("Test.class") and "$" not in entry)
         names = [entry.removesuffix(".class").replace("/", ".") for entry in entries]
-        return self.choose([name for name in names if "Abstract" not in name and not name.endswith(".BulkTest")])
+        return self.choose([name for name in names if not NO_TESTS.search(name)])
 
     def command(self, verdicts: Path, *options: str, java: str | Path = "java") -> list[str | Path]:
         """One JVM that runs the suite on plain JUnit, and writes each test's verdict to a file."""

@@ -74,7 +74,7 @@ def compare(suite: Suite, binary: Path, work: Path, rounds: int) -> Overhead:
         report: list[str | Path] = ["report", data, "--classfiles", suite.program, "--xml", work / "jacoco.xml"]
         return measure(["java", "-jar", jar(JACOCO_CLI), *report])
 
-    fewer = FEWER_WHEN_LONG if suite in (COLLECTIONS, MATH) else {}
+    fewer = {} if suite == CLI else FEWER_WHEN_LONG
     costs = in_turns({name: contender(name) for name in options}, rounds, fewer)
     return Overhead(suite, costs | in_turns({"collect": collect, "xml": xml}, rounds))
 

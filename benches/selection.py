@@ -41,13 +41,11 @@ from common import (
 
 # What sleeps or takes seconds is neither run nor changed, since the suite runs a hundred times.
 SLOW = re.compile(r"\b(time|concurrent)\b|ExtendedMessageFormat|Concurrency")
-# It is named like a test class, and has no test.
-JMH_BENCHMARK = "HashSetvBitSetTest"
 QUICK_LANG = Suite(
     "Commons Lang 3.8.1, less its slow tests",
     "org.apache.commons:commons-lang3:3.8.1",
     (JUNIT4, "org.hamcrest:hamcrest-all:1.3", "org.easymock:easymock:3.6"),
-    lambda names: [name for name in names if not SLOW.search(name) and JMH_BENCHMARK not in name],
+    lambda names: [name for name in names if not SLOW.search(name)],
     tuple(f"--add-opens=java.base/java.{package}=ALL-UNNAMED" for package in ("lang", "util")),
 )
 SEED = 2013

@@ -9,6 +9,7 @@ import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from common import CLI, COLLECTIONS, LANG, MATH, Suite, agent_option, measure, read_verdicts, suitescope
@@ -31,10 +32,17 @@ def verdicts(suite: Suite, jdk: Path, binary: Path | None = None) -> dict[str, s
         return read_verdicts(work / "verdicts")
 
 
-def alone(suite: Suite, test: str) -> Suite:
-    """The suite cut down to the class that a test's name mentions."""
-    mentioned = set(re.findall(r"[\w.]+", test))
-    return replace(suite, choose=lambda names: [name for name in names if name in mentioned])
+def without_case(test: str) -> str:
+    return test.split("/[test-template-invocation:")[0]
+
+
+def is_flaky(suite: Suite, jdk: Path, method: str, first: dict[str, str]) -> bool:
+    """Whether any case of the test changes its verdict when its class runs again without the agent."""
+    mentioned = set(re.findall(r"[\w.]+", method))
+    alone = replace(suite, choose=lambda names: [name for name in names if name in mentioned])
+    cases = [test for test in first if without_case(test) == method]
+    reruns = (verdicts(alone, jdk) for _ in range(RETRIES))
+    return any(rerun.get(case) != first[case] for rerun in reruns for case in cases)
 
 
 def compare(suite: Suite, jdk: Path, binary: Path) -> bool:
@@ -46,14 +54,11 @@ def compare(suite: Suite, jdk: Path, binary: Path) -> bool:
     failing = sum("fail" in verdict for verdict in plain.values())
     print(f"{suite.name} on {jdk}: {len(plain)} tests, {failing} fail without the agent, {len(differing)} differ")
     held = True
-    for test in differing:
-        seen = {plain.get(test)}
-        for _ in range(RETRIES):
-            if len(seen) == 1:
-                seen.add(verdicts(alone(suite, test), jdk).get(test))
-        cause = "flaky without the agent" if len(seen) > 1 else f"STEADY in {RETRIES} more runs without the agent"
-        print(f"  {test}: {plain.get(test)} without, {ours.get(test)} with; {cause}", flush=True)
-        held &= len(seen) > 1
+    for method, cases in groupby(differing, without_case):
+        flaky = is_flaky(suite, jdk, method, plain)
+        changes = ", ".join(f"{plain.get(case)} to {ours.get(case)}" for case in cases)
+        print(f"  {method}: {changes}; {'flaky' if flaky else 'STEADY'} without the agent", flush=True)
+        held &= flaky
     return held
 
 
