@@ -10,12 +10,12 @@ JACOCO = "0.8.16"
 PLUGIN = f"org.jacoco:jacoco-maven-plugin:{JACOCO}"
 # Like `suitescope run`, it makes the tests really run.
 INIT_SCRIPT = """
-allprojects {
-    plugins.withId('java') {
-        apply plugin: 'jacoco'
-        jacoco.toolVersion = 'VERSION'
-        tasks.withType(Test).configureEach { outputs.upToDateWhen { false }; outputs.cacheIf { false } }
-        tasks.named('jacocoTestReport') { reports.xml.required = true; reports.html.required = false }
+allprojects { project ->
+    project.plugins.withId('java') {
+        project.apply plugin: 'jacoco'
+        project.jacoco.toolVersion = 'VERSION'
+        project.tasks.withType(Test).configureEach { outputs.upToDateWhen { false }; outputs.cacheIf { false } }
+        project.tasks.named('jacocoTestReport') { reports.xml.required = true; reports.html.required = false }
     }
 }""".replace("VERSION", JACOCO)
 

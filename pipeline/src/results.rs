@@ -97,6 +97,11 @@ impl Results {
         Ok(ProfileFile::open(&self.dir.join(PROFILE))?)
     }
 
+    /// The stored profile, if it is whole and has all that was recorded.
+    pub fn current(&self) -> Option<Profile> {
+        current_profile(&self.dir).ok()??.load().ok()
+    }
+
     /// Makes the profile anew from the folder's recordings.
     pub fn collect(&self) -> Result<Profile, Error> {
         self.finish_replacing().map_err(|source| self.unusable(source))?;

@@ -17,7 +17,7 @@ pub fn collect(again: bool, context: &Context) -> anyhow::Result<()> {
         return Err(Error::NoProfile(context.dir.clone()).into());
     }
     let results = context.results()?;
-    let stored = if again { None } else { results.profile().ok().and_then(|profile| profile.load().ok()) };
+    let stored = if again { None } else { results.current() };
     let profile = stored.map_or_else(|| results.collect(), Ok)?;
     summary::warn_of_gaps(&profile.run);
     Ok(context.answer(&Summary::of(&profile), |out| summary::write(out, &profile, context))?)
