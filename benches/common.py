@@ -1,6 +1,7 @@
 """What the benchmarks share: released jars through Maven, the published suites, and timing in turns."""
 
 import hashlib
+import itertools
 import os
 import re
 import shutil
@@ -189,8 +190,8 @@ def paired_ratio(ours: Sequence[Cost], theirs: Sequence[Cost]) -> str:
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Prints a Markdown table."""
-    for row in (heads, ["---"] * len(heads), *rows):
-        print(f"| {' | '.join(row)} |")
+    for row in itertools.chain([heads, ["---"] * len(heads)], rows):
+        print(f"| {' | '.join(row)} |", flush=True)
     print(flush=True)
 
 

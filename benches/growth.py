@@ -12,6 +12,8 @@ from common import JUNIT4, Cost, in_turns, jars, measure, median_mb, median_seco
 
 SIZES = (10_000, 100_000)
 PER_CLASS = 100
+# These take milliseconds, so they get nine rounds.
+QUICK = ("similar", "show", "covering", "compare")
 COMMANDS = {
     "run": "run new.toml",
     "collect": "collect --again",
@@ -19,9 +21,8 @@ COMMANDS = {
     "export jacoco-xml": "export jacoco-xml --output out",
     "export testwise": "export testwise --output out",
     "report": "report",
-    "evolve": "evolve old.toml new.toml --json",
-    "clones": "clones --json",
-    "minimize": "minimize --json",
+    "evolve, with its four runs": "evolve old.toml new.toml --json",
+    "evolve, classifying": "evolve old.toml new.toml --json",
     "similar": "similar T7Test#t7 --json",
     "show": "show T7Test#t7 --json",
     "covering": "covering T7.java:3 --json",
@@ -71,7 +72,11 @@ def generate(folder: Path, size: int) -> None:
             (folder / part / f"{name}.java").write_text(text)
         path = os.pathsep.join(map(str, ["main-classes", *libraries]))
         files = [f"{part}/{name}.java" for name in texts]
-        subprocess.run(["javac", "-cp", path, "-d", f"{part}-classes", *files], cwd=folder, check=True)
+        subprocess.run(
+            ["javac", "-J-XX:+UseParallelGC", "-proc:none", "-cp", path, "-d", f"{part}-classes", *files],
+            cwd=folder,
+            check=True,
+        )
     for version in ("old", "new"):
         (folder / f"{version}.toml").write_text(
             f'program = ["main-classes"]\nprogram-sources = ["main"]\ntests = ["{version}-classes"]\n'
@@ -89,17 +94,17 @@ def contender(binary: Path, folder: Path, command: str) -> Callable[[], Cost]:
     return once
 
 
-def run(binary: Path, rounds: int) -> None:
-    rows = []
+def run(binary: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = {str(size): Path(scratch, str(size)) for size in SIZES}
         for size, folder in folders.items():
             generate(folder, int(size))
-            contender(binary, folder, COMMANDS["evolve"])()
-        for name, command in COMMANDS.items():
-            contenders = {size: contender(binary, folder, command) for size, folder in folders.items()}
-            small, large = in_turns(contenders, rounds).values()
+
+        def row(name: str) -> list[str]:
+            contenders = {size: contender(binary, folder, COMMANDS[name]) for size, folder in folders.items()}
+            small, large = in_turns(contenders, 9 if name in QUICK else 1).values()
             cells = [f"{median_seconds(runs):.3f} s, {median_mb(runs):.0f} MB" for runs in (small, large)]
-            growth = [f"{of(large) / of(small):.1f}" for of in (median_seconds, median_mb)]
-            rows.append([f"`{name}`", *cells, *growth])
-    table(["command", *(f"{size:,} tests and methods" for size in SIZES), "time grows", "memory grows"], rows)
+            return [name, *cells, *(f"{of(large) / of(small):.1f}" for of in (median_seconds, median_mb))]
+
+        sizes = [f"{size:,} tests and methods" for size in SIZES]
+        table(["command", *sizes, "time grows", "memory grows"], map(row, COMMANDS))

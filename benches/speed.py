@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=[*PARTS, "projects"], action="append", help="repeatable; default: all")
     parser.add_argument("--project", type=Path, action="append", default=[], help="a Maven or Gradle folder to time")
-    parser.add_argument("--rounds", type=int, default=7, help="growth takes at most 3")
+    parser.add_argument("--rounds", type=int, default=7, help="growth takes one")
     parser.add_argument("--chart", type=Path, help="where to draw the suites' times, as SVG")
     args = parser.parse_args()
     binary, parts = suitescope(), args.only or PARTS
@@ -31,7 +31,7 @@ def main() -> None:
     if args.project:
         project.run(binary, args.project, args.rounds)
     if "growth" in parts:
-        growth.run(binary, min(args.rounds, 3))
+        growth.run(binary)
 
 
 if __name__ == "__main__":

@@ -82,8 +82,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         recordings: files.iter().zip(&recordings).map(|(file, data)| (name(file), data.committed())).collect(),
     };
     let mut profile = Profile { run, tests, shared, ..inventory.into_profile() };
-    // Freeing the events of many tests takes as long as the last step does.
-    rayon::join(|| ledger.finish(&mut profile), || drop(runs));
+    ledger.finish(&mut profile);
     Ok(profile)
 }
 
