@@ -87,7 +87,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
 }
 
 /// The reasons why a run with these tests is incomplete.
-pub fn unfinished(tests: &[Test]) -> impl Iterator<Item = String> {
-    let unfinished = tests.iter().filter(|test| test.outcome == Outcome::Unfinished);
+pub fn unfinished<'t>(tests: impl IntoIterator<Item = &'t Test>) -> impl Iterator<Item = String> {
+    let unfinished = tests.into_iter().filter(|test| test.outcome == Outcome::Unfinished);
     unfinished.map(|test| format!("the JVM ended during {}", test.id))
 }

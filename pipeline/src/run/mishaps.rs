@@ -16,6 +16,9 @@ pub(super) struct Casualties<'a> {
 
 /// `on_exit` is the outcome of a test that ends its JVM.
 pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome) {
+    // Only a test that had begun has lost work.
+    let open = profile.tests.iter().filter(|test| test.outcome == Outcome::Unfinished);
+    let open: HashSet<_> = open.map(|test| test.id.clone()).collect();
     for Casualties { module, selected, mishaps } in all.iter().filter(|casualties| !casualties.mishaps.is_empty()) {
         let expected = expected_tests(profile, *module, selected, mishaps);
         for mishap in mishaps {
@@ -42,7 +45,7 @@ pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome
         }
     }
     profile.tests.sort_by(|a, b| a.id.cmp(&b.id));
-    profile.run.incomplete.extend(unfinished(&profile.tests));
+    profile.run.incomplete.extend(unfinished(profile.tests.iter().filter(|test| open.contains(&test.id))));
     let ran: HashSet<&str> = profile.tests.iter().map(|test| test.class.as_str()).collect();
     profile.run.not_run.retain(|class| !ran.contains(class.as_str()));
 }
