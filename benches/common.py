@@ -79,6 +79,15 @@ def driver(name: str, *libraries: Path) -> Path:
     return packed
 
 
+def small_suite(work: Path, name: str, program: str, test: str) -> list[str]:
+    """Compiles the class NAME and its JUnit 4 test in `work`. Gives the arguments with which `java` runs it there."""
+    path = os.pathsep.join(["classes", "tests", *map(str, jars(JUNIT4))])
+    for file, source, out in ((f"{name}.java", program, "classes"), (f"{name}Test.java", test, "tests")):
+        (work / file).write_text(source)
+        subprocess.run(["javac", "-cp", path, "-d", out, file], cwd=work, check=True)
+    return ["-cp", path, "org.junit.runner.JUnitCore", f"{name}Test"]
+
+
 @dataclass(frozen=True)
 class Suite:
     """A release that publishes its tests, and which of its test classes to run."""

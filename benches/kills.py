@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from common import JUNIT4, jars, suitescope
+from common import small_suite, suitescope
 
 TESTS = 150
 PROGRAM = "public class Bell { public static void ring(int times) { if (times > 1) ring(times - 1); } }"
@@ -66,11 +66,8 @@ def main() -> None:
     args = parser.parse_args()
     binary, chance, moments = suitescope(), random.Random(args.seed), Counter[str]()
     with tempfile.TemporaryDirectory() as folder:
-        work, path = Path(folder), os.pathsep.join(["classes", "tests", *map(str, jars(JUNIT4))])
-        for name, source, out in (("Bell", PROGRAM, "classes"), ("BellTest", TEST, "tests")):
-            (work / f"{name}.java").write_text(source)
-            subprocess.run(["javac", "-cp", path, "-d", out, f"{name}.java"], cwd=work, check=True)
-        command: list[str | Path] = [binary, "run", "--", "java", "-cp", path, "org.junit.runner.JUnitCore", "BellTest"]
+        work = Path(folder)
+        command: list[str | Path] = [binary, "run", "--", "java", *small_suite(work, "Bell", PROGRAM, TEST)]
         start = time.perf_counter()
         subprocess.run(command, cwd=work, check=True, capture_output=True)
         whole_run = time.perf_counter() - start

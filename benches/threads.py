@@ -1,12 +1,11 @@
 """Times a counted call from one thread, and from two at once on the same object."""
 
-import os
 import statistics
 import subprocess
 import tempfile
 from pathlib import Path
 
-from common import JUNIT4, agent_option, jars, table
+from common import agent_option, small_suite, table
 
 CALLS = 200_000_000
 PROGRAM = """
@@ -36,14 +35,11 @@ public class DialTest {
 
 def run(binary: Path, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        work, path = Path(folder), os.pathsep.join(["classes", "tests", *map(str, jars(JUNIT4))])
-        test = TEST.replace("CALLS", str(CALLS)).replace("ROUNDS", str(rounds))
-        for name, source, out in (("Dial", PROGRAM, "classes"), ("DialTest", test, "tests")):
-            (work / f"{name}.java").write_text(source)
-            subprocess.run(["javac", "-cp", path, "-d", out, f"{name}.java"], cwd=work, check=True)
+        work, test = Path(folder), TEST.replace("CALLS", str(CALLS)).replace("ROUNDS", str(rounds))
+        junit = small_suite(work, "Dial", PROGRAM, test)
         rows = []
         for name, options in (("plain", []), ("suitescope", [agent_option(binary, dir=work / "results")])):
-            command = ["java", *options, "-cp", path, "org.junit.runner.JUnitCore", "DialTest"]
+            command = ["java", *options, *junit]
             printed = subprocess.run(command, cwd=work, check=True, capture_output=True, text=True).stderr
             # The first two rounds warm the JIT up.
             times = [[float(word) for word in line.split()] for line in printed.splitlines()[-rounds:]]

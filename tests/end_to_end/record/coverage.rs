@@ -110,34 +110,32 @@ fn ladder(name: &str, rungs: usize) -> String {
     )
 }
 
-#[test]
-fn a_loop_that_outgrows_short_jumps_is_still_measured() {
+/// Also gives what the run said on stderr.
+fn recorded_ladder(rungs: usize) -> (Subject, String) {
     let sandbox = Sandbox::from("tests/fixtures/idioms");
-    sandbox.write("long/Ladder.java", ladder("Ladder", 1800));
+    sandbox.write("long/Ladder.java", ladder("Ladder", rungs));
     sandbox.javac(None, &["long"], "program", &[]);
     let subject = Subject::with_program(sandbox, None, &["test"], &[JUNIT4]);
-    subject.record(&["-Dsubjects=Ladder", JUNIT_CORE, "idioms.IdiomsTest"]).exits(0);
+    let warnings = subject.record(&["-Dsubjects=Ladder", JUNIT_CORE, "idioms.IdiomsTest"]).exits(0).stderr;
+    (subject, warnings)
+}
+
+#[test]
+fn a_loop_that_outgrows_short_jumps_is_still_measured() {
+    let (subject, _) = recorded_ladder(1800);
     // The loop goes both ways, and each rung one way.
     assert_eq!(our_report(&subject.sandbox)["idioms/Ladder.java"]["branches"], json!({"covered": 1802, "total": 3602}));
 }
 
 #[test]
 fn a_method_that_outgrows_the_jit_is_named() {
-    let sandbox = Sandbox::from("tests/fixtures/idioms");
-    sandbox.write("long/Ladder.java", ladder("Ladder", 700));
-    sandbox.javac(None, &["long"], "program", &[]);
-    let subject = Subject::with_program(sandbox, None, &["test"], &[JUNIT4]);
-    let warnings = subject.record(&["-Dsubjects=Ladder", JUNIT_CORE, "idioms.IdiomsTest"]).exits(0).stderr;
+    let (_, warnings) = recorded_ladder(700);
     assert!(warnings.contains("idioms.Ladder#run() is too long for the JIT"), "{warnings}");
 }
 
 #[test]
 fn a_method_without_room_is_counted_and_declared_unmeasured() {
-    let sandbox = Sandbox::from("tests/fixtures/idioms");
-    sandbox.write("long/Ladder.java", ladder("Ladder", 3200));
-    sandbox.javac(None, &["long"], "program", &[]);
-    let subject = Subject::with_program(sandbox, None, &["test"], &[JUNIT4]);
-    subject.record(&["-Dsubjects=Ladder", JUNIT_CORE, "idioms.IdiomsTest"]).exits(0);
+    let (subject, _) = recorded_ladder(3200);
     let coverage = subject.sandbox.json(&["coverage"]);
     assert_eq!(coverage["unmeasured"][0]["method"], "idioms.Ladder#run()");
     assert_eq!(coverage["branches"]["total"], 0);
