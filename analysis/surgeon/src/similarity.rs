@@ -44,7 +44,7 @@ pub fn weights(profile: &Profile) -> Vec<f64> {
 }
 
 pub(crate) fn stored_weight(file: &ProfileFile, method: MethodIndex) -> Result<f64, StoreError> {
-    Ok(weight(file.tests_with_calls as usize, file.callers.get(method)?.len()))
+    Ok(weight(file.tests_with_calls as usize, file.callers.length_of(method)?))
 }
 
 fn weight(tests: usize, callers: usize) -> f64 {

@@ -27,6 +27,8 @@ fn rows_and_indexes_come_back() {
     assert_eq!(file.find_method("B#m07").unwrap(), Ok(("a.B#m07()".into(), vec![7])));
     let callers = (0..).zip(&profile.tests).filter(|(_, test)| test.calls.iter().any(|call| call.method == 77));
     assert_eq!(*file.callers.get(77).unwrap(), callers.map(|(row, _)| (row, 0)).collect::<Vec<_>>());
+    assert_eq!(file.callers.length_of(77).unwrap(), file.callers.get(77).unwrap().len());
+    assert!(file.callers.get(100).is_err() && file.callers.length_of(100).is_err());
 }
 
 #[test]

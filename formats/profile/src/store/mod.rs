@@ -91,7 +91,8 @@ impl Profile {
             traces: append(&mut out, &self.traces, 64),
             tests: append(&mut out, &self.tests, 16),
             shared: append(&mut out, &self.shared, 64),
-            callers: append(&mut out, &callers, 16),
+            // One method can have every test for a caller, which a query about its neighbour should not pay for.
+            callers: append(&mut out, &callers, 1),
             test_names: append(&mut out, &lookup::names(self.tests.iter().map(|test| &test.id)), 128),
             method_names: append(&mut out, &lookup::names(self.methods.iter().map(|method| &method.id)), 128),
         };

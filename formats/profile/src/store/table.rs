@@ -29,11 +29,21 @@ pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 }
 
 pub(super) fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Option<T> {
+    take(&mut checked(sealed)?)
+}
+
+fn checked(sealed: &[u8]) -> Option<&[u8]> {
     let (bytes, checksum) = sealed.split_last_chunk()?;
     // A fuzzer would never get past a checksum.
-    (cfg!(fuzzing) || crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(())?;
+    (cfg!(fuzzing) || crc32fast::hash(bytes) == u32::from_le_bytes(*checksum)).then_some(bytes)
+}
+
+/// Decodes the value that `bytes` start with, and leaves the rest.
+fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
     let config = bincode::config::standard().with_limit::<BLOCK_LIMIT>();
-    bincode::serde::decode_from_slice(bytes, config).ok().map(|(value, _)| value)
+    let (value, size) = bincode::serde::decode_from_slice(bytes, config).ok()?;
+    *bytes = &bytes[size..];
+    Some(value)
 }
 
 pub(super) fn append<T: Serialize + Sync>(out: &mut Vec<u8>, rows: &[T], rows_per_block: u32) -> Extent {
@@ -64,7 +74,16 @@ impl Mapped {
 pub struct Table<T> {
     file: Arc<Mapped>,
     extent: Extent,
-    decoded: OnceLock<Vec<OnceLock<Option<Vec<T>>>>>,
+    /// By shelf and then by block, so that the first `get` costs little in a long table too.
+    decoded: Lazy<Lazy<OnceLock<Option<Vec<T>>>>>,
+}
+
+type Lazy<T> = OnceLock<Vec<T>>;
+const BLOCKS_PER_SHELF: u32 = 128;
+
+/// One of `count` slots, which are made at the first use of any.
+fn slot<T: Default>(slots: &Lazy<T>, count: u32, index: u32) -> Option<&T> {
+    slots.get_or_init(|| (0..count).map(|_| T::default()).collect()).get(index as usize)
 }
 
 impl<T: DeserializeOwned + Send + Sync> Table<T> {
@@ -84,10 +103,9 @@ impl<T: DeserializeOwned + Send + Sync> Table<T> {
     }
 
     pub fn get(&self, row: u32) -> Result<&T, StoreError> {
-        let (block, within) = (row / self.extent.rows_per_block, row % self.extent.rows_per_block);
-        let cells = self.decoded.get_or_init(|| (0..self.blocks()).map(|_| OnceLock::new()).collect());
-        cells
-            .get(block as usize)
+        let (block, within) = self.place(row)?;
+        slot(&self.decoded, self.blocks().div_ceil(BLOCKS_PER_SHELF), block / BLOCKS_PER_SHELF)
+            .and_then(|shelf| slot(shelf, BLOCKS_PER_SHELF, block % BLOCKS_PER_SHELF))
             .and_then(|cell| cell.get_or_init(|| self.decode(block)).as_ref()?.get(within as usize))
             .ok_or_else(|| self.file.damaged())
     }
@@ -111,11 +129,59 @@ impl<T: DeserializeOwned + Send + Sync> Table<T> {
         self.extent.rows.div_ceil(self.extent.rows_per_block)
     }
 
+    /// The row's block, and its place in that.
+    fn place(&self, row: u32) -> Result<(u32, u32), StoreError> {
+        let per_block = self.extent.rows_per_block;
+        if row < self.len() { Ok((row / per_block, row % per_block)) } else { Err(self.file.damaged()) }
+    }
+
     fn decode(&self, block: u32) -> Option<Vec<T>> {
+        unseal(self.sealed(block)?)
+    }
+
+    fn sealed(&self, block: u32) -> Option<&[u8]> {
         let offset = |block: u32| {
             let at = usize::try_from(self.extent.offsets.checked_add(u64::from(block) * 8)?).ok()?;
             usize::try_from(u64::from_le_bytes(*self.file.bytes.get(at..)?.first_chunk()?)).ok()
         };
-        unseal(self.file.bytes.get(offset(block)?..offset(block + 1)?)?)
+        self.file.bytes.get(offset(block)?..offset(block + 1)?)
+    }
+}
+
+impl<T: DeserializeOwned + Send + Sync> Table<Vec<T>> {
+    /// A row's length, without decoding that row.
+    pub fn length_of(&self, row: u32) -> Result<usize, StoreError> {
+        let (block, within) = self.place(row)?;
+        let length = || {
+            // A list starts with its length, and a block is a list of rows.
+            let bytes = &mut checked(self.sealed(block)?)?;
+            take::<usize>(bytes)?;
+            for _ in 0..within {
+                take::<Vec<T>>(bytes)?;
+            }
+            take(bytes)
+        };
+        length().ok_or_else(|| self.file.damaged())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_and_lengths_come_back_whatever_the_size_of_a_block() {
+        let rows: Vec<Vec<u32>> = (0..700).map(|row| (0..row % 300).collect()).collect();
+        for rows_per_block in [1, 16] {
+            let mut out = Vec::new();
+            let extent = append(&mut out, &rows, rows_per_block);
+            let mut bytes = memmap2::MmapMut::map_anon(out.len()).unwrap();
+            bytes.copy_from_slice(&out);
+            let file = Arc::new(Mapped { path: "p".into(), bytes: bytes.make_read_only().unwrap() });
+            let table = Table::<Vec<u32>>::new(&file, extent).unwrap();
+            for (index, row) in (0..).zip(&rows) {
+                assert_eq!((table.get(index).unwrap(), table.length_of(index).unwrap()), (row, row.len()));
+            }
+        }
     }
 }
