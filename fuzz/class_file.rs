@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let mut last = |code: &Code| vec![code.instructions.len() as u32 - 1];
     let (same, copy) = (&class, class.clone());
-    for (received, treatment) in [(same, Treatment::Program), (&copy, Treatment::Program), (same, Treatment::Tests(&mut last))] {
+    for (received, treatment) in [(same, Treatment::Program { receivers: true }), (&copy, Treatment::Program { receivers: true }), (same, Treatment::Tests(&mut last))] {
         if let (Some(output), _) = rewrite::class(&class, received, 40_000, treatment) {
             ClassFile::parse(&output).expect("the rewritten class is well formed");
         }

@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         for entry in root.class_files() {
             let before = root.read(&entry)?.unwrap_or_default();
             let class = ClassFile::parse(&before)?;
-            let (after, measures) = rewrite::class(&class, &class, methods, Treatment::Program);
+            let (after, measures) = rewrite::class(&class, &class, methods, Treatment::Program { receivers: true });
             methods += measures.len() as u32;
             unmeasured +=
                 measures.iter().filter(|m| matches!(m, Measure::EntriesOnly(_) | Measure::Untouched(_))).count();

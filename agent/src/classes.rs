@@ -85,7 +85,9 @@ fn measure(session: &Session, found: &crate::project::Found, received: &ClassFil
         0..=MAX_METHODS if found.is_tests => {
             rewrite::class(original, received, *first_id, Treatment::Tests(&mut find_assertions))
         }
-        0..=MAX_METHODS => rewrite::class(original, received, *first_id, Treatment::Program),
+        0..=MAX_METHODS => {
+            rewrite::class(original, received, *first_id, Treatment::Program { receivers: session.receivers > 0 })
+        }
         _ => (None, vec![Measure::Untouched("the JVM has loaded too many methods".into()); original.methods.len()]),
     };
     if is_new {

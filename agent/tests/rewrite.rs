@@ -11,7 +11,7 @@ fn samples() -> Vec<Vec<u8>> {
 }
 
 fn rewritten(class: &ClassFile) -> (Option<Vec<u8>>, Vec<Measure>) {
-    rewrite::class(class, class, 40_000, Treatment::Program)
+    rewrite::class(class, class, 40_000, Treatment::Program { receivers: true })
 }
 
 fn bodies<'a>(class: &ClassFile<'a>) -> Vec<Code<'a>> {

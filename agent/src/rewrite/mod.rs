@@ -18,7 +18,9 @@ const FIRST_PROBE: i16 = 3;
 const JIT_LIMIT: usize = 8000;
 
 pub enum Treatment<'t> {
-    Program,
+    Program {
+        receivers: bool,
+    },
     /// Entries are counted, and the statements around the instructions that the function gives are marked as asserting.
     Tests(&'t mut dyn FnMut(&Code) -> Vec<u32>),
     /// Only the static initialiser is marked, since what it runs belongs to no test.
@@ -70,22 +72,23 @@ impl<'a> Rewriter<'_, 'a, '_> {
         if is_initializer {
             entry.prologue = calls::initializer_begins(&mut self.editor, self.original.name)?;
         }
-        let has_receiver = matches!(self.treatment, Treatment::Program)
+        let has_receiver = matches!(self.treatment, Treatment::Program { receivers: true })
             && !method.is(access::STATIC)
             && !method.name.starts_with(b"<");
-        let enter = calls::enter(&mut self.editor, first_id + position as u32, has_receiver)?;
+        let id = first_id + position as u32;
         let mut full = entry.clone();
         if !matches!(self.treatment, Treatment::Excluded) {
-            entry.prologue = entry.prologue.then(&enter).op(POP);
+            entry.prologue = entry.prologue.then(&calls::enter(&mut self.editor, id, has_receiver)?).op(POP);
+            calls::enter_fast(&mut self.editor, id, has_receiver, &mut full)?;
         }
 
         let probes = match &mut self.treatment {
-            Treatment::Program => {
+            Treatment::Program { .. } => {
                 let unaltered = if is_altered { self.original.code(method)? } else { None };
-                place_probes(unaltered.as_ref(), &code, &enter, &mut full)
+                place_probes(unaltered.as_ref(), &code, &mut full)
             }
             Treatment::Tests(find_assertions) => {
-                full.prologue = entry.prologue.clone();
+                full.prologue = full.prologue.op(POP);
                 let assertions = if method.name.starts_with(b"<") { Vec::new() } else { find_assertions(&code) };
                 self.mark_assertions(method, &code, &assertions, &mut full)?;
                 Some(Vec::new())
@@ -126,17 +129,18 @@ impl<'a> Rewriter<'_, 'a, '_> {
 }
 
 /// Plans on the code as compiled, and places in the code as received. `None` if the two cannot be aligned.
-fn place_probes(unaltered: Option<&Code>, code: &Code, enter: &Asm, splice: &mut Splice) -> Option<Vec<ProbeSite>> {
+/// The prologue so far must leave the cell on the stack.
+fn place_probes(unaltered: Option<&Code>, code: &Code, splice: &mut Splice) -> Option<Vec<ProbeSite>> {
     let flow = Flow::of(unaltered.unwrap_or(code));
     let plan = flow.plan();
-    let prologue = std::mem::take(&mut splice.prologue).then(enter); // ..., cell
+    let prologue = std::mem::take(&mut splice.prologue);
     if plan.is_empty() {
         splice.prologue = prologue.op(POP);
         return Some(Vec::new());
     }
     let alignment = if unaltered.is_some() { Some(Alignment::of(&flow, code)?) } else { None };
     splice.prologue = prologue.local(ASTORE, code.max_locals);
-    splice.new_local = Some(b"[J");
+    splice.new_local = Some(calls::CELL);
     // A plan too long for this index is also too long for the method, and is refused as such.
     for (index, &probe) in (FIRST_PROBE..=i16::MAX).zip(&plan) {
         let hit = Asm::default()

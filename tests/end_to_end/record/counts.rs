@@ -55,6 +55,38 @@ fn threads_and_parallel_tests_lose_no_call() {
 }
 
 #[test]
+fn the_tests_own_thread_counts_as_any_other() {
+    let subject = Subject::zoo(None, &["home"], &[JUNIT4]);
+    // With these loaded first, the zoo's methods come after all that the thread's own table has room for.
+    let methods: String = (0..5000).map(|method| format!("static void m{method}() {{}}\n")).collect();
+    for class in 0..25 {
+        subject.sandbox.write(&format!("fillers/Filler{class}.java"), format!("class Filler{class} {{ {methods} }}"));
+    }
+    subject.sandbox.javac(None, &["fillers"], "program", &[]);
+
+    for fillers in ["-Dfillers=0", "-Dfillers=25"] {
+        subject.record(&[fillers, JUNIT_CORE, "zoo.HomeTest"]).exits(0);
+        let expect = |test: &str, rounds: u32, times: u32, rest: &[&str]| {
+            let each = [format!("round() {rounds} 0"), format!("rounds(int) {times} 0"), format!("wash() {rounds} 1")];
+            let each = each.map(|figures| format!("Keeper#{figures}"));
+            assert_eq!(subject.work(test), [&each.each_ref().map(String::as_str), rest].concat(), "{test} {fillers}");
+        };
+        expect("a_here", 300_005, 2, &["Map#walk(boolean) 1 0"]);
+        expect("b_elsewhere", 300_000, 1, &["Map#walk(boolean) 1 0"]);
+        expect("c_both", 600_000, 2, &[]);
+        assert_eq!(subject.work("d_nothing"), [""; 0]);
+        expect("e_timed", 2, 1, &[]);
+        expect("f_once", 1, 1, &[]);
+        for method in ["zoo.Keeper#round()", "zoo.Keeper#wash()"] {
+            assert_eq!(subject.before_assertion("a_here", method), 300_000, "{method} {fillers}");
+        }
+        for (test, lines) in [("a_here", json!([7, 8, 11])), ("b_elsewhere", json!([7, 8, 9, 11]))] {
+            assert_eq!(subject.sandbox.json(&["show", test])["lines"]["zoo/Map.java"], lines, "{test} {fillers}");
+        }
+    }
+}
+
+#[test]
 fn only_a_spys_real_calls_count() {
     let subject = Subject::zoo(None, &["mocks"], &[JUNIT4, "org.mockito:mockito-core:5.14.2"]);
     subject.record(&[JUNIT_CORE, "zoo.MockTest"]).exits(0);

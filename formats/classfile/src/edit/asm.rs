@@ -1,4 +1,4 @@
-//! Short runs of straight-line bytecode, to be spliced into a method.
+//! Short runs of bytecode, to be spliced into a method.
 
 use super::ClassEditor;
 use crate::Result;

@@ -28,6 +28,19 @@ pub(super) enum Type<'a> {
     Uninitialized(u32),
 }
 
+impl<'a> Type<'a> {
+    pub fn of(descriptor: &'a [u8]) -> Self {
+        match descriptor {
+            b"F" => Self::Plain(FLOAT),
+            b"D" => Self::Plain(DOUBLE),
+            b"J" => Self::Plain(LONG),
+            [b'L', name @ .., b';'] => Self::Named(name),
+            [b'[', ..] => Self::Named(descriptor),
+            _ => Self::Plain(INTEGER),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Frame<'a> {
     pub locals: Vec<Type<'a>>,
@@ -38,14 +51,7 @@ impl<'a> Frame<'a> {
     /// The frame that the JVM derives from a method's descriptor.
     pub fn initial(class: &ClassFile<'a>, method: &Member<'a>) -> Self {
         let this = if method.name == b"<init>" { Type::Plain(UNINITIALIZED_THIS) } else { Type::Named(class.name) };
-        let parameters = descriptor::parameters(method.descriptor).map(|parameter| match parameter {
-            b"F" => Type::Plain(FLOAT),
-            b"D" => Type::Plain(DOUBLE),
-            b"J" => Type::Plain(LONG),
-            [b'L', name @ .., b';'] => Type::Named(name),
-            [b'[', ..] => Type::Named(parameter),
-            _ => Type::Plain(INTEGER),
-        });
+        let parameters = descriptor::parameters(method.descriptor).map(Type::of);
         let is_static = method.is(access::STATIC) || method.name == b"<clinit>";
         Self { locals: (!is_static).then_some(this).into_iter().chain(parameters).collect(), stack: Vec::new() }
     }

@@ -18,6 +18,9 @@ const FRAMES_SINCE: u16 = 50;
 pub struct Splice {
     /// Runs once, on entry.
     pub prologue: Asm,
+    /// Where a jump within the prologue lands, before it has stored anything, and the descriptors of what is then on
+    /// the stack.
+    pub join: Option<(u16, &'static [&'static [u8]])>,
     /// Runs whenever control reaches the instruction.
     pub before: BTreeMap<u32, Asm>,
     /// Runs when a conditional jump or a switch takes the edge.
@@ -108,12 +111,15 @@ impl<'a> ClassEditor<'_, 'a> {
             known.iter_mut().for_each(|(_, frame)| frame.add_local(code.max_locals, class));
         }
         let thrown = Frame { locals: Vec::new(), stack: vec![Type::Named(b"java/lang/Throwable")] };
+        let join = (splice.join)
+            .map(|(at, stack)| (at, Frame { stack: stack.iter().copied().map(Type::of).collect(), ..initial.clone() }));
         let frame_of = |instruction| Some(&known[known.binary_search_by_key(&instruction, |&(at, _)| at).ok()?].1);
         let mut placed: Vec<(u16, &Frame)> = (known.iter())
             .map(|(instruction, frame)| (layout.places[*instruction as usize].start, frame))
             .chain(layout.landings.iter().filter_map(|&(offset, instruction)| Some((offset, frame_of(instruction)?))))
             .chain(splice.on_throw.as_ref().map(|_| (layout.places[code.instructions.len()].start, &thrown)))
             .map(|(offset, frame)| (offset as u16, frame))
+            .chain(join.as_ref().map(|(offset, frame)| (*offset, frame)))
             .collect();
         placed.sort_by_key(|&(offset, _)| offset);
         let offset_of_new = |instruction: u32| layout.places[instruction as usize].own as u16;

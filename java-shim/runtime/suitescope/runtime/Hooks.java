@@ -1,6 +1,13 @@
 package suitescope.runtime;
 
-/** Where rewritten static initialisers and test frameworks call in. Nothing that goes wrong here reaches them. */
+import suitescope.jdk.DontInline;
+
+/**
+ * Where rewritten static initialisers and test frameworks call in. Nothing that goes wrong here reaches them.
+ *
+ * <p>The steps of a test's start and end are marked {@link DontInline}, here and further in. Otherwise the JIT compiles
+ * them all again into each caller, which takes longer than the calls do.
+ */
 public final class Hooks {
     // The agent's table of hooks has the same numbers.
     static final int JUNIT3 = 100;
@@ -22,6 +29,7 @@ public final class Hooks {
      */
     static void prepare() {
         Scope muted = Scopes.push(new Scope(Scope.MUTED, "", null));
+        Home.prepare();
         new Receivers().add(0, 0);
         Tally tally = new Tally(0);
         tally.pack(muted, new long[tally.packedSize()], 0);
@@ -30,6 +38,7 @@ public final class Hooks {
     }
 
     /** What the arguments are depends on the event. An exit gets the result, or what was thrown, as {@code first}. */
+    @DontInline
     public static void on(Object first, Object second, Object third, int number, int event) {
         try {
             if (event > TESTNG) {

@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
+import suitescope.jdk.DontInline;
 
 /** JUnit 3's events, from {@code TestResult}. */
 final class JUnit3 {
@@ -31,6 +32,7 @@ final class JUnit3 {
         return thrown != null && lastDecoratorFailure.get() == thrown;
     }
 
+    @DontInline
     static void on(int event, Object first, Object second, Object third) {
         switch (event) {
             case TEST_BEGINS:

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import suitescope.jdk.DontInline;
 
 /** JUnit 4's events, from {@code RunNotifier} and the runners. */
 final class JUnit4 {
@@ -33,6 +34,7 @@ final class JUnit4 {
 
     private JUnit4() {}
 
+    @DontInline
     static void on(int event, Object first, Object second) {
         switch (event) {
             case TEST_BEGINS:
@@ -91,6 +93,7 @@ final class JUnit4 {
     }
 
     /** Reads "method(class)", as the earliest versions have no getters for the two. */
+    @DontInline
     private static Name nameOf(Object description) {
         String text = DISPLAY_NAME.textOf(description);
         int open = text.endsWith(")") ? text.lastIndexOf('(') : -1;

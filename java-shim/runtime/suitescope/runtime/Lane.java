@@ -61,6 +61,7 @@ final class Lane {
         }
     }
 
+    @DontInline
     private long[] count(int method, Object receiver) {
         Tally tally = tallyOf(method);
         long[] cell = tally.cell;
@@ -70,14 +71,21 @@ final class Lane {
                 Scopes.wake(this);
             }
         }
-        Probes.offer(method, threadId, cell, (++misses & 63) == 0);
+        if (this != Home.lane || method >= Home.METHODS) {
+            Probes.offer(method, threadId, cell, (++misses & 63) == 0);
+        } else if (Home.CELLS[method] == null) {
+            synchronized (this) {
+                Home.adopt(tally, receiver != null);
+            }
+        }
         Receivers receivers = scope.receivers;
-        if (cell[Probes.STAMP] != 0 && receivers != null) {
+        long stamp = cell[Probes.STAMP];
+        if (stamp != 0 && stamp != Probes.STALE && receivers != null) {
             int hash = System.identityHashCode(receiver);
             if (receivers.add(method, hash)) {
-                Probes.markSeen(cell[Probes.STAMP] + hash);
+                Probes.markSeen(stamp + hash);
             } else {
-                cell[Probes.STAMP] = 0;
+                wantNoMore(cell, stamp);
             }
         }
         cell[Probes.CALLS]++;
@@ -95,7 +103,14 @@ final class Lane {
         return scope;
     }
 
-    private void list(Tally tally) {
+    /** Under the lock, or it could undo another thread's drain. */
+    private synchronized void wantNoMore(long[] cell, long stamp) {
+        if (cell[Probes.STAMP] == stamp) {
+            cell[Probes.STAMP] = 0;
+        }
+    }
+
+    void list(Tally tally) {
         if (!tally.listed) {
             if (listedCount == listed.length) {
                 listed = Arrays.copyOf(listed, listedCount * 2);
@@ -143,7 +158,15 @@ final class Lane {
         return slot;
     }
 
+    private void listMarked() {
+        if (this == Home.lane) {
+            Home.listMarked();
+        }
+    }
+
+    @DontInline
     synchronized void noteAssertion() {
+        listMarked();
         for (int index = 0; index < listedCount; index++) {
             listed[index].noteAssertion();
         }
@@ -154,7 +177,9 @@ final class Lane {
      *
      * @param successor null to go idle. Otherwise the tallies stay listed, for methods that are still running.
      */
+    @DontInline
     synchronized void drain(Scope successor) {
+        listMarked();
         int end = 0;
         for (int index = 0; index < listedCount; index++) {
             Tally tally = listed[index];

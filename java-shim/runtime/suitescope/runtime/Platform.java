@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import suitescope.jdk.DontInline;
 
 /** The JUnit Platform's events, from the launcher's {@code ExecutionListenerAdapter}. */
 final class Platform {
@@ -42,6 +43,7 @@ final class Platform {
 
     private Platform() {}
 
+    @DontInline
     static void on(int event, Object adapter, Object descriptor, Object result) {
         if (event == INSTANCE_BEGINS) {
             Scope top = Lanes.current().top;

@@ -9,7 +9,8 @@ import suitescope.jdk.Unsafe;
  *
  * <p>Each thread has its own cell for each method that it runs: a {@code long[]} of a header and the method's probes. A
  * cell is armed from the thread's first entry in a scope until the scope is drained, so one comparison shows both that
- * the cell is this thread's and that the drain knows of it. All else is left to {@link Lane}.
+ * the cell is this thread's and that the drain knows of it. The thread that runs the tests has a shorter way to its
+ * cells, {@link Home}. All else is left to {@link Lane}.
  *
  * <p>The entries are left for the optimising compiler to inline. Forced into the first tier too, they double the size of
  * its frames, and deep recursion overflows sooner.
@@ -19,10 +20,15 @@ public final class Probes {
     static final int ARMED = 0;
     /** Only the cell's thread writes it, and it is never reset, so no call is lost. */
     static final int CALLS = 1;
-    /** Unique to this cell and scope; 0 once no more receivers are wanted. */
+    /** Unique to this cell and scope; 0 once no more receivers are wanted; {@link #STALE} while it is not armed. */
     static final int STAMP = 2;
     /** The agent's rewriter has the same figure. */
     static final int FIRST_PROBE = 3;
+
+    /** No receiver is ever seen under this stamp. */
+    static final long STALE = Long.MIN_VALUE;
+    /** Sends {@link #count} the slow way. Nothing writes to it. */
+    private static final long[] NO_CELL = {0, 0, STALE};
 
     private static final int PAGE_BITS = 8;
     private static final int PAGE_SIZE = 1 << PAGE_BITS;
@@ -42,7 +48,20 @@ public final class Probes {
 
     private Probes() {}
 
-    /** Counts an entry without a receiver, and returns the array for the method's probes. */
+    /** On the home thread, counts an entry without a receiver, and returns the array for its probes. Else null. */
+    public static long[] enterAtHome(int method) {
+        if (threadId() != Home.threadId || method >= Home.METHODS) {
+            return null;
+        }
+        long[] cell = (long[]) Home.CELLS[method];
+        if (cell != null) {
+            cell[CALLS]++;
+            Home.MARKS[method >>> Home.CARD_BITS] = 1;
+        }
+        return cell;
+    }
+
+    /** Counts an entry without a receiver on any thread. */
     public static long[] enter(int method) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
@@ -53,17 +72,33 @@ public final class Probes {
         return Lane.enter(method, null);
     }
 
-    public static long[] enter(int method, Object receiver) {
+    /** The cell to {@link #count} in on the home thread. Else null. */
+    public static long[] cellAtHome(int method) {
+        return threadId() == Home.threadId && method < Home.METHODS ? (long[]) Home.CELLS[method] : null;
+    }
+
+    /** The cell to {@link #count} in on any thread. It makes no call, around which the JIT would spill registers. */
+    public static long[] cellAway(int method) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
-        if (cell != null) {
-            long stamp = cell[STAMP];
-            if (cell[ARMED] == thread && (stamp == 0 || isSeen(stamp + System.identityHashCode(receiver)))) {
-                cell[CALLS]++;
-                return cell;
-            }
+        return cell != null && cell[ARMED] == thread ? cell : NO_CELL;
+    }
+
+    /** Counts an entry with a receiver, and returns the array for its probes. */
+    public static long[] count(int method, long[] cell, Object receiver) {
+        long key = cell[STAMP];
+        if (key == 0 || SEEN[(int) (key += System.identityHashCode(receiver)) & (SEEN_SIZE - 1)] == key) {
+            cell[CALLS]++;
+            return cell;
         }
-        return Lane.enter(method, receiver);
+        long[] counted = Lane.enter(method, receiver);
+        // The two are the same array otherwise, but only this one can be a constant to the JIT.
+        return cell == NO_CELL ? counted : cell;
+    }
+
+    /** For a method that has no room for the longer entry. */
+    public static long[] enter(int method, Object receiver) {
+        return count(method, cellAway(method), receiver);
     }
 
     /** Precedes each statement that asserts, in the method whose name has this hash. */
@@ -87,12 +122,7 @@ public final class Probes {
 
     @ForceInline
     private static int slot(int method, long thread) {
-        return ((int) thread << PAGE_BITS | method & (PAGE_SIZE - 1)) & (WAYS * PAGE_SIZE - 1);
-    }
-
-    @ForceInline
-    private static boolean isSeen(long key) {
-        return SEEN[(int) key & (SEEN_SIZE - 1)] == key;
+        return (((int) thread & (WAYS - 1)) << PAGE_BITS) + (method & (PAGE_SIZE - 1));
     }
 
     static void markSeen(long key) {

@@ -1,5 +1,7 @@
 package suitescope.runtime;
 
+import suitescope.jdk.DontInline;
+
 /** One test's distinct receivers, as identity hashes by method, shared by its threads. It holds no object. */
 final class Receivers {
     /** The most that are counted per method; 0 for none. */
@@ -54,6 +56,7 @@ final class Receivers {
         return slot;
     }
 
+    @DontInline
     private static long[] grown(long[] table, long keyBits) {
         long[] larger = new long[table.length * (table.length < 4096 ? 4 : 2)];
         for (long entry : table) {

@@ -2,6 +2,7 @@ package suitescope.runtime;
 
 import java.util.ArrayList;
 import java.util.List;
+import suitescope.jdk.DontInline;
 
 /**
  * Decides whose work a thread is doing, and drains lanes whenever that changes.
@@ -44,6 +45,7 @@ final class Scopes {
         return lane.owner != null && lane.owner.open ? lane.owner : null;
     }
 
+    @DontInline
     static void wake(Lane lane) {
         synchronized (LOCK) {
             if (lane.charged == null) {
@@ -55,6 +57,7 @@ final class Scopes {
     }
 
     /** Drains each lane whose work now belongs elsewhere. Needs {@link #LOCK}. */
+    @DontInline
     static void settle() {
         for (int index = AWAKE.size() - 1; index >= 0; index--) {
             Lane lane = AWAKE.get(index);
@@ -66,9 +69,13 @@ final class Scopes {
                 AWAKE.remove(AWAKE.size() - 1);
             }
         }
+        if (Home.lane != null) {
+            wake(Home.lane);
+        }
     }
 
     /** Called when the lane's stack has gained or lost {@code scope}. */
+    @DontInline
     private static void changed(Lane lane, Scope scope) {
         // Methods that are under way go on after an interruption, and must find their cells still listed.
         boolean interrupts = scope.kind == Scope.INITIALIZER || scope.kind == Scope.MUTED || isInTest(lane, scope);
@@ -88,6 +95,7 @@ final class Scopes {
         return scope != null;
     }
 
+    @DontInline
     static Scope push(Scope scope) {
         Lane lane = Lanes.current();
         synchronized (LOCK) {
@@ -99,6 +107,11 @@ final class Scopes {
                 testsYetToAssert++;
             }
             changed(lane, scope);
+            if (Home.lane == null && (scope.kind == Scope.FIXTURE || scope.kind == Scope.TEST)) {
+                wake(lane);
+                Home.lane = lane;
+                Home.threadId = lane.threadId;
+            }
         }
         if (scope.ownsThreads()) {
             Lanes.OWNER.set(scope);
@@ -107,6 +120,7 @@ final class Scopes {
     }
 
     /** Takes the scope off its thread's stack, after any above it whose end was never announced. */
+    @DontInline
     static void pop(Scope scope) {
         Lane lane = scope.lane;
         synchronized (LOCK) {
@@ -172,6 +186,7 @@ final class Scopes {
         }
     }
 
+    @DontInline
     static void asserting(int methodName) {
         Scope test = testOf(Lanes.current());
         if (test == null || test.asserted || test.kind != Scope.TEST || test.method.hashCode() != methodName) {

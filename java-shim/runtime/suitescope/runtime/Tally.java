@@ -9,6 +9,8 @@ final class Tally {
     final long[] cell;
     /** Whether it is on its lane's list for the next drain. */
     boolean listed;
+    /** The next tally that marks the same card of {@link Home}. */
+    Tally nextOnCard;
     /** The count when it was last drained. */
     private long drained;
     /** Of the calls since then, those made before the test's first assertion. */
@@ -17,6 +19,10 @@ final class Tally {
     Tally(int method) {
         this.method = method;
         this.cell = new long[Probes.FIRST_PROBE + Agent.probeCount(method)];
+    }
+
+    boolean hasNewCalls() {
+        return cell[Probes.CALLS] != drained;
     }
 
     void noteAssertion() {
@@ -30,6 +36,7 @@ final class Tally {
     /** Disarms the cell, and copies its news to {@code out}. Returns where the next tally goes. */
     int pack(Scope scope, long[] out, int at) {
         cell[Probes.ARMED] = 0;
+        cell[Probes.STAMP] = Probes.STALE;
         long calls = cell[Probes.CALLS] - drained;
         long news = calls;
         int end = at + FIGURES;

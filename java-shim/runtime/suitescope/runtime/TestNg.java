@@ -3,6 +3,7 @@ package suitescope.runtime;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Collections;
+import suitescope.jdk.DontInline;
 
 /** TestNG's events, from its invokers. A test spans {@code invokeMethod}, which includes its set-up and tear-down. */
 final class TestNg {
@@ -39,6 +40,7 @@ final class TestNg {
 
     private TestNg() {}
 
+    @DontInline
     static void on(int event, Object first, Object second, int row) {
         switch (event) {
             case TEST_BEGINS:

@@ -1,6 +1,7 @@
 package suitescope.runtime;
 
 import java.util.List;
+import suitescope.jdk.DontInline;
 
 /** What all frameworks' events come down to. */
 final class Tests {
@@ -23,6 +24,7 @@ final class Tests {
     }
 
     /** Opens a scope around a class's tests, or around other work that the framework does for them. */
+    @DontInline
     static Scope enter(int kind, String className, Object key) {
         if (kind != Scope.NESTED) {
             dropInstance();
@@ -62,6 +64,7 @@ final class Tests {
         }
     }
 
+    @DontInline
     static void start(Object source, Object key, Name name) {
         Agent.beginExecution();
         Lane lane = Lanes.current();
@@ -81,6 +84,7 @@ final class Tests {
         Agent.failed(test.id, Failures.describe(thrown));
     }
 
+    @DontInline
     static void finish(Scope test, int ending) {
         long duration = System.nanoTime() - test.startedAt;
         try {
