@@ -192,9 +192,13 @@ def ratios(ours: Sequence[Cost], theirs: Sequence[Cost]) -> list[float]:
 
 
 def paired_ratio(ours: Sequence[Cost], theirs: Sequence[Cost]) -> str:
-    """The median of each round's ratio of times, with the lowest and the highest."""
-    each = ratios(ours, theirs)
-    return f"{statistics.median(each):.2f}" + (f" ({each[0]:.2f} to {each[-1]:.2f})" if len(each) > 1 else "")
+    """Each round's ratio of times, as its `spread`."""
+    return spread(ratios(ours, theirs))
+
+
+def spread(each: Sequence[float]) -> str:
+    """The median, with the lowest and the highest."""
+    return f"{statistics.median(each):.2f}" + (f" ({min(each):.2f} to {max(each):.2f})" if len(each) > 1 else "")
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -5,7 +5,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import agent_option, small_suite, table
+from common import agent_option, small_suite, spread, table
 
 CALLS = 200_000_000
 PROGRAM = """
@@ -43,7 +43,6 @@ def run(binary: Path, rounds: int) -> None:
             printed = subprocess.run(command, cwd=work, check=True, capture_output=True, text=True).stderr
             # The first two rounds warm the JIT up.
             times = [[float(word) for word in line.split()] for line in printed.splitlines()[-rounds:]]
-            each = sorted(two / one for one, two in times)
             medians = [f"{statistics.median(column):.2f} ns" for column in zip(*times, strict=True)]
-            rows.append([name, *medians, f"{statistics.median(each):.2f} ({each[0]:.2f} to {each[-1]:.2f})"])
+            rows.append([name, *medians, spread([two / one for one, two in times])])
     table(["a call", "from one thread", "from each of two", "two over one"], rows)
