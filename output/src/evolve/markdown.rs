@@ -61,6 +61,10 @@ impl Summary<'_> {
         shown.truncate(self.pairs);
         shown.sort_unstable();
         for &index in &shown {
+            if out.len() > LIMIT {
+                // The caller tries again with less.
+                return Ok(());
+            }
             if all.len() > 1 {
                 writeln!(out, "### {} to {}\n", code(&all[index].old), code(&all[index].new))?;
             }
