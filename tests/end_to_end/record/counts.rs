@@ -58,13 +58,12 @@ fn threads_and_parallel_tests_lose_no_call() {
 fn the_tests_own_thread_counts_as_any_other() {
     let subject = Subject::zoo(None, &["home"], &[JUNIT4]);
     // With these loaded first, the zoo's methods come after all that the thread's own table has room for.
-    let methods: String = (0..5000).map(|method| format!("static void m{method}() {{}}\n")).collect();
-    for class in 0..25 {
-        subject.sandbox.write(&format!("fillers/Filler{class}.java"), format!("class Filler{class} {{ {methods} }}"));
-    }
+    let methods: String = (0..1000).map(|method| format!("void m{method}();\n")).collect();
+    let fillers: String = (0..125).map(|class| format!("interface Filler{class} {{ {methods} }}\n")).collect();
+    subject.sandbox.write("fillers/Fillers.java", fillers);
     subject.sandbox.javac(None, &["fillers"], "program", &[]);
 
-    for fillers in ["-Dfillers=0", "-Dfillers=25"] {
+    for fillers in ["-Dfillers=0", "-Dfillers=125"] {
         subject.record(&[fillers, JUNIT_CORE, "zoo.HomeTest"]).exits(0);
         let expect = |test: &str, rounds: u32, times: u32, rest: &[&str]| {
             let each = [format!("round() {rounds} 0"), format!("rounds(int) {times} 0"), format!("wash() {rounds} 1")];
