@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Gives the figures of docs/performance.md. All parts together take about 40 minutes, and need a quiet machine."""
+"""Gives the figures of docs/performance.md. All parts together take up to an hour, and need a quiet machine."""
 
 import argparse
 from pathlib import Path
