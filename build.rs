@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for input in ["agent", "java-shim/runtime", "java-shim/stand-ins", "formats/classfile/src", "formats/recording/src"]
-    {
+    let formats = ["formats/classfile/src", "formats/notes/src", "formats/recording/src"];
+    for input in ["agent", "java-shim/runtime", "java-shim/stand-ins"].into_iter().chain(formats) {
         println!("cargo::rerun-if-changed={input}");
     }
     // The outer cargo holds its own folder's lock, so this build needs another. All of the outer one's profiles share it.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 use std::{env, fs, io};
 
-use suitescope_recording::{FOLDER, Jvm, Options, Record, Writer};
+use suitescope_recording::{FOLDER, Jvm, Options, Record, Series, Writer};
 
 use crate::classes::Classes;
 use crate::project::Project;
@@ -34,6 +34,9 @@ impl Session {
             include: options.include.clone(),
             exclude: options.exclude.clone(),
         }));
+        if let Some(name) = &options.reruns {
+            log.append(&Record::Reruns(Series::Named(name.clone())));
+        }
         let project = Project::new(&options, &log)?;
         Ok(Self { receivers: options.receivers, project, classes: Classes::new(&options), log })
     }

@@ -9,7 +9,7 @@ use suitescope_profile::{Build, Module};
 use crate::git::Revision;
 use crate::manifest::Manifest;
 use crate::process::Log;
-use crate::project::{Chosen, Project, Report, Tested};
+use crate::project::{Agent, Chosen, Project, Report, Tested};
 use crate::release::{Downloads, Release};
 use crate::store::{Entry, Store};
 use crate::version::Form;
@@ -89,12 +89,12 @@ impl Builder {
         self.options.apply(version, build)
     }
 
-    /// Has Maven or Gradle run the tests, or just the chosen ones, with one more JVM option. `None` if the version is
+    /// Has Maven or Gradle run the tests, or just the chosen ones, under the agent. `None` if the version is
     /// not built by either.
     pub fn test(
         &self,
         version: &Version,
-        jvm_option: &str,
+        agent: Agent,
         chosen: Option<&Chosen>,
         on_step: &dyn Fn(Step),
     ) -> Result<Option<Tested>> {
@@ -107,7 +107,7 @@ impl Builder {
             }
         };
         let Recipe::Project(project) = recipe else { return Ok(None) };
-        let mut tested = project.test(self, version, jvm_option, chosen, on_step)?;
+        let mut tested = project.test(self, version, agent, chosen, on_step)?;
         tested.build = self.options.apply(version, tested.build)?;
         Ok(Some(tested))
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use suitescope_recording::{
-    Ending, Jvm, LoadedClass, Reach, Record, Recording, ScopeId, ScopeKind, TestName, Thrown, work_entries,
+    Ending, Jvm, LoadedClass, Reach, Record, Recording, ScopeId, ScopeKind, Series, TestName, Thrown, work_entries,
 };
 
 #[derive(Default)]
@@ -38,6 +38,7 @@ pub struct Work {
 pub enum Event {
     Test(Attempt),
     Group(Group),
+    Reruns(Series),
 }
 
 pub struct Attempt {
@@ -96,6 +97,7 @@ impl<'r> JvmRun<'r> {
                 }
                 Record::InitializerFailed { class, thrown } => run.failed_initializers.push((class, thrown)),
                 Record::Notice(notice) => run.notices.push(notice.into_owned()),
+                Record::Reruns(series) => run.events.push(Event::Reruns(series)),
                 Record::End => run.ended = true,
             }
         }

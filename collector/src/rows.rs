@@ -73,6 +73,7 @@ impl<'a> Rows<'a> {
                 Event::Group(group) => {
                     self.add_group(&mut replay, &group.class, group.reach, group.failure.as_slice(), &group.members);
                 }
+                Event::Reruns(_) => {}
             }
         }
         modules.extend(modules.is_empty().then_some(usual_module));

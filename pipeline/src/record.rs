@@ -35,6 +35,11 @@ impl Recorder {
         self.folder().join(FOLDER)
     }
 
+    /// Where a build tool leaves its notes, and the agent looks for them.
+    pub(crate) fn notes(&self) -> PathBuf {
+        self.folder().join(suitescope_notes::FOLDER)
+    }
+
     /// One argument for `java`. The options' `dir` is replaced by this recorder's.
     pub fn jvm_option(&self, options: AgentOptions) -> String {
         format!("-agentpath:{}={}", self.agent.display(), AgentOptions { dir: self.folder().into(), ..options })

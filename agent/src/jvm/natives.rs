@@ -6,7 +6,7 @@ use jni::errors::Result;
 use jni::objects::{JClass, JLongArray, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned};
-use suitescope_recording::{Case, Ending, Reach, Record, ScopeKind, TestName, Thrown};
+use suitescope_recording::{Case, Ending, Reach, Record, ScopeKind, Series, TestName, Thrown};
 
 use super::{environment, guarded, string};
 
@@ -87,6 +87,11 @@ natives! {
 
     fn initializerFailed(env, session, class: JString<'j>, failure: Failure<'j>) {
         session.log.append(&Record::InitializerFailed { class: text(env, &class)?, thrown: thrown(env, &failure)? });
+        Ok(())
+    }
+
+    fn reruns(_, session, are_on: jboolean) {
+        session.log.append(&Record::Reruns(if are_on { Series::ThisExecution } else { Series::None }));
         Ok(())
     }
 

@@ -75,7 +75,7 @@ fn with_phase(arguments: &[String]) -> Vec<&str> {
 /// The modules that failed once their tests had begun. `None` if anything failed before that.
 pub(super) fn failures_in_tests(report: &Report, status: ExitStatus) -> Option<Vec<String>> {
     let failed = report.projects.iter().filter(|project| project.is("failed"));
-    let module = |project: &super::notes::Note| {
+    let module = |project: &suitescope_notes::Note| {
         let task = report.tasks.iter().find(|task| task.note.folder() == project.folder())?;
         Some(report.build.modules[task.module].name.clone())
     };

@@ -3,7 +3,6 @@
 mod gradle;
 mod maven;
 mod modules;
-mod notes;
 mod patterns;
 mod selection;
 mod session;
@@ -35,6 +34,15 @@ const WRONG_JDK: [&str; 7] = [
 
 /// Tests to run, by the name of their module.
 pub type Chosen = BTreeMap<String, Vec<Selected>>;
+
+/// How a build tool's test JVMs are recorded.
+#[derive(Clone, Copy)]
+pub struct Agent<'a> {
+    /// One more argument for each test JVM.
+    pub jvm_option: &'a str,
+    /// Where the agent looks for the build's notes.
+    pub notes: &'a Path,
+}
 
 /// What came of having the build tool run the tests.
 pub struct Tested {
@@ -149,11 +157,11 @@ impl Project {
         &self,
         builder: &Builder,
         version: &Version,
-        jvm_option: &str,
+        Agent { jvm_option, notes }: Agent,
         chosen: Option<&Chosen>,
         on_step: &dyn Fn(Step),
     ) -> Result<Tested> {
-        let (options, mut session) = (builder.options(), Session::new(builder)?);
+        let (options, mut session) = (builder.options(), Session::noting_in(builder, notes)?);
         // Which task runs which class is known only once they are compiled.
         if chosen.is_some() || options.filters_tests() {
             let filter = ClassFilter::new(&options.test_include, &options.test_exclude);

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use suitescope_profile::{Build, Module};
 
 use super::maven;
-use super::notes::Note;
 use super::patterns::Patterns;
 use crate::{Result, filter};
+use suitescope_notes::Note;
 
 /// One execution of Surefire or Failsafe, or one of Gradle's test tasks.
 pub(crate) struct Task {

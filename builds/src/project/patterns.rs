@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use fancy_regex::Regex;
 use roxmltree::{Document, ParsingOptions};
 
-use super::notes::Note;
 use crate::filter::class_names;
 use crate::{Error, Result};
+use suitescope_notes::Note;
 
 const SUREFIRE_DEFAULTS: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
 const FAILSAFE_DEFAULTS: [&str; 3] = ["IT*", "*IT", "*ITCase"];

@@ -9,7 +9,7 @@ use suitescope_profile::Build;
 use tempfile::TempDir;
 
 use super::modules::Report;
-use super::{Tool, gradle, maven, notes};
+use super::{Tool, gradle, maven};
 use crate::error::At;
 use crate::{Builder, Result, jdk, process, store};
 
@@ -29,13 +29,22 @@ pub(super) enum Mode {
 
 pub struct Session<'a> {
     builder: &'a Builder,
-    notes: TempDir,
+    notes: PathBuf,
+    /// Holds `notes`, unless the caller gave a folder.
+    _scratch: Option<TempDir>,
     selection: Option<PathBuf>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(builder: &'a Builder) -> Result<Self> {
-        Ok(Self { builder, notes: store::scratch()?, selection: None })
+        let scratch = store::scratch()?;
+        Ok(Self { builder, notes: scratch.path().into(), _scratch: Some(scratch), selection: None })
+    }
+
+    /// For a build that runs its tests under the agent, which looks for the notes in this folder.
+    pub fn noting_in(builder: &'a Builder, notes: &Path) -> Result<Self> {
+        fs::create_dir_all(notes).at(notes)?;
+        Ok(Self { builder, notes: notes.into(), _scratch: None, selection: None })
     }
 
     /// The user's own command, set up so that its test JVMs get `jvm_option`.
@@ -64,11 +73,11 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn report(&self) -> Result<Report> {
-        Report::new(notes::read(self.notes.path())?)
+        Report::new(suitescope_notes::read(&self.notes).at(&self.notes)?)
     }
 
     pub(super) fn select(&mut self, lines: &str) -> Result<()> {
-        let file = self.selection.insert(self.notes.path().join("selection"));
+        let file = self.selection.insert(self.notes.join("selection"));
         fs::write(&*file, lines).at(file)
     }
 
@@ -83,7 +92,7 @@ impl<'a> Session<'a> {
             Mode::Compile => "compile",
             Mode::Test => "test",
         };
-        command.env("SUITESCOPE_NOTES", self.notes.path()).env("SUITESCOPE_MODE", mode);
+        command.env("SUITESCOPE_NOTES", &self.notes).env("SUITESCOPE_MODE", mode);
         command.env("SUITESCOPE_STACK", jdk::stack_option().unwrap_or_default());
         match &self.selection {
             Some(file) => command.env("SUITESCOPE_SELECTION", file),

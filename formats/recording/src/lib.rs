@@ -17,7 +17,7 @@ pub const FOLDER: &str = "recordings";
 const EXTENSION: &str = "rec";
 
 const MAGIC: &[u8; 8] = b"SSCOPERC";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// Nonzero once a record could not be written.
 const LOST_AT: usize = 12;
 /// How many bytes of the file, from its start, are whole records.

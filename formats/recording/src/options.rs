@@ -22,12 +22,14 @@ pub struct Options {
     pub exclude: Vec<String>,
     /// The most receivers to count per method and test; 0 for none.
     pub receivers: u32,
+    /// Names the JVMs among which the build reruns its failed tests.
+    pub reruns: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionsError {
     #[error(
-        "`{0}` is not one of dir=, program=, tests=, include=, exclude= and receivers=; write a comma in a value as %2C"
+        "`{0}` is not one of dir=, program=, tests=, include=, exclude=, receivers= and reruns=; write a comma in a value as %2C"
     )]
     Unknown(String),
     #[error("`{0}` needs a value")]
@@ -39,7 +41,7 @@ pub enum OptionsError {
 impl Default for Options {
     fn default() -> Self {
         let (program, tests, include, exclude) = Default::default();
-        Self { dir: ".suitescope".into(), program, tests, include, exclude, receivers: DEFAULT_RECEIVERS }
+        Self { dir: ".suitescope".into(), program, tests, include, exclude, receivers: DEFAULT_RECEIVERS, reruns: None }
     }
 }
 
@@ -57,6 +59,7 @@ impl Options {
                 "include" => self.include.push(value),
                 "exclude" => self.exclude.push(value),
                 "receivers" => self.receivers = value.parse().map_err(|_| OptionsError::Receivers(value))?,
+                "reruns" => self.reruns = Some(value),
                 _ => return Err(OptionsError::Unknown(option.into())),
             }
         }
@@ -76,6 +79,9 @@ impl fmt::Display for Options {
             for glob in globs {
                 write!(out, ",{key}={}", percent_encode(glob.as_bytes(), ESCAPED))?;
             }
+        }
+        if let Some(series) = &self.reruns {
+            write!(out, ",reruns={}", percent_encode(series.as_bytes(), ESCAPED))?;
         }
         write!(out, ",receivers={}", self.receivers)
     }

@@ -60,6 +60,19 @@ pub enum Record<'a> {
     Notice(Cow<'a, str>),
     /// The JVM shut down in good order, and all its work is in.
     End,
+    /// From here on the build runs a failed test again, so a later attempt in the same series takes its place.
+    Reruns(Series),
+}
+
+/// The attempts among which a build reruns its failed tests.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Series {
+    /// The build reruns nothing.
+    None,
+    /// Those of this JVM until its next `Reruns` record, as in one execution of Surefire.
+    ThisExecution,
+    /// Those of all JVMs that have this name, as in one task under Gradle's test-retry.
+    Named(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -28,7 +28,8 @@ pub fn run_command(
     keep_stdout_clear: bool,
     tools: &Tools,
 ) -> Result<Finished, Error> {
-    let (recorder, session) = (Recorder::for_run(tools.results, tools.agent)?, Session::new(tools.builder)?);
+    let recorder = Recorder::for_run(tools.results, tools.agent)?;
+    let session = Session::noting_in(tools.builder, &recorder.notes())?;
     let names_its_own_roots = !options.program.is_empty() || !options.tests.is_empty();
     let mut command = session.wrap(program, arguments, &recorder.jvm_option(options))?;
     if keep_stdout_clear {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use suitescope_builds::project::Chosen;
+use suitescope_builds::project::{Agent, Chosen};
 use suitescope_builds::runner::Progress;
 use suitescope_builds::{Step, Version};
 use suitescope_collector::Known;
@@ -63,7 +63,8 @@ impl Request<'_> {
         let on_step = |step| (self.on_event)(Event::Step(step));
         let lacks_tests = |profile: &Profile| profile.tests.is_empty() && chosen.is_none();
         let jvm_option = recorder.jvm_option(self.options.clone());
-        if let Some(mut tested) = tools.builder.test(self.version, &jvm_option, chosen, &on_step)? {
+        let agent = Agent { jvm_option: &jvm_option, notes: &recorder.notes() };
+        if let Some(mut tested) = tools.builder.test(self.version, agent, chosen, &on_step)? {
             let mut profile = recorder.collect(Known::Build(&tested.build))?;
             if lacks_tests(&profile) {
                 return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));

@@ -31,6 +31,9 @@ final class Agent {
 
     static native void initializerFailed(String className, String[] failure);
 
+    /** An execution of the build's test plugin begins, which does or does not run its failed tests again. */
+    static native void reruns(boolean areOn);
+
     static native void notice(String message);
 
     /** A JNI id for an instance method, or 0 if the class has none such. */

@@ -1,0 +1,68 @@
+//! The notes that our Maven extension and Gradle init script leave while a build runs.
+//!
+//! A note is a file of facts about one project or one test task: lines of a key, a tab and a value. The command line
+//! reads them afterwards, and the agent meanwhile, to learn where the build has put the project's classes.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use percent_encoding::percent_decode_str;
+
+/// The folder, beside a run's recordings, that holds its notes.
+pub const FOLDER: &str = "notes";
+const EXTENSION: &str = "note";
+
+/// Facts in the order of their lines. A key may come several times, which makes it a list.
+#[derive(Clone, Debug, Default)]
+pub struct Note(Vec<Fact>);
+
+#[derive(Clone, Debug)]
+struct Fact {
+    key: String,
+    value: String,
+}
+
+impl Note {
+    /// A value has `%` and line ends percent-encoded.
+    pub fn parse(text: &str) -> Self {
+        let facts = text
+            .lines()
+            .filter_map(|line| line.split_once('\t'))
+            .map(|(key, value)| Fact { key: key.into(), value: percent_decode_str(value).decode_utf8_lossy().into() });
+        Self(facts.collect())
+    }
+
+    pub fn all<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter(move |fact| fact.key == key).map(|fact| fact.value.as_str())
+    }
+
+    pub fn one(&self, key: &str) -> Option<&str> {
+        self.all(key).next()
+    }
+
+    pub fn is(&self, key: &str) -> bool {
+        self.one(key) == Some("true")
+    }
+
+    pub fn texts(&self, key: &str) -> Vec<String> {
+        self.all(key).map(String::from).collect()
+    }
+
+    /// Those that exist, with links resolved, so that equal files have equal paths.
+    pub fn paths(&self, key: &str) -> Vec<PathBuf> {
+        self.all(key).filter_map(|path| self.folder().join(path).canonicalize().ok()).collect()
+    }
+
+    /// The folder of the project that it is about.
+    pub fn folder(&self) -> &Path {
+        Path::new(self.one("folder").unwrap_or_default())
+    }
+}
+
+/// All notes of a folder, in the order of their files' names.
+pub fn read(folder: &Path) -> io::Result<Vec<Note>> {
+    let mut files: Vec<PathBuf> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    files.sort();
+    files.iter().map(|file| Ok(Note::parse(&fs::read_to_string(file)?))).collect()
+}
