@@ -10,6 +10,9 @@ use suitescope_profile::Module;
 use crate::Result;
 use crate::filter::{class_names, test_filter};
 
+/// The ids of the engines that stand for JUnit 3 and 4, and for TestNG, whether or not they run through the Platform.
+pub(crate) const JUNIT_ENGINE: &str = "junit-vintage";
+pub(crate) const TESTNG_ENGINE: &str = "testng";
 const TESTABLE: &str = "org.junit.platform.commons.annotation.Testable";
 /// Jupiter's own are known by name, as their jar may have to be fetched first.
 const JUPITER: [&str; 6] = ["Test", "TestFactory", "TestTemplate", "RepeatedTest", "ParameterizedTest", "Nested"];
@@ -20,6 +23,20 @@ pub(crate) enum Framework {
     JUnit4,
     Platform,
     TestNg,
+}
+
+impl Framework {
+    /// Whether the module's build runs this framework. The Platform's own engines are filtered as it runs.
+    pub fn runs_in(self, module: &Module) -> bool {
+        let direct = [JUNIT_ENGINE, TESTNG_ENGINE];
+        let (include, exclude) = (&module.engine_include, &module.engine_exclude);
+        let engine = match self {
+            Self::JUnit3 | Self::JUnit4 => JUNIT_ENGINE,
+            Self::TestNg => TESTNG_ENGINE,
+            Self::Platform => return include.is_empty() || include.iter().any(|id| !direct.contains(&id.as_str())),
+        };
+        (include.is_empty() || include.iter().any(|id| id == engine)) && !exclude.iter().any(|id| id == engine)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +59,9 @@ pub fn class_path(module: &Module) -> Vec<PathBuf> {
 pub fn test_classes(module: &Module) -> Result<Vec<String>> {
     let filter = test_filter(module);
     let all = discover(&module.tests, &ClassPath::open(&class_path(module)))?;
-    Ok(all.into_iter().filter(|class| !class.only_fixtures && filter.admits(&class.name)).map(|c| c.name).collect())
+    let has_engine = |class: &TestClass| class.frameworks.iter().any(|framework| framework.runs_in(module));
+    let runs = |class: &TestClass| !class.only_fixtures && filter.admits(&class.name) && has_engine(class);
+    Ok(all.into_iter().filter(runs).map(|class| class.name).collect())
 }
 
 /// Looks files up as a class loader would.
@@ -75,6 +94,7 @@ struct Outline {
     access: u16,
     /// It is inner, local or anonymous, and so cannot be built by itself.
     needs_outer: bool,
+    is_built_by_outer: bool,
     supertypes: Vec<String>,
     inner_classes: Vec<String>,
     annotations: Vec<String>,
@@ -94,19 +114,14 @@ impl Outline {
                 .map(binary_name)
                 .collect()
         };
-        let nested = nested_classes(&class);
-        let is_inner = |flags: u16| flags & access::STATIC == 0;
         let public = || class.methods.iter().filter(|method| method.is(access::PUBLIC));
         let enclosed = ElementValue::Class(b"Lorg/junit/experimental/runners/Enclosed;");
         Some(Self {
             access: class.access,
-            needs_outer: nested
-                .iter()
-                .any(|&(name, outer, flags)| name == class.name && (outer.is_none() || is_inner(flags))),
+            needs_outer: class.needs_outer_instance(),
+            is_built_by_outer: class.is_built_by_its_outer_class(),
             supertypes: class.supertypes().map(binary_name).collect(),
-            inner_classes: (nested.iter().filter(|&&(_, outer, flags)| outer == Some(class.name) && is_inner(flags)))
-                .map(|&(name, ..)| binary_name(name))
-                .collect(),
+            inner_classes: class.inner_classes().into_iter().map(binary_name).collect(),
             annotations: annotations(&class.attributes),
             member_annotations: class
                 .methods
@@ -123,18 +138,6 @@ impl Outline {
             has_test_method: public().any(|method| method.name.starts_with(b"test") && method.descriptor == b"()V"),
         })
     }
-}
-
-/// A row of the `InnerClasses` attribute: a class, the class that it is a member of, and its flags.
-type Nested<'a> = (&'a [u8], Option<&'a [u8]>, u16);
-
-fn nested_classes<'a>(class: &ClassFile<'a>) -> Vec<Nested<'a>> {
-    let table = class.attribute("InnerClasses").and_then(|attribute| attribute.data.get(2..)).unwrap_or_default();
-    let row = |bytes: &[u8]| {
-        let field = |index: usize| u16::from_be_bytes([bytes[2 * index], bytes[2 * index + 1]]);
-        Some((class.pool.class(field(0)).ok()?, class.pool.class(field(1)).ok(), field(3)))
-    };
-    table.chunks_exact(8).filter_map(row).collect()
 }
 
 struct Finder<'a> {
@@ -160,7 +163,9 @@ impl Finder<'_> {
         let is_ignored = own.annotations.iter().any(|annotation| annotation == "org.junit.Ignore");
 
         let mut frameworks = Vec::new();
-        if has_runner || is_ignored && is_case {
+        if own.is_built_by_outer && !has_runner && !own.has_suite {
+            // It runs only where its outer class's suite gathers it.
+        } else if has_runner || is_ignored && is_case {
             frameworks.push(Framework::JUnit4);
         } else if own.has_suite && !is_ignored || is_case {
             frameworks.push(Framework::JUnit3);

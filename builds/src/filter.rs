@@ -25,6 +25,16 @@ pub(crate) fn narrow(module: &mut Module, include: &[String]) -> Result<()> {
     Ok(())
 }
 
+/// Notes that the classes which these globs of the user's do not let through are left out on purpose.
+pub(crate) fn note_left_out(module: &mut Module, include: &[String], exclude: &[String]) -> Result<()> {
+    module.left_out.extend_from_slice(exclude);
+    if !include.is_empty() {
+        let filter = ClassFilter::new(include, &[]);
+        module.left_out.extend(class_names(&module.tests)?.into_iter().filter(|class| !filter.admits(class)));
+    }
+    Ok(())
+}
+
 pub(crate) fn include_exactly(module: &mut Module, classes: Vec<String>) {
     if classes.is_empty() {
         module.test_exclude.push("*".into());

@@ -57,16 +57,17 @@ impl Revision {
 /// The copy is a repository that borrows the original's objects, since many builds ask git for their own version.
 fn check_out(repository: &Path, commit: &str, into: &Path) -> Result<()> {
     let format = format!("--object-format={}", ask(repository, &["rev-parse", "--show-object-format"])?);
-    ask(into, &["init", "--quiet", "--template=", &format])?;
+    // The references are written as files below, which is also the only form that the Java libraries for git all read.
+    finish(git(into).env("GIT_DEFAULT_REF_FORMAT", "files").args(["init", "--quiet", "--template=", &format]), "init")?;
     let (original, copy) = (repository.join(ask(repository, &["rev-parse", "--git-common-dir"])?), into.join(".git"));
     let write = |name: &str, text: String| fs::write(copy.join(name), text).at(&copy);
     write("objects/info/alternates", format!("{}\n", original.join("objects").display()))?;
     if let Ok(shallow) = fs::read_to_string(original.join("shallow")) {
         write("shallow", shallow)?;
     }
-    let tags = ask(repository, &["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"])?;
-    let updates = tags.lines().map(|tag| format!("{tag}\n"));
-    write("packed-refs", updates.collect())?;
+    // Builds describe themselves by tags, and some check only what differs from a branch.
+    let listing = ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", "refs/heads", "refs/remotes"];
+    write("packed-refs", ask(repository, &listing)?.lines().map(|reference| format!("{reference}\n")).collect())?;
     write("HEAD", format!("{commit}\n"))?;
 
     // The original writes the files, as only it has the filters and remotes of large files and partial clones.

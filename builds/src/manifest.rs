@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::error::At;
 use crate::process::Log;
-use crate::{Error, Result};
+use crate::{Error, Result, filter};
 
 type Paths = Vec<Spanned<String>>;
 
@@ -80,7 +80,7 @@ impl Manifest {
     pub fn module(&self) -> Result<Module> {
         let fields = &self.fields;
         let workdir = fields.workdir.as_ref().map(|path| self.one_folder("workdir", path)).transpose()?;
-        Ok(Module {
+        let mut module = Module {
             name: self.name(),
             workdir: workdir.unwrap_or_else(|| self.folder.clone()),
             program: self.all("program", &fields.program)?,
@@ -94,7 +94,9 @@ impl Manifest {
             test_include: fields.test_include.clone(),
             test_exclude: fields.test_exclude.clone(),
             ..Module::default()
-        })
+        };
+        filter::note_left_out(&mut module, &fields.test_include, &fields.test_exclude)?;
+        Ok(module)
     }
 
     fn java_home(&self) -> Result<Option<PathBuf>> {

@@ -38,6 +38,7 @@ impl Options {
             if let Some(home) = self.java_home(version) {
                 module.java_home = Some(home.into());
             }
+            filter::note_left_out(module, &self.test_include, &self.test_exclude)?;
             filter::narrow(module, &self.test_include)?;
             module.test_exclude.extend_from_slice(&self.test_exclude);
         }

@@ -3,19 +3,11 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use suitescope_profile::{Failure, Outcome};
+use suitescope_profile::Outcome;
 
+use crate::attempts::{Attempts, Occasion, Row};
 use crate::names::Said;
-use crate::work::{Done, Ledger};
-
-#[derive(Clone, Default)]
-pub struct Row {
-    pub outcome: Outcome,
-    pub failure: Option<Failure>,
-    pub attempts: u32,
-    pub duration_ns: u64,
-    pub done: Done,
-}
+use crate::work::Ledger;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseKey {
@@ -27,7 +19,7 @@ pub enum CaseKey {
 
 #[derive(Default)]
 pub struct Cases {
-    rows: BTreeMap<CaseKey, Row>,
+    rows: BTreeMap<CaseKey, Attempts>,
     /// By label and by how often the label had come before.
     ranks: FxHashMap<(String, u32), usize>,
     /// By JVM, round, label and row.
@@ -55,47 +47,64 @@ impl Cases {
         self.times_seen.retain(|key, _| key.0 != jvm);
     }
 
-    pub fn add_run(&mut self, key: CaseKey, run: Row, ledger: &mut Ledger) {
+    pub fn add_run(&mut self, key: CaseKey, run: Row, occasion: Occasion, ledger: &mut Ledger) {
         match self.rows.get_mut(&key) {
-            None => drop(self.rows.insert(key, run)),
-            Some(row) if row.outcome.is_failure() => *row = Row { attempts: row.attempts + 1, ..run },
-            Some(row) => {
-                if run.outcome > row.outcome {
-                    (row.outcome, row.failure, row.duration_ns) = (run.outcome, run.failure, run.duration_ns);
-                }
-                ledger.add_repeat(&mut row.done, run.done);
-            }
+            Some(attempts) => attempts.add(run, occasion, ledger),
+            None => drop(self.rows.insert(key, Attempts::new(run, occasion))),
         }
     }
 
-    /// Gives a group's verdict to the case if it has no row. The failure of its own class also overturns a pass.
-    pub fn add_verdict(&mut self, key: CaseKey, verdict: &Row, is_own_class: bool) {
+    /// Gives a group's verdict to the case if it has no row. A failure that is the test's own also overturns a pass.
+    pub fn add_verdict(&mut self, key: CaseKey, verdict: &Row, occasion: Occasion, blame: Blame) {
         let means_all = key == CaseKey::None;
-        if self.rows.is_empty() || !means_all && !self.rows.contains_key(&key) {
-            self.rows.insert(key, verdict.clone());
-        } else if is_own_class && verdict.outcome.is_failure() {
+        let is_new = self.rows.is_empty() || !means_all && !self.rows.contains_key(&key);
+        // As when TestNG's data provider fails after some rows, which keep their outcomes.
+        let is_beside_cases = means_all && blame == Blame::Method && self.is_numbered && !self.has_failure();
+        if is_new || is_beside_cases && verdict.outcome.is_failure() {
+            self.rows.insert(key, Attempts::new(verdict.clone(), occasion));
+        } else if verdict.outcome.is_failure()
+            && (blame == Blame::Class || blame == Blame::Method && !self.has_failure())
+        {
             let rows = if means_all { self.rows.range_mut(..) } else { self.rows.range_mut(&key..=&key) };
-            for (_, row) in rows.filter(|(_, row)| row.outcome == Outcome::Pass) {
-                (row.outcome, row.failure) = (verdict.outcome, verdict.failure.clone());
-            }
+            rows.for_each(|(_, attempts)| attempts.overturn(verdict, occasion));
         }
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.rows.values().any(|attempts| attempts.outcome().is_failure())
     }
 
     /// Each row with what follows the test's id: nothing, `[2]` or `[2][1]`.
-    pub fn into_rows(mut self) -> impl Iterator<Item = (String, Row)> {
+    pub fn into_rows(mut self, ledger: &mut Ledger) -> Vec<(String, Row)> {
         // Spock announces a feature as a test, and then its iterations inside it.
-        if self.rows.len() > 1 && self.rows.get(&CaseKey::None).is_some_and(|row| !row.outcome.is_failure()) {
+        if self.rows.len() > 1 && self.rows.get(&CaseKey::None).is_some_and(|own| own.outcome() <= Outcome::Pass) {
             self.rows.remove(&CaseKey::None);
         }
         let is_numbered = self.is_numbered || self.rows.len() > 1;
         let mut rank = 0;
-        self.rows.into_iter().map(move |(key, row)| match key {
-            CaseKey::Numbers(numbers) => (numbers.iter().map(|number| format!("[{number}]")).collect(), row),
-            CaseKey::Ranked(..) if is_numbered => {
-                rank += 1;
-                (format!("[{rank}]"), row)
-            }
-            _ => (String::new(), row),
-        })
+        let mut rows = Vec::with_capacity(self.rows.len());
+        for (key, attempts) in self.rows {
+            let case = match key {
+                CaseKey::Numbers(numbers) => numbers.iter().map(|number| format!("[{number}]")).collect(),
+                CaseKey::Ranked(..) if is_numbered => {
+                    rank += 1;
+                    format!("[{rank}]")
+                }
+                _ => String::new(),
+            };
+            rows.push((case, attempts.into_row(ledger)));
+        }
+        rows
     }
+}
+
+/// What failed, seen from a test, when several fail as a whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Blame {
+    /// Its class, or one around that.
+    Class,
+    /// The test itself, though it was never started.
+    Method,
+    /// Something else, such as a suite that gathers it.
+    Other,
 }

@@ -1,5 +1,7 @@
 //! Turns recordings into a profile: it gives raw facts their ids, outcomes, lines and branches.
 
+mod agree;
+mod attempts;
 mod cases;
 mod coverage;
 mod inventory;
@@ -18,6 +20,7 @@ use rayon::prelude::*;
 use suitescope_profile::{Build, Outcome, Profile, Run, Test};
 use suitescope_recording::{ReadError, Recording};
 
+pub use crate::agree::{Differences, hold_against};
 pub use crate::coverage::count_lines;
 use crate::inventory::Inventory;
 use crate::jvm::JvmRun;
@@ -59,6 +62,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     notices.append(&mut ledger.notices);
 
     let mut rows = Rows::new(&inventory, &modules, &mut ledger);
+    rows.is_watched = matches!(known, Known::Watched(_));
     for (number, run) in runs.iter_mut().enumerate() {
         rows.replay(number, run);
         notices.append(&mut run.notices);

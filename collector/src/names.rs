@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::{ClassFile, binary_name, descriptor, hierarchy, test_methods, text};
+use suitescope_classfile::{
+    ClassFile, binary_name, class_run_as, descriptor, hierarchy, runs_within, test_methods, text,
+};
 use suitescope_profile::ModuleIndex;
 use suitescope_recording::{Case, TestName};
 
@@ -55,6 +57,18 @@ impl<'i> Namer<'i> {
         self.members(module, class).tests.iter().map(|(name, list)| subject(module, class, name, list)).collect()
     }
 
+    /// The run names of the class and its inner classes, where they have tests; none if it cannot run by itself.
+    pub fn runs_with_tests(&self, module: ModuleIndex, class: &str) -> Vec<String> {
+        let lookup = |name: &[u8]| self.inventory.bytes_of(module, &binary_name(name));
+        let parsed = self.inventory.bytes_of(module, class).and_then(|bytes| ClassFile::parse(bytes).ok());
+        let Some(parsed) = parsed.filter(|own| !own.needs_outer_instance() && !own.is_built_by_its_outer_class())
+        else {
+            return Vec::new();
+        };
+        let runs = runs_within(&parsed, &lookup).into_iter();
+        runs.filter(|run| !test_methods(&run.class, &lookup).is_empty()).map(|run| binary_name(&run.run_name)).collect()
+    }
+
     pub fn name(&mut self, module: ModuleIndex, name: &TestName) -> (Subject, Said) {
         if name.method.is_empty() {
             return (without_method(module, name), Said::NoCase);
@@ -81,7 +95,7 @@ impl<'i> Namer<'i> {
         let inventory = self.inventory;
         let read = || {
             let lookup = |name: &[u8]| inventory.bytes_of(module, &binary_name(name));
-            let parsed = ClassFile::parse(inventory.bytes_of(module, class)?).ok()?;
+            let parsed = class_run_as(class.replace('.', "/").as_bytes(), &lookup)?;
             let signature = |name, method| (text(name).into_owned(), descriptor::parameter_list(method));
             let tests: Vec<_> =
                 test_methods(&parsed, &lookup).iter().map(|t| signature(t.name, t.descriptor)).collect();

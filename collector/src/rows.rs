@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_classfile::ClassFilter;
 use suitescope_profile::{ModuleIndex, Outcome, SharedKind, SharedWork, Test};
-use suitescope_recording::{Ending, Reach, ScopeKind, TestName, Thrown};
+use suitescope_recording::{Case, Ending, Reach, ScopeKind, Series, TestName, Thrown};
 
-use crate::cases::{CaseKey, Cases, Row};
+use crate::attempts::{Occasion, Row};
+use crate::cases::{Blame, Cases};
 use crate::inventory::Inventory;
 use crate::jvm::{Attempt, Event, JvmRun};
 use crate::modules::Modules;
@@ -24,6 +26,10 @@ pub struct Rows<'a> {
     namer: Namer<'a>,
     subjects: FxHashMap<Subject, Cases>,
     shared: BTreeMap<(SharedKind, ModuleIndex), Done>,
+    /// The names of the series of reruns so far; `None` for one that stays in its JVM.
+    series: Vec<Option<String>>,
+    /// Whether our own runner started the JVMs.
+    pub is_watched: bool,
     pub notices: Vec<String>,
     /// Why tests or their work are missing.
     pub gaps: Vec<String>,
@@ -31,7 +37,8 @@ pub struct Rows<'a> {
 
 /// What is known while one JVM's events are replayed.
 struct Replay<'r> {
-    number: usize,
+    /// What holds for every test that runs now.
+    occasion: Occasion,
     judge: Judge,
     module_of: FxHashMap<&'r str, ModuleIndex>,
     /// For a test whose class is not the project's, or that has none.
@@ -43,8 +50,18 @@ struct Replay<'r> {
 
 impl<'a> Rows<'a> {
     pub fn new(inventory: &'a Inventory, modules: &'a Modules, ledger: &'a mut Ledger) -> Self {
-        let (subjects, shared, notices, gaps) = Default::default();
-        Self { inventory, modules, ledger, namer: Namer::new(inventory), subjects, shared, notices, gaps }
+        Self {
+            inventory,
+            modules,
+            ledger,
+            namer: Namer::new(inventory),
+            subjects: FxHashMap::default(),
+            shared: BTreeMap::new(),
+            series: Vec::new(),
+            is_watched: false,
+            notices: Vec::new(),
+            gaps: Vec::new(),
+        }
     }
 
     pub fn replay(&mut self, number: usize, run: &mut JvmRun) {
@@ -58,8 +75,9 @@ impl<'a> Rows<'a> {
         let loaded_test_root = run.classes.iter().map(|class| class.root).find(|&root| run.roots[root as usize].1);
         let usual_module = loaded_test_root.into_iter().chain(test_roots).find_map(module_of_root).unwrap_or_default();
         let (judge, (instances, instances_in_round)) = (Judge::new(&run.failed_initializers), Default::default());
+        let occasion = Occasion { jvm: number, is_watched: self.is_watched, ..Occasion::default() };
         let mut replay =
-            Replay { number, judge, module_of: named.collect(), usual_module, instances, instances_in_round };
+            Replay { occasion, judge, module_of: named.collect(), usual_module, instances, instances_in_round };
 
         let mut modules = BTreeSet::new();
         for event in &run.events {
@@ -73,7 +91,7 @@ impl<'a> Rows<'a> {
                 Event::Group(group) => {
                     self.add_group(&mut replay, &group.class, group.reach, group.failure.as_slice(), &group.members);
                 }
-                Event::Reruns(_) => {}
+                Event::Reruns(series) => replay.occasion.series = self.number_series(series),
             }
         }
         modules.extend(modules.is_empty().then_some(usual_module));
@@ -91,6 +109,19 @@ impl<'a> Rows<'a> {
                 self.ledger.add_repeat(self.shared.entry((kind.clone(), module)).or_default(), done.clone());
             }
         }
+    }
+
+    fn number_series(&mut self, series: &Series) -> Option<usize> {
+        let name = match series {
+            Series::None => return None,
+            Series::ThisExecution => None,
+            Series::Named(name) => Some(name.clone()),
+        };
+        let known = self.series.iter().position(|other| name.is_some() && *other == name);
+        Some(known.unwrap_or_else(|| {
+            self.series.push(name);
+            self.series.len() - 1
+        }))
     }
 
     fn add_attempt(&mut self, replay: &mut Replay, attempt: &Attempt, done: Done) {
@@ -118,9 +149,11 @@ impl<'a> Rows<'a> {
             self.gaps.push(UNSEEN.into());
         }
         let cases = self.subjects.entry(subject).or_default();
-        let key = cases.key(replay.number, said, *ending != Some(Ending::Retried));
+        let awaits_retry = *ending == Some(Ending::Retried);
+        let key = cases.key(replay.occasion.jvm, said, !awaits_retry);
+        let round = if let Case::Invocation { round, .. } = name.case { round } else { 0 };
         let row = Row { outcome, failure: describe(failures), attempts: 1, duration_ns: *duration_ns, done };
-        cases.add_run(key, row, self.ledger);
+        cases.add_run(key, row, Occasion { round, awaits_retry, ..replay.occasion }, self.ledger);
     }
 
     fn add_group(
@@ -141,33 +174,43 @@ impl<'a> Rows<'a> {
         };
         tests.retain(|(test, _)| reach != Reach::ThoseThatRan || self.subjects.contains_key(test));
         // JUnit 4 has sent a childless class on as a whole class already, and reports its listeners' faults as a test.
-        let is_stray =
-            tests.is_empty() && class != "Test mechanism" && !self.subjects.keys().any(|test| test.class == class);
-        if let Some(failure) = verdict.failure.as_ref().filter(|_| is_stray) {
+        let mut is_told = class == "Test mechanism" || tests.is_empty() && self.has_failure_within(class);
+
+        // A failure may follow the very cases that it names, so their labels are counted afresh.
+        let jvm = replay.occasion.jvm;
+        let counter = if outcome == Outcome::Skip { jvm } else { usize::MAX - jvm };
+        let is_one_test = class.is_empty() && tests.len() == 1;
+        let mut fresh = FxHashSet::default();
+        for (test, said) in tests {
+            let blame = if is_within(&test.class, class) {
+                Blame::Class
+            } else if is_one_test {
+                Blame::Method
+            } else {
+                Blame::Other
+            };
+            let cases = self.subjects.entry(test.clone()).or_default();
+            if fresh.insert(test) {
+                cases.forget_labels(usize::MAX - jvm);
+            }
+            let key = cases.key(counter, said, true);
+            cases.add_verdict(key, &verdict, replay.occasion, blame);
+            is_told = is_told || outcome.is_failure() && cases.has_failure();
+        }
+        if !is_told && let Some(failure) = &verdict.failure {
             let message = failure.message.as_deref().unwrap_or_default().lines().next().unwrap_or_default();
             let place = if class.is_empty() { "the test engine" } else { class };
             self.gaps.push(format!("{place} failed outside any known test: {}: {message}", failure.kind));
         }
-        // A failure may follow the very cases that it names, so their labels are counted afresh.
-        let jvm = if outcome == Outcome::Skip { replay.number } else { usize::MAX - replay.number };
-        let mut fresh = FxHashSet::default();
-        for (test, said) in tests {
-            let is_own_class =
-                test.class.strip_prefix(class).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'));
-            let cases = self.subjects.entry(test.clone()).or_default();
-            if fresh.insert(test) {
-                cases.forget_labels(usize::MAX - replay.number);
-            }
-            let key: CaseKey = cases.key(jvm, said, true);
-            cases.add_verdict(key, &verdict, is_own_class);
-        }
+    }
+
+    fn has_failure_within(&self, class: &str) -> bool {
+        self.subjects.iter().any(|(test, cases)| is_within(&test.class, class) && cases.has_failure())
     }
 
     fn name(&mut self, replay: &mut Replay, name: &TestName) -> (Subject, Said) {
         let (subject, mut said) = self.namer.name(replay.module(&name.class), name);
-        if let (Said::Label { label, round, .. }, suitescope_recording::Case::Invocation { .. }) =
-            (&mut said, &name.case)
-        {
+        if let (Said::Label { label, round, .. }, Case::Invocation { .. }) = (&mut said, &name.case) {
             let count = replay.instances_in_round.entry(*round).or_default();
             *label = (replay
                 .instances
@@ -178,17 +221,21 @@ impl<'a> Rows<'a> {
         (subject, said)
     }
 
-    /// The test classes that have tests and no row.
+    /// The test classes that have tests and no row, but for those that were left out on purpose.
     pub fn not_run(&mut self, is_entered: impl Fn(u32) -> bool) -> Vec<String> {
         let ran: FxHashSet<_> = self.subjects.keys().map(|test| (test.module, test.class.as_str())).collect();
+        let modules = &self.modules.build.modules;
+        let filters: Vec<_> = modules.iter().map(|module| ClassFilter::new(&[], &module.left_out)).collect();
         let mut names = BTreeSet::new();
         for &(module, index) in &self.inventory.test_classes {
             let name = &self.inventory.classes[index as usize].name;
             // A nested class that ran without a row is a sample that some test launched.
             let is_sample = name.contains('$') && is_entered(index);
-            if !ran.contains(&(module, name)) && !is_sample && !self.namer.tests_of(module, name).is_empty() {
-                names.insert(name.clone());
+            if is_sample || filters[module as usize].excludes(name) {
+                continue;
             }
+            let runs = self.namer.runs_with_tests(module, name);
+            names.extend(runs.into_iter().filter(|run| !ran.contains(&(module, run))));
         }
         names.into_iter().collect()
     }
@@ -199,11 +246,13 @@ impl<'a> Rows<'a> {
         let mut tests = Vec::new();
         for (Subject { module, id, class, method }, cases) in self.subjects {
             let id = if holders[&id] > 1 { format!("{}:{id}", self.modules.prefix(module)) } else { id };
-            tests.extend(cases.into_rows().map(|(case, Row { outcome, failure, attempts, duration_ns, done })| {
-                let (id, class, method, Done { calls, helpers }) =
-                    (id.clone() + &case, class.clone(), method.clone(), done);
-                Test { id, module, class, method, outcome, attempts, duration_ns, failure, calls, helpers }
-            }));
+            tests.extend(cases.into_rows(self.ledger).into_iter().map(
+                |(case, Row { outcome, failure, attempts, duration_ns, done })| {
+                    let (id, class, method, Done { calls, helpers }) =
+                        (id.clone() + &case, class.clone(), method.clone(), done);
+                    Test { id, module, class, method, outcome, attempts, duration_ns, failure, calls, helpers }
+                },
+            ));
         }
         tests.sort_unstable_by(|a, b| a.id.cmp(&b.id));
         let shared = self.shared.into_iter().map(|((kind, module), Done { calls, helpers })| SharedWork {
@@ -218,6 +267,13 @@ impl<'a> Rows<'a> {
 
 impl Replay<'_> {
     fn module(&self, class: &str) -> ModuleIndex {
-        self.module_of.get(class).copied().unwrap_or(self.usual_module)
+        // An inherited inner class has no class file under the name that it runs as.
+        let outermost = || self.module_of.get(class.split('$').next()?);
+        self.module_of.get(class).or_else(outermost).copied().unwrap_or(self.usual_module)
     }
+}
+
+/// Whether `class` is `outer`, or is nested in it.
+fn is_within(class: &str, outer: &str) -> bool {
+    class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }

@@ -10,14 +10,14 @@ use std::time::Duration;
 use anyhow::bail;
 use suitescope_builds::{Options, Version, interrupt};
 use suitescope_pipeline::record::{AgentOptions, DEFAULT_RECEIVERS};
-use suitescope_pipeline::run::{self, Finished, Request, Saving, Tools};
+use suitescope_pipeline::run::{self, Finished, Recorded, Request, Saving, Tools, Verdict};
 use suitescope_profile::Profile;
 
 use super::VersionArgs;
 use super::answer::Answer;
 use super::progress::Display;
 use crate::context::Context;
-use crate::error::{FINDING, Usage};
+use crate::error::{self, FINDING, Usage};
 use crate::read::summary;
 use crate::terminal::{count, number, warn};
 
@@ -119,16 +119,31 @@ impl Run {
         let outcome = if self.impacted {
             run::run_impacted(&request, &tools)
         } else {
-            run::run_version(&request, &tools).map(|profile| (profile, None))
+            run::run_version(&request, &tools).map(|recorded| (recorded, None))
         };
         drop(display);
         if let (Err(_), Some(code)) = (&outcome, interrupt::exit_code()) {
             warn("interrupted; the earlier results stay");
             return Ok(code.into());
         }
-        let (profile, saving) = outcome?;
+        let (Recorded { profile, verdict }, saving) = match outcome {
+            Err(failure) if failure.hides_a_failure() => {
+                error::report(&failure.into());
+                return Ok(FINDING.into());
+            }
+            other => other?,
+        };
         self.conclude(&profile, saving, context)?;
-        Ok(if profile.tests.iter().any(|test| test.outcome.is_failure()) { FINDING.into() } else { ExitCode::SUCCESS })
+        match verdict {
+            Verdict::Passed => Ok(ExitCode::SUCCESS),
+            Verdict::Unknown => bail!("the run is incomplete, so tests may have failed unseen; the warnings say why"),
+            Verdict::Failed => {
+                if !profile.tests.iter().any(|test| test.outcome.is_failure()) {
+                    warn("the build reports a failure that is not among the recorded tests; the warnings name it");
+                }
+                Ok(FINDING.into())
+            }
+        }
     }
 
     fn agent_options(&self) -> anyhow::Result<AgentOptions> {

@@ -1,5 +1,6 @@
 //! The real binary on small Java projects.
 
+mod agree;
 mod builds;
 mod compare;
 mod evolve;

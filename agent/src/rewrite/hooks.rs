@@ -10,6 +10,7 @@ const JUNIT3: i16 = 100;
 const JUNIT4: i16 = 200;
 const PLATFORM: i16 = 300;
 const TESTNG: i16 = 400;
+const SUREFIRE: i16 = 500;
 
 #[derive(Clone, Copy)]
 enum When {
@@ -92,6 +93,9 @@ fn hooks_of(class: &[u8]) -> &'static [Hook] {
         b"org/testng/internal/ConfigInvoker" | b"org/testng/internal/invokers/ConfigInvoker" => &[NG_CONFIGURATION],
         b"org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate" => {
             &[Hook("loadContext(", Around(4), 3, &[], None)]
+        }
+        b"org/apache/maven/surefire/testset/TestRequest" | b"org/apache/maven/surefire/api/testset/TestRequest" => {
+            &[Hook("<init>(", Return, SUREFIRE + 1, &[0], None)]
         }
         _ => &[],
     }

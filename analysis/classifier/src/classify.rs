@@ -77,7 +77,7 @@ impl<'c, 'p> Cross<'c, 'p> {
         };
         // An inner class runs with an instance of the class around it.
         let is_inner = |class: &str| {
-            let class = self.home.tests(test.module()).class(&internal(class));
+            let class = self.home.tests(test.module()).class_run_as(&internal(class));
             class.is_some_and(|class| class.methods.iter().all(|m| m.name != b"<init>" || m.descriptor != b"()V"))
         };
         let outer = || enclosing(test.class()).filter(|_| is_inner(test.class())).find_map(|class| stubs.class(class));

@@ -1,14 +1,26 @@
 //! Maven's command lines.
 
 use std::ffi::{OsStr, OsString};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
+use std::{env, fs};
 
+use super::extensions;
 use super::modules::Report;
 use super::session::{Mode, Session};
+use crate::process::Log;
 use crate::{Result, process};
 
 const EXTENSION: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/maven.jar"));
 const EXTENSION_PATH: &str = "-Dmaven.ext.class.path=";
+/// What Surefire says of a JVM that did not run all its tests. Some releases then go on, as they are told to ignore failures.
+const LOST_FORK: [&str; 4] = [
+    "The forked VM terminated without properly saying goodbye",
+    "Error occurred in starting fork",
+    "There was an error in the forked process",
+    "There was a timeout",
+];
 /// A build cache would skip the very steps that we learn from.
 const ALWAYS: [&str; 3] = ["--batch-mode", "-Dstyle.color=never", "-Dmaven.build.cache.enabled=false"];
 /// These judge sources and make no classes. They cost time, and old revisions often fail them.
@@ -29,9 +41,27 @@ pub(super) fn test(
     jvm_args: &[String],
     jvm_option: &str,
 ) -> Result<()> {
-    process::add_tool_option(command.args(ALWAYS).arg("--fail-never"), jvm_option);
-    command.env("SUITESCOPE_JVM_ARGS", jvm_args.join("\n"));
+    add_agent(command.args(ALWAYS).arg("--fail-never"), jvm_args, jvm_option);
     attach(command, session, Mode::Test, &with_phase(arguments))
+}
+
+/// Gives the test JVMs the agent, and these further arguments.
+pub(super) fn add_agent(command: &mut Command, jvm_args: &[String], jvm_option: &str) {
+    let mut for_surefire = jvm_args.to_vec();
+    if starts_a_daemon(command) {
+        // A daemon would keep what is in JAVA_TOOL_OPTIONS, and go on recording into a folder that is gone.
+        for_surefire.push(jvm_option.into());
+    } else {
+        // Unlike Surefire's argLine, this reaches tests in Maven's own JVM, and those of other plugins.
+        process::add_tool_option(command, jvm_option);
+    }
+    command.env("SUITESCOPE_JVM_ARGS", for_surefire.join("\n"));
+}
+
+/// `mvnd` may also follow a program that only starts it, such as `timeout`.
+fn starts_a_daemon(command: &Command) -> bool {
+    let mut words = [command.get_program()].into_iter().chain(command.get_args());
+    words.any(|word| Path::new(word).file_stem().is_some_and(|name| name == "mvnd"))
 }
 
 pub(super) fn goal(command: &mut Command, session: &Session, arguments: &[String], goal: &str) -> Result<()> {
@@ -45,15 +75,15 @@ pub(super) fn attach(
     mode: Mode,
     arguments: &[impl AsRef<OsStr>],
 ) -> Result<()> {
-    let mut extensions = OsString::from(EXTENSION_PATH);
-    extensions.push(session.tool("maven.jar", EXTENSION)?);
-    for argument in arguments.iter().map(AsRef::as_ref) {
-        match argument.to_str().and_then(|text| text.strip_prefix(EXTENSION_PATH)) {
-            Some(theirs) => extensions.push(format!(":{theirs}")),
-            None => drop(command.arg(argument)),
-        }
+    let arguments: Vec<OsString> = arguments.iter().map(OsString::from).collect();
+    let folder = command.get_current_dir().map_or_else(|| env::current_dir().unwrap_or_default(), PathBuf::from);
+    let mut definition = OsString::from(EXTENSION_PATH);
+    definition.push(session.tool("maven.jar", EXTENSION)?);
+    if let Some(theirs) = extensions::configured(&arguments, &folder) {
+        definition.push(format!(":{theirs}"));
     }
-    session.announce(command.arg(extensions), mode);
+    // Of two definitions the later wins.
+    session.announce(command.args(arguments).arg(definition), mode);
     Ok(())
 }
 
@@ -80,4 +110,12 @@ pub(super) fn failures_in_tests(report: &Report, status: ExitStatus) -> Option<V
         Some(report.build.modules[task.module].name.clone())
     };
     failed.map(module).collect::<Option<_>>().filter(|_| status.success())
+}
+
+/// The first line of the log that tells of a test JVM that was lost.
+pub(super) fn lost_fork(log: &Log) -> Option<String> {
+    let lines = BufReader::new(fs::File::open(log.path()).ok()?).split(b'\n').map_while(|line| line.ok());
+    let mut errors =
+        lines.filter(|line| line.starts_with(b"[ERROR]")).map(|line| String::from_utf8_lossy(&line).into_owned());
+    errors.find_map(|line| LOST_FORK.into_iter().find(|symptom| line.contains(symptom)).map(String::from))
 }

@@ -1,9 +1,13 @@
 //! Drives Maven and Gradle. A Maven extension and a Gradle init script note what the build knows, in one format.
 
+mod extensions;
+mod frameworks;
 mod gradle;
+mod left_out;
 mod maven;
 mod modules;
 mod patterns;
+mod results;
 mod selection;
 mod session;
 
@@ -19,7 +23,8 @@ use crate::process::Log;
 use crate::runner::Selected;
 use crate::{Builder, Error, Options, Result, Step, Version, git, jdk};
 pub(crate) use modules::Report;
-pub use session::Session;
+pub use results::Results;
+pub use session::{Session, Told};
 
 /// What javac, Maven and Gradle say on a JDK that is too old or too new.
 const WRONG_JDK: [&str; 7] = [
@@ -47,6 +52,7 @@ pub struct Agent<'a> {
 /// What came of having the build tool run the tests.
 pub struct Tested {
     pub build: Build,
+    pub results: Results,
     /// Why tests may be missing.
     pub incomplete: Vec<String>,
     /// Says so if the build is set to skip tests.
@@ -65,8 +71,8 @@ pub enum Tool {
 impl Tool {
     /// By a program's name: `mvn`, `./mvnw`, `/opt/gradle/bin/gradle`.
     pub fn of(program: &Path) -> Option<Self> {
-        match program.file_name()?.to_str()? {
-            "mvn" | "mvnw" => Some(Self::Maven),
+        match program.file_stem()?.to_str()? {
+            "mvn" | "mvnw" | "mvnd" => Some(Self::Maven),
             "gradle" | "gradlew" => Some(Self::Gradle),
             _ => None,
         }
@@ -189,8 +195,16 @@ impl Project {
         let explain = |place| {
             format!("{} failed in or after the tests of {place}: see {}", self.tool.name(), log.path().display())
         };
-        let incomplete = stumbled.into_iter().map(explain).collect();
-        Ok(Tested { skipping: report.skipping(), left_out: report.left_out(), build: report.build, incomplete, log })
+        let mut incomplete: Vec<String> = stumbled.into_iter().map(explain).collect();
+        if self.tool == Tool::Maven
+            && incomplete.is_empty()
+            && let Some(symptom) = maven::lost_fork(&log)
+        {
+            incomplete.push(format!("Maven says \"{symptom}\": see {}", log.path().display()));
+        }
+        let results = session.results(&report, self.tool)?;
+        let (skipping, left_out) = (report.skipping(), report.left_out());
+        Ok(Tested { build: report.build, results, incomplete, skipping, left_out, log })
     }
 
     fn start(&self, builder: &Builder, version: &Version) -> Result<Command> {

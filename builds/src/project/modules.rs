@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use suitescope_profile::{Build, Module};
+use suitescope_profile::{Build, Module, SurefireVersion};
 
-use super::maven;
 use super::patterns::Patterns;
+use super::{frameworks, left_out, maven};
 use crate::{Result, filter};
 use suitescope_notes::Note;
 
@@ -16,6 +16,12 @@ pub(crate) struct Task {
     pub note: Note,
     /// The classes that its filters let through.
     pub classes: Vec<String>,
+}
+
+impl Task {
+    fn is_failsafe(&self) -> bool {
+        self.note.one("tool") == Some("failsafe")
+    }
 }
 
 pub(crate) struct Report {
@@ -48,12 +54,17 @@ impl Report {
                 if tasks.len() == first_task {
                     (module.method_include, module.method_exclude) = patterns.method_globs(&classes);
                 }
+                module.left_out.extend(left_out::by_task(note, &patterns)?);
                 tasks.push(Task { module: modules.len(), note: note.clone(), classes });
             }
             let mut classes: Vec<String> = tasks[first_task..].iter().flat_map(|task| task.classes.clone()).collect();
             classes.sort_unstable();
             classes.dedup();
             filter::include_exactly(&mut module, classes);
+            if project.is("has-failsafe") && !tasks[first_task..].iter().any(Task::is_failsafe) {
+                // They are for a later phase, as the notice about Failsafe says.
+                module.left_out.extend(["*.IT*", "IT*", "*IT", "*ITCase"].map(String::from));
+            }
             modules.push(module);
         }
         unpack_siblings(&mut modules, &projects);
@@ -73,7 +84,7 @@ impl Report {
     }
 
     pub fn left_out(&self) -> Option<String> {
-        let ran_failsafe = self.tasks.iter().any(|task| task.note.one("tool") == Some("failsafe"));
+        let ran_failsafe = self.tasks.iter().any(Task::is_failsafe);
         (!ran_failsafe && self.projects.iter().any(|project| project.is("has-failsafe")))
             .then(|| "Failsafe's integration tests were not run: add `--build-arg verify` to record them".into())
     }
@@ -95,6 +106,7 @@ fn module(project: &Note, runs: &[&Note], all: &[Note]) -> Module {
     let libraries: Vec<PathBuf> = foreign("library").collect();
     let java = main.paths("java").into_iter().find_map(|java| Some(java.parent()?.parent()?.to_owned()));
     let setting = |text: &str| text.split_once('=').map(|(name, value)| (name.into(), value.into()));
+    let engines = frameworks::engines(main);
     Module {
         name: name(project.folder(), all),
         workdir: main.paths("workdir").pop().unwrap_or_else(|| project.folder().into()),
@@ -107,11 +119,59 @@ fn module(project: &Note, runs: &[&Note], all: &[Note]) -> Module {
         environment: main.all("environment").filter_map(setting).collect(),
         tag_include: main.texts("tag-include"),
         tag_exclude: main.texts("tag-exclude"),
-        surefire: runs.iter().filter_map(|note| note.one("version")).min().map(String::from),
+        engine_include: engines.include,
+        engine_exclude: engines.exclude,
+        // Surefire drops the suite files when it is told which tests to run.
+        suite_files: if main.one("only").is_some() { Vec::new() } else { main.paths("testng-suite") },
+        forks_per_class: main.is("forks-per-class"),
+        unfollowed: unfollowed(runs),
+        surefire: oldest_surefire(runs),
         program,
         tests,
         ..Module::default()
     }
+}
+
+fn oldest_surefire(runs: &[&Note]) -> Option<String> {
+    let versions = runs.iter().filter_map(|note| note.one("version"));
+    versions.min_by_key(|version| SurefireVersion::parse(version)).map(String::from)
+}
+
+/// What our own runner will do otherwise than these tasks, of which the first is the main one.
+fn unfollowed(runs: &[&Note]) -> Vec<String> {
+    const SHARED_SETTINGS: [&str; 9] = [
+        "tag-include",
+        "tag-exclude",
+        "engine-include",
+        "engine-exclude",
+        "framework",
+        "testng-suite",
+        "environment",
+        "workdir",
+        "java",
+    ];
+    let running: Vec<&Note> = runs.iter().copied().filter(|note| !note.is("skipped")).collect();
+    let mut settings: Vec<String> = running.iter().flat_map(|note| note.texts("unfollowed")).collect();
+    if running.iter().any(|note| note.one("testng-listener").is_some()) {
+        settings.push("TestNG's listeners".into());
+    }
+    if let [main, others @ ..] = &running[..] {
+        for other in others {
+            let differs = |key: &&str| !main.all(key).eq(other.all(key));
+            if SHARED_SETTINGS.iter().any(differs) || own_arguments(main) != own_arguments(other) {
+                let [main, other] = [main, other].map(|note| note.one("task").unwrap_or_default());
+                settings.push(format!("the settings of {other}, whose classes it runs with those of {main}"));
+            }
+        }
+    }
+    settings.sort_unstable();
+    settings.dedup();
+    settings
+}
+
+/// Without what Gradle makes up for each task.
+fn own_arguments(note: &Note) -> Vec<String> {
+    jvm_args(note).into_iter().filter(|argument| !argument.starts_with("-Dorg.gradle.")).collect()
 }
 
 /// The folder's name, with as much of its path as tells it from the others.

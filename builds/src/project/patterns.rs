@@ -9,6 +9,7 @@ use roxmltree::{Document, ParsingOptions};
 
 use crate::filter::class_names;
 use crate::{Error, Result};
+use suitescope_classfile::class_in;
 use suitescope_notes::Note;
 
 const SUREFIRE_DEFAULTS: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
@@ -40,11 +41,6 @@ impl Pattern {
         Self::new(typed, &format!("(?:.*/)?{}\\.class", ant_regex(&path)), methods)
     }
 
-    fn gradle(typed: &str) -> Result<Self> {
-        let whole = if typed.ends_with('/') { format!("{typed}**") } else { typed.into() };
-        Self::new(typed, &format!("{}(?:/.*)?", ant_regex(whole.trim_start_matches('/'))), "")
-    }
-
     fn matches(&self, class: &str) -> bool {
         self.file.is_match(&format!("{}.class", class.replace('.', "/"))).unwrap_or(false)
     }
@@ -62,29 +58,35 @@ pub(super) struct Patterns {
     exclude: Vec<Pattern>,
     /// Gradle's filters on `class.method`.
     names: (Vec<String>, Vec<String>),
+    /// The classes that Gradle's patterns and closures let through, which it works out by itself.
+    candidates: Option<HashSet<String>>,
+    /// Whether the build's author wrote the includes, so that a class which fits none is left out on purpose.
+    has_own_includes: bool,
+    /// Surefire's default exclude.
+    skips_nested_classes: bool,
     is_skipped: bool,
 }
 
 impl Patterns {
     pub fn of(note: &Note) -> Result<Self> {
         let mut patterns = Self { is_skipped: note.is("skipped"), ..Self::default() };
+        let listed = testng_classes(note);
         if note.one("tool") == Some("gradle") {
-            patterns.include = note.all("include").map(Pattern::gradle).collect::<Result<_>>()?;
-            patterns.exclude = note.all("exclude").map(Pattern::gradle).collect::<Result<_>>()?;
+            patterns.candidates = Some(note.all("class-file").filter_map(class_in).collect());
+            patterns.include = listed.iter().map(|pattern| Pattern::surefire(pattern)).collect::<Result<_>>()?;
+            patterns.has_own_includes = !listed.is_empty();
             let globs = |key| note.all(key).flat_map(gradle_name_globs).collect();
             patterns.names = (globs("name-include"), globs("name-exclude"));
             return Ok(patterns);
         }
-        let listed = testng_classes(note);
         // -Dtest takes the place of both lists, and so do TestNG's suite files.
         let (mut include, mut exclude) = match note.one("only") {
             Some(only) => (split(only), Vec::new()),
             None if !listed.is_empty() => (listed.iter().map(String::as_str).collect(), Vec::new()),
             None => (note.all("include").flat_map(split).collect(), note.all("exclude").flat_map(split).collect()),
         };
-        if exclude.is_empty() && note.one("only").is_none() {
-            exclude.push("*$*");
-        }
+        patterns.has_own_includes = !include.is_empty();
+        patterns.skips_nested_classes = exclude.is_empty() && note.one("only").is_none() && listed.is_empty();
         if include.is_empty() {
             include.extend(if note.one("tool") == Some("failsafe") {
                 &FAILSAFE_DEFAULTS[..]
@@ -105,13 +107,31 @@ impl Patterns {
         Ok(names)
     }
 
-    fn admits(&self, class: &str) -> bool {
+    pub fn admits(&self, class: &str) -> bool {
         let is_anonymous =
             class.rsplit_once('$').is_some_and(|(_, name)| name.starts_with(|c: char| c.is_ascii_digit()));
-        !self.is_skipped
-            && !is_anonymous
-            && (self.include.is_empty() || self.include.iter().any(|pattern| pattern.matches(class)))
-            && !self.exclude.iter().any(|pattern| pattern.methods.is_empty() && pattern.matches(class))
+        let is_passed_over = is_anonymous || self.skips_nested_classes && class.contains('$');
+        !is_passed_over && self.includes(class) && !self.excludes(class)
+    }
+
+    pub fn leaves_out_on_purpose(&self, class: &str) -> bool {
+        self.excludes(class) || self.has_own_includes && !self.includes(class)
+    }
+
+    /// Whether it may leave out some or all of the methods of a class that it admits.
+    pub fn picks_methods(&self) -> bool {
+        let has_methods = self.include.iter().chain(&self.exclude).any(|pattern| !pattern.methods.is_empty());
+        has_methods || !self.names.0.is_empty() || !self.names.1.is_empty()
+    }
+
+    fn includes(&self, class: &str) -> bool {
+        self.include.is_empty() || self.include.iter().any(|pattern| pattern.matches(class))
+    }
+
+    fn excludes(&self, class: &str) -> bool {
+        self.is_skipped
+            || self.candidates.as_ref().is_some_and(|candidates| !candidates.contains(class))
+            || self.exclude.iter().any(|pattern| pattern.methods.is_empty() && pattern.matches(class))
     }
 
     /// Globs on `class.method` to include and to exclude.
@@ -208,9 +228,21 @@ mod tests {
     }
 
     #[test]
-    fn gradle_takes_paths_from_the_root() {
-        check("tool\tgradle\ninclude\ta/b/", &["a.b.TestTax", "a.b.SlowTest"]);
-        check("tool\tgradle\ninclude\t**/*Test*\nexclude\ta/b", &["a.CartTest", "a.CartTest$Inner"]);
+    fn gradle_lists_its_candidates() {
+        let files = ["a/CartTest.class", "a/CartTest$Inner.class", "a/CartTest$1.class", "a/cart.csv"];
+        let note = format!("tool\tgradle\n{}", files.map(|file| format!("class-file\t{file}\n")).concat());
+        check(&note, &["a.CartTest", "a.CartTest$Inner"]);
+    }
+
+    #[test]
+    fn only_the_builds_own_patterns_leave_a_class_out_on_purpose() {
+        let on_purpose = |note: &str| {
+            let patterns = Patterns::of(&Note::parse(note)).unwrap();
+            CLASSES.into_iter().filter(|class| patterns.leaves_out_on_purpose(class)).collect::<Vec<_>>()
+        };
+        assert!(on_purpose("tool\tsurefire").is_empty());
+        assert_eq!(on_purpose("exclude\t**/Slow*"), ["a.b.SlowTest"]);
+        assert_eq!(on_purpose("include\t**/Cart*,**/b/*"), ["a.Helper", "a.ShopIT"]);
     }
 
     #[test]

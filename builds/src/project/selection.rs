@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitescope_classfile::ClassFilter;
+use suitescope_profile::SurefireVersion;
 
 use super::Chosen;
 use super::modules::{Report, Task};
@@ -57,7 +58,7 @@ fn patterns(task: &Task, share: &Share) -> Vec<String> {
         return share.iter().flat_map(of_class).collect();
     }
     // Early releases miss a method's cases. And once Surefire filters methods, it drops what a whole class nests.
-    let is_recent = task.note.one("version").is_some_and(|version| version >= "2.22");
+    let is_recent = task.note.one("version").is_some_and(|version| SurefireVersion::parse(version).is_at_least("2.22"));
     let picks_methods = is_recent && share.values().all(Option::is_some);
     let of_class = |(class, methods): (&&str, &Option<BTreeSet<&str>>)| {
         let file = class.replace('.', "/");

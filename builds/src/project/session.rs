@@ -9,7 +9,7 @@ use suitescope_profile::Build;
 use tempfile::TempDir;
 
 use super::modules::Report;
-use super::{Tool, gradle, maven};
+use super::{Results, Tool, gradle, maven, results};
 use crate::error::At;
 use crate::{Builder, Result, jdk, process, store};
 
@@ -25,6 +25,12 @@ pub(super) enum Mode {
     Compile,
     /// All run, past any failure.
     Test,
+}
+
+/// What a build tool told of a build that the user's own command ran.
+pub struct Told {
+    pub build: Build,
+    pub results: Results,
 }
 
 pub struct Session<'a> {
@@ -60,16 +66,23 @@ impl<'a> Session<'a> {
             Some(Tool::Gradle) => gradle::attach(&mut command, self, Mode::Watch, arguments, &[jvm_option])?,
             Some(Tool::Maven) => {
                 maven::attach(&mut command, self, Mode::Watch, arguments)?;
-                process::add_tool_option(&mut command, jvm_option);
+                maven::add_agent(&mut command, &[], jvm_option);
             }
             None => process::add_tool_option(command.args(arguments), jvm_option),
         }
         Ok(command)
     }
 
-    /// What the build tool told of its modules, if one ran and its notes make sense. Recordings can do without.
-    pub fn build(&self) -> Option<Build> {
-        self.report().ok().map(|report| report.build).filter(|build| !build.modules.is_empty())
+    /// `None` unless a build tool ran and its notes make sense. Recordings can do without.
+    pub fn told(&self) -> Option<Told> {
+        let report = self.report().ok().filter(|report| !report.build.modules.is_empty())?;
+        let is_gradle = report.tasks.iter().any(|task| task.note.one("tool") == Some("gradle"));
+        let results = self.results(&report, if is_gradle { Tool::Gradle } else { Tool::Maven }).ok()?;
+        Some(Told { build: report.build, results })
+    }
+
+    pub(super) fn results(&self, report: &Report, tool: Tool) -> Result<Results> {
+        results::read(&self.notes, report, tool)
     }
 
     pub(crate) fn report(&self) -> Result<Report> {

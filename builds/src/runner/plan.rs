@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use crossbeam_channel::Receiver;
 
+use suitescope_profile::Module;
+
 use super::Job;
 use crate::discover::{Framework, TestClass, discover};
 use crate::filter::test_filter;
@@ -57,7 +59,7 @@ impl Plan {
         let mut units = Vec::new();
         let mut test_ng = Unit { framework: Framework::TestNg, classes: Vec::new() };
         for class in known.iter().filter(runs) {
-            for &framework in &class.frameworks {
+            for &framework in class.frameworks.iter().filter(|framework| framework.runs_in(module)) {
                 match framework {
                     Framework::TestNg => test_ng.classes.push(class.name.clone()),
                     _ => units.push(Unit { framework, classes: vec![class.name.clone()] }),
@@ -79,6 +81,10 @@ impl Plan {
             line("only", &only),
             line("tag-include", &module.tag_include),
             line("tag-exclude", &module.tag_exclude),
+            line("tag-rules", &[tag_rules(module, &class_path).into()]),
+            line("engine-include", &module.engine_include),
+            line("engine-exclude", &module.engine_exclude),
+            line("suite-files", &module.suite_files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>()),
             line("method-include", &module.method_include),
             line("method-exclude", &module.method_exclude),
         ];
@@ -100,6 +106,12 @@ impl Plan {
     pub fn class_count(&self) -> usize {
         self.class_count
     }
+}
+
+/// Surefire matches a JUnit 4 category by any ending of its name, unless it leaves that to the Platform's tags.
+fn tag_rules(module: &Module, class_path: &ClassPath) -> &'static str {
+    let has_vintage = class_path.find("org.junit.vintage.engine.VintageTestEngine").is_some();
+    if module.surefire.is_some() && !has_vintage { "surefire" } else { "exact" }
 }
 
 /// A word, then its values, with tabs between.

@@ -1,6 +1,5 @@
 //! Finds a class's tests without loading it.
 
-use crate::reader::Reader;
 use crate::{Annotation, Attribute, ClassFile, access};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,7 +43,7 @@ pub fn test_methods<'a>(class: &ClassFile<'a>, lookup: &impl Fn(&[u8]) -> Option
     }
     let classes = hierarchy(class, lookup);
     let any_class_has = |annotation: &[u8]| classes.iter().any(|c| has_annotation(c, &c.attributes, annotation));
-    if needs_outer_instance(class) && !any_class_has(b"Lorg/junit/jupiter/api/Nested;") {
+    if class.needs_outer_instance() && !any_class_has(b"Lorg/junit/jupiter/api/Nested;") {
         return Vec::new();
     }
     // Libraries' base classes, which `lookup` may not know, follow JUnit's own in name.
@@ -112,15 +111,6 @@ fn framework_of<'a>(annotation: &[u8], lookup: &impl Fn(&[u8]) -> Option<&'a [u8
 
 fn has_annotation<'a>(class: &ClassFile<'a>, attributes: &[Attribute<'a>], descriptor: &[u8]) -> bool {
     Annotation::all(attributes, &class.pool).iter().any(|annotation| annotation.descriptor == descriptor)
-}
-
-/// Whether it is an inner, local or anonymous class.
-fn needs_outer_instance(class: &ClassFile) -> bool {
-    let Some(table) = class.attribute("InnerClasses") else { return false };
-    let rows = Reader::new(table.data).list(|r| Ok([r.u16()?, r.u16()?, r.u16()?, r.u16()?])).unwrap_or_default();
-    rows.iter().any(|&[inner, outer, _, flags]| {
-        class.pool.class(inner) == Ok(class.name) && (outer == 0 || flags & access::STATIC == 0)
-    })
 }
 
 impl ClassFile<'_> {

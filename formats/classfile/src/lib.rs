@@ -12,6 +12,7 @@ pub mod edit;
 mod filter;
 mod instruction;
 pub mod link;
+mod nesting;
 pub mod normal;
 pub mod op;
 mod pool;
@@ -27,6 +28,7 @@ pub use code::{Code, Handler};
 pub use discover::{Framework, TestMethod, hierarchy, test_methods};
 pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};
+pub use nesting::{ClassRun, Nested, class_run_as, runs_within};
 pub use pool::{Constant, MemberRef, Pool};
 pub use root::{Root, RootError, class_in};
 

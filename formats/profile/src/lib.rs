@@ -9,14 +9,18 @@ mod file;
 pub mod ids;
 pub mod merge;
 mod program;
+mod reported;
 mod store;
+mod surefire;
 mod test;
 
 pub use build::{Build, Module, content_hash};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
+pub use reported::{ReportedTest, Status, ToolReports};
 pub use store::{Found, ProfileFile, StoreError, Table};
+pub use surefire::SurefireVersion;
 pub use test::{Call, Failure, Outcome, SharedKind, SharedWork, Test};
 
 use serde::{Deserialize, Serialize};
@@ -58,6 +62,7 @@ pub struct Profile {
 
 /// Facts about a run as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Run {
     /// What was run. Under `run -- COMMAND` it is inferred from the folders that classes came from.
     pub build: Build,
@@ -65,7 +70,7 @@ pub struct Run {
     pub started_ms: u64,
     /// The most receivers counted per method and test; 0 when receivers were off.
     pub receiver_cap: u32,
-    /// Compiled test classes that never ran, sorted.
+    /// Compiled test classes that never ran, though nobody left them out on purpose; sorted.
     pub not_run: Vec<String>,
     /// Why tests or their work may be missing. Empty for a whole run.
     pub incomplete: Vec<String>,

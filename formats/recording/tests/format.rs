@@ -55,8 +55,8 @@ fn a_cut_or_a_flipped_bit_leaves_the_records_before_it() {
 #[test]
 fn a_newer_format_is_refused() {
     let mut bytes = written(&[Record::End]);
-    bytes[8] = 2;
-    assert_eq!(Recording::from_bytes(bytes).err(), Some(2));
+    bytes[8] = 3;
+    assert_eq!(Recording::from_bytes(bytes).err(), Some(3));
 }
 
 #[test]
@@ -78,7 +78,8 @@ fn any_value_survives_the_options_text() {
     };
     for receivers in 0..300 {
         let (dir, program, tests) = (word().into(), vec![word().into(), word().into()], vec![word().into()]);
-        let options = Options { dir, program, tests, include: vec![word()], exclude: vec![word()], receivers };
+        let (include, exclude, reruns) = (vec![word()], vec![word()], Some(word()));
+        let options = Options { dir, program, tests, include, exclude, receivers, reruns };
         let text = options.to_string();
         assert!(text.is_ascii() && !text.contains([' ', '"', '\'']));
         assert_eq!(Options::default().parse(&text), Ok(options));

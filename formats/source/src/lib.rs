@@ -36,4 +36,6 @@ pub enum Error {
     OtherLanguage(String),
     #[error("{path} does not parse as Java at line {line}")]
     Syntax { path: String, line: u32 },
+    #[error("{path} is not in its build's encoding, {encoding}, at line {line}; declare the one that it has")]
+    Undecodable { path: String, encoding: String, line: u32 },
 }

@@ -33,7 +33,7 @@ impl Sources {
     }
 
     pub fn java(&self, path: &str) -> Result<JavaFile, Error> {
-        JavaFile::parse(path, self.text(path)?)
+        parse(path, self.text(path)?, self.encoding.as_deref())
     }
 }
 
@@ -62,15 +62,32 @@ impl<'a> RecordedSources<'a> {
         if content_hash(&bytes) != *hash {
             return Err(Error::Edited(file.path.clone()));
         }
-        decode(&bytes, self.build.modules.get(file.module as usize).and_then(|module| module.encoding.as_deref()))
+        decode(&bytes, self.encoding_of(file))
+    }
+
+    fn encoding_of(&self, file: &SourceFile) -> Option<&str> {
+        self.build.modules.get(file.module as usize)?.encoding.as_deref()
     }
 
     pub fn java(&self, file: &SourceFile) -> Result<JavaFile, Error> {
         if !file.path.ends_with(".java") {
             return Err(Error::OtherLanguage(file.path.clone()));
         }
-        JavaFile::parse(&file.path, self.text(file)?)
+        parse(&file.path, self.text(file)?, self.encoding_of(file))
     }
+}
+
+/// A byte of another encoding does no harm in a comment or a string, but in a name it breaks the syntax.
+fn parse(path: &str, text: String, declared: Option<&str>) -> Result<JavaFile, Error> {
+    let undecodable = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
+    JavaFile::parse(path, text).map_err(|error| match undecodable {
+        Some(index) => Error::Undecodable {
+            path: path.into(),
+            encoding: declared.unwrap_or("UTF-8 by default").into(),
+            line: index as u32 + 1,
+        },
+        None => error,
+    })
 }
 
 fn decode(bytes: &[u8], declared: Option<&str>) -> Result<String, Error> {

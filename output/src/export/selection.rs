@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use suitescope_profile::{Build, ids};
+use suitescope_profile::{Build, SurefireVersion, ids};
 
 use crate::file::GENERATED;
 
@@ -95,11 +95,7 @@ fn pattern(name: &str, wildcard: char) -> String {
 
 /// Whether this version of Surefire takes `Class#method` in an includes file, as it does from 3.0.0-M6.
 fn reads_methods(version: &str) -> bool {
-    let number = |text: &str| text.split(['.', '-']).next().and_then(|digits| digits.parse::<u32>().ok());
-    match version.strip_prefix("3.0.0-M") {
-        Some(milestone) => number(milestone) >= Some(6),
-        None => number(version) >= Some(3),
-    }
+    SurefireVersion::parse(version).is_at_least("3.0.0-M6")
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use suitescope_builds::project::Session;
 use suitescope_collector::Known;
 use suitescope_profile::Profile;
 
-use super::{Error, Tools};
+use super::{Error, Recorded, Tools};
 use crate::record::{AgentOptions, Recorder};
 use crate::select;
 
@@ -36,8 +36,12 @@ pub fn run_command(
         command.stdout(io::stderr());
     }
     let status = run_in_foreground(&mut command)?;
-    let build = session.build().filter(|_| !names_its_own_roots).unwrap_or_default();
-    let mut profile = recorder.collect(Known::Build(&build))?;
+    let (build, results) = session.told().map(|told| (told.build, told.results)).unzip();
+    let build = if names_its_own_roots { None } else { build };
+    let mut profile = recorder.collect(Known::Build(&build.unwrap_or_default()))?;
+    if let Some(results) = results {
+        profile = Recorded::checked(profile, results).profile;
+    }
     if !profile.tests.is_empty() {
         if status > 128 {
             profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));

@@ -8,7 +8,7 @@ use suitescope_builds::runner::Selected;
 use suitescope_collector::Known;
 use suitescope_profile::{Build, ModuleIndex, Profile, Test};
 
-use super::{Error, Event, Request, Tools};
+use super::{Error, Event, Recorded, Request, Tools, Verdict};
 use crate::record::Recorder;
 use crate::results;
 use crate::select::{select, stamp};
@@ -26,7 +26,7 @@ pub struct Saving {
 }
 
 /// Saves the updated profile, and gives it. There is no saving where the old profile was no guide.
-pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Profile, Option<Saving>), Error> {
+pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Option<Saving>), Error> {
     let everything = |reason: String, built| {
         (request.on_event)(Event::Everything(reason));
         Ok((request.run_all(built, tools)?, None))
@@ -52,7 +52,7 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Profile, Option
         let module = |test: &Test| test.module.min(build.modules.len() as ModuleIndex - 1);
         picks.extend(quickest.map(|test| (module(test), test.class.as_str(), test.method.as_deref())));
     }
-    let fresh = record(request, &build, picks, &old, tools)?;
+    let Recorded { profile: fresh, verdict } = record(request, &build, picks, &old, tools)?;
     let ran = method_count(&fresh);
     let mut profile = selection.update(&old, fresh);
     if profile.tests.is_empty() {
@@ -66,7 +66,9 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Profile, Option
     stamp(&mut profile);
     tools.results.replace(&profile, None)?;
     let saving = Saving { ran, spared: method_count(&profile).saturating_sub(ran), spared_time: selection.spared };
-    Ok((profile, Some(saving)))
+    let has_failure = profile.tests.iter().any(|test| test.outcome.is_failure());
+    let verdict = if has_failure { Verdict::Failed } else { verdict };
+    Ok((Recorded { profile, verdict }, Some(saving)))
 }
 
 fn record(
@@ -75,14 +77,14 @@ fn record(
     picks: BTreeSet<Pick>,
     old: &Profile,
     tools: &Tools,
-) -> Result<Profile, Error> {
+) -> Result<Recorded, Error> {
     let recorder = Recorder::new(tools.results, tools.agent)?;
     if picks.is_empty() {
-        return Ok(recorder.collect(Known::Build(build))?);
+        return Ok(Recorded::unchecked(recorder.collect(Known::Build(build))?));
     }
     let fresh = request.record(Some(build), Some(&chosen(build, &picks)), &recorder, tools)?;
     // Some runners give their tests names that no filter on methods matches. Those classes have to run whole.
-    let (before, now) = (methods(old), methods(&fresh));
+    let (before, now) = (methods(old), methods(&fresh.profile));
     let is_missed = |class, method: Option<_>| {
         method.is_some() && before.contains(&(class, method)) && !now.contains(&(class, method))
     };

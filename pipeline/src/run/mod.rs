@@ -4,6 +4,7 @@ mod command;
 mod impacted;
 mod mishaps;
 mod suite;
+mod verdict;
 mod version;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use crate::results::{self, Results};
 pub use command::{Finished, run_command};
 pub use impacted::{Saving, run_impacted};
 pub use suite::{Part, Suite, run_suite};
+pub use verdict::{Recorded, Verdict};
 pub use version::{Event, Request, run_version};
 
 /// Where a results folder keeps logs and finished builds.
@@ -28,7 +30,7 @@ pub enum Error {
     #[error(transparent)]
     Results(#[from] results::Error),
     #[error("no test was recorded, so the earlier results stay: {reason}\n{ending}the whole log is in {}", log.display())]
-    NoTests { reason: String, ending: String, log: PathBuf },
+    NoTests { reason: String, ending: String, log: PathBuf, verdict: Verdict },
 }
 
 impl Error {
@@ -36,9 +38,14 @@ impl Error {
         matches!(self, Self::Builds(error) if error.is_interrupted())
     }
 
-    fn no_tests(reason: String, log: &Log) -> Self {
+    /// Whether the build tool reported a failed test, though we recorded none.
+    pub fn hides_a_failure(&self) -> bool {
+        matches!(self, Self::NoTests { verdict: Verdict::Failed, .. })
+    }
+
+    fn no_tests(reason: String, log: &Log, verdict: Verdict) -> Self {
         let ending = log.ending().lines().flat_map(|line| [line, "\n"]).collect();
-        Self::NoTests { reason, ending, log: log.path().into() }
+        Self::NoTests { reason, ending, log: log.path().into(), verdict }
     }
 }
 

@@ -9,7 +9,7 @@ use suitescope_collector::Known;
 use suitescope_profile::{Build, Outcome, Profile};
 
 use super::suite::{Manner, Suite, record};
-use super::{Error, Tools};
+use super::{Error, Recorded, Tools, Verdict};
 use crate::record::{AgentOptions, Recorder};
 use crate::select;
 
@@ -35,7 +35,7 @@ pub enum Event {
 }
 
 /// Saves the profile, and gives it.
-pub fn run_version(request: &Request, tools: &Tools) -> Result<Profile, Error> {
+pub fn run_version(request: &Request, tools: &Tools) -> Result<Recorded, Error> {
     request.run_all(None, tools)
 }
 
@@ -44,12 +44,12 @@ impl Request<'_> {
         Ok(tools.builder.build(self.version, &|step| (self.on_event)(Event::Step(step)))?)
     }
 
-    pub(super) fn run_all(&self, built: Option<&Build>, tools: &Tools) -> Result<Profile, Error> {
+    pub(super) fn run_all(&self, built: Option<&Build>, tools: &Tools) -> Result<Recorded, Error> {
         let recorder = Recorder::for_run(tools.results, tools.agent)?;
-        let mut profile = self.record(built, None, &recorder, tools)?;
-        select::stamp(&mut profile);
-        tools.results.replace(&profile, Some(recorder))?;
-        Ok(profile)
+        let mut recorded = self.record(built, None, &recorder, tools)?;
+        select::stamp(&mut recorded.profile);
+        tools.results.replace(&recorded.profile, Some(recorder))?;
+        Ok(recorded)
     }
 
     /// A choice of tests may come to none, but a whole run must not.
@@ -59,19 +59,21 @@ impl Request<'_> {
         chosen: Option<&Chosen>,
         recorder: &Recorder,
         tools: &Tools,
-    ) -> Result<Profile, Error> {
+    ) -> Result<Recorded, Error> {
         let on_step = |step| (self.on_event)(Event::Step(step));
         let lacks_tests = |profile: &Profile| profile.tests.is_empty() && chosen.is_none();
         let jvm_option = recorder.jvm_option(self.options.clone());
         let agent = Agent { jvm_option: &jvm_option, notes: &recorder.notes() };
         if let Some(mut tested) = tools.builder.test(self.version, agent, chosen, &on_step)? {
             let mut profile = recorder.collect(Known::Build(&tested.build))?;
-            if lacks_tests(&profile) {
-                return Err(Error::no_tests(tested.skipping.unwrap_or(UNDER_A_TOOL.into()), &tested.log));
-            }
             profile.run.incomplete.append(&mut tested.incomplete);
-            profile.run.notices.extend(tested.skipping.into_iter().chain(tested.left_out));
-            return Ok(profile);
+            let mut recorded = Recorded::checked(profile, tested.results);
+            if lacks_tests(&recorded.profile) {
+                let reason = tested.skipping.or(recorded.profile.run.incomplete.pop()).unwrap_or(UNDER_A_TOOL.into());
+                return Err(Error::no_tests(reason, &tested.log, recorded.verdict));
+            }
+            recorded.profile.run.notices.extend(tested.skipping.into_iter().chain(tested.left_out));
+            return Ok(recorded);
         }
 
         let mut suite = Suite::whole(built.map_or_else(|| self.build(tools), |build| Ok(build.clone()))?)?;
@@ -88,8 +90,8 @@ impl Request<'_> {
         let profile = record(&suite, &manner, recorder, tools, &|progress| (self.on_event)(Event::Progress(progress)))?;
         if lacks_tests(&profile) {
             let reason = profile.run.incomplete.first().map_or(UNDER_THE_RUNNER, String::as_str);
-            return Err(Error::no_tests(reason.into(), &log));
+            return Err(Error::no_tests(reason.into(), &log, Verdict::Unknown));
         }
-        Ok(profile)
+        Ok(Recorded::unchecked(profile))
     }
 }

@@ -50,7 +50,7 @@ fn a_revision_is_built_once_outside_the_work_tree() {
     let junit = jars(&[JUNIT4]);
     let class_path = std::env::join_paths(&junit).unwrap();
     let script = format!(
-        "git describe --tags >> {:?}; javac -d program Bell.java && javac -cp program:{} -d tests BellTest.java",
+        "git rev-parse --verify -q trunk && git describe --tags >> {:?}; javac -d program Bell.java && javac -cp program:{} -d tests BellTest.java",
         sandbox.path("builds"),
         class_path.display()
     );
@@ -59,7 +59,7 @@ fn a_revision_is_built_once_outside_the_work_tree() {
     sandbox.write("repo/Bell.java", "class Bell { static int rings() { return 2; } }");
     let test = "public class BellTest { @org.junit.Test public void rings() { assert Bell.rings() == 2; } }";
     sandbox.write("repo/BellTest.java", test);
-    for step in ["init -q", "add .", "commit -qm first", "tag v1"] {
+    for step in ["init -q -b trunk", "add .", "commit -qm first", "tag v1"] {
         git(step);
     }
     sandbox.write("repo/Bell.java", "class Bell { static int rings() { return 3; } }");

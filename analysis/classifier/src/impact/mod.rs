@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::normal::Normaliser;
-use suitescope_classfile::{MemberRef, binary_name, descriptor, test_methods, text};
+use suitescope_classfile::{MemberRef, binary_name, descriptor, runs_within, test_methods, text};
 use suitescope_profile::{Build, Class, ModuleIndex, Profile};
 
 pub use carry::Carry;
@@ -138,20 +138,13 @@ fn declared_tests(new: &Candidate, classes: &Normaliser) -> BTreeMap<(String, Mo
     let mut declared = BTreeMap::new();
     for (module, runnable) in (0..).zip(new.runnable) {
         for name in runnable {
-            let family = &new.classes[new.classes.partition_point(|class| class.name < *name)..];
-            let family = family.iter().take_while(|it| {
-                it.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
-            });
-            let parsed = family.filter_map(|class| classes.class(&internal(&class.name)));
-            // A static nested class runs only if the filters name it too.
-            let parsed =
-                parsed.filter(|class| binary_name(class.name) == *name || class.method(b"<init>", b"()V").is_none());
+            let runs = classes.class(&internal(name)).map(|class| runs_within(class, &lookup)).unwrap_or_default();
             let count = declared.len();
-            for (class, test) in
-                parsed.flat_map(|class| test_methods(class, &lookup).into_iter().map(move |test| (class, test)))
+            for (run, test) in
+                runs.iter().flat_map(|run| test_methods(&run.class, &lookup).into_iter().map(move |test| (run, test)))
             {
                 let (class, method, parameters) =
-                    (binary_name(class.name), text(test.name), descriptor::parameter_list(test.descriptor));
+                    (binary_name(&run.run_name), text(test.name), descriptor::parameter_list(test.descriptor));
                 let id = if parameters.is_empty() {
                     format!("{class}#{method}")
                 } else {
@@ -177,11 +170,11 @@ fn is_deleted<'v>(
     let [old, new] = listed.entry(test.class()).or_insert_with(|| {
         code.map(|classes| {
             let lookup = |name: &[u8]| classes.class(name).map(|class| class.bytes);
-            let tests = classes.class(&class).map(|class| test_methods(class, &lookup)).unwrap_or_default();
+            let tests = classes.class_run_as(&class).map(|class| test_methods(class, &lookup)).unwrap_or_default();
             tests.iter().map(|it| format!("{}({})", text(it.name), descriptor::parameter_list(it.descriptor))).collect()
         })
     });
     let signature = format!("{}({})", test.method().unwrap_or_default(), test.parameters());
     (old.contains(&signature) && !new.contains(&signature))
-        || (code[0].class(&class).is_some() && code[1].class(&class).is_none())
+        || (code[0].class_run_as(&class).is_some() && code[1].class_run_as(&class).is_none())
 }

@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use suitescope_classfile::{ClassFile, Member, MemberRef, Project, access, binary_name, descriptor, text};
+use suitescope_classfile::{
+    ClassFile, Member, MemberRef, Project, access, binary_name, class_run_as, descriptor, text,
+};
 use suitescope_profile::{ClassIndex, ModuleIndex, Profile, Role, Test};
 
 pub(crate) struct TestClasses<'p> {
@@ -36,6 +38,13 @@ impl<'p> TestClasses<'p> {
         found.map(|index| index as ClassIndex)
     }
 
+    /// As [`Self::find`], where the name may be the run name of an inherited inner class.
+    fn find_run_as(&self, run_name: &str, module: ModuleIndex) -> Option<ClassIndex> {
+        let lookup = |name: &[u8]| Some(self.get(self.find(&binary_name(name), module)?).bytes);
+        let inherited = || class_run_as(run_name.replace('.', "/").as_bytes(), &lookup);
+        self.find(run_name, module).or_else(|| self.find(&binary_name(inherited()?.name), module))
+    }
+
     /// `index` comes from [`Self::find`].
     pub fn get(&self, index: ClassIndex) -> &ClassFile<'p> {
         self.parsed[index as usize].as_ref().expect("only parsed classes are found")
@@ -53,7 +62,7 @@ impl<'p> TestClasses<'p> {
 
     /// A class and its supertypes among the test classes, nearest first.
     pub fn lineage(&self, name: &str, module: ModuleIndex) -> Vec<ClassIndex> {
-        let mut all = Vec::from_iter(self.find(name, module));
+        let mut all = Vec::from_iter(self.find_run_as(name, module));
         let mut next = 0;
         while let Some(&class) = all.get(next) {
             for supertype in self.get(class).supertypes().filter_map(|name| self.find(&binary_name(name), module)) {

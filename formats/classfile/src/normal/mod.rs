@@ -48,6 +48,12 @@ impl<'a> Normaliser<'a> {
         self.classes.get(name)
     }
 
+    /// As [`Self::class`], where the name may be the run name of an inherited inner class.
+    pub fn class_run_as(&self, run_name: &[u8]) -> Option<&ClassFile<'a>> {
+        let lookup = |name: &[u8]| self.class(name).map(|class| class.bytes);
+        self.class(run_name).or_else(|| self.class(crate::class_run_as(run_name, &lookup)?.name))
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = &ClassFile<'a>> {
         self.classes.values()
     }
@@ -55,7 +61,7 @@ impl<'a> Normaliser<'a> {
     /// The class and those of its supertypes that are in the set: superclasses nearest first, then interfaces.
     pub fn ancestry(&self, name: &[u8]) -> Vec<&ClassFile<'a>> {
         let mut found: Vec<&ClassFile> = Vec::new();
-        let mut pending: Vec<_> = self.class(name).into_iter().collect();
+        let mut pending: Vec<_> = self.class_run_as(name).into_iter().collect();
         while let Some(class) = pending.pop() {
             if found.iter().all(|known| known.name != class.name) {
                 found.push(class);

@@ -1,5 +1,7 @@
 //! Stores a profile as tables in one file, and maps it for queries. `docs/formats.md` gives the bytes.
 
+mod directory;
+mod format_1;
 mod lookup;
 mod table;
 
@@ -8,17 +10,18 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use directory::Directory;
 pub use lookup::Found;
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
 pub use table::Table;
-use table::{Extent, Mapped, append, seal, unseal};
+use table::{Mapped, append};
 
 use crate::{
     Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex, write_whole,
 };
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -30,22 +33,6 @@ pub enum StoreError {
     Damaged(PathBuf),
     #[error("the profile {} has format {found}, and this suitescope knows formats up to {FORMAT}; upgrade suitescope", path.display())]
     Newer { path: PathBuf, found: u32 },
-}
-
-#[derive(Serialize, Deserialize)]
-struct Directory {
-    run: Run,
-    tests_with_calls: u32,
-    classes: Extent,
-    files: Extent,
-    methods: Extent,
-    helpers: Extent,
-    traces: Extent,
-    tests: Extent,
-    shared: Extent,
-    callers: Extent,
-    test_names: Extent,
-    method_names: Extent,
 }
 
 /// A stored profile. Its tables are those of [`Profile`], plus indexes.
@@ -81,23 +68,29 @@ impl Profile {
             }
         }
         let mut out = [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat();
+        let test_names = lookup::names(self.tests.iter().map(|test| &test.id));
+        let method_names = lookup::names(self.methods.iter().map(|method| &method.id));
+        // The figures are rows per block: few where rows are large, or are read one by one.
+        let tables = [
+            ("classes", append(&mut out, &self.classes, 4)),
+            ("files", append(&mut out, &self.files, 32)),
+            ("methods", append(&mut out, &self.methods, 32)),
+            ("helpers", append(&mut out, &self.helpers, 128)),
+            ("traces", append(&mut out, &self.traces, 64)),
+            ("tests", append(&mut out, &self.tests, 16)),
+            ("shared", append(&mut out, &self.shared, 64)),
+            // One method can have every test for a caller, which a query about its neighbour should not pay for.
+            ("callers", append(&mut out, &callers, 1)),
+            ("test_names", append(&mut out, &test_names, 128)),
+            ("method_names", append(&mut out, &method_names, 128)),
+        ];
         let directory = Directory {
             run: self.run.clone(),
             tests_with_calls: self.tests.iter().filter(|test| !test.calls.is_empty()).count() as u32,
-            classes: append(&mut out, &self.classes, 4),
-            files: append(&mut out, &self.files, 32),
-            methods: append(&mut out, &self.methods, 32),
-            helpers: append(&mut out, &self.helpers, 128),
-            traces: append(&mut out, &self.traces, 64),
-            tests: append(&mut out, &self.tests, 16),
-            shared: append(&mut out, &self.shared, 64),
-            // One method can have every test for a caller, which a query about its neighbour should not pay for.
-            callers: append(&mut out, &callers, 1),
-            test_names: append(&mut out, &lookup::names(self.tests.iter().map(|test| &test.id)), 128),
-            method_names: append(&mut out, &lookup::names(self.methods.iter().map(|method| &method.id)), 128),
+            tables: tables.into_iter().map(|(name, extent)| (name.into(), extent)).collect(),
         };
         let start = out.len() as u64;
-        out.extend(seal(&directory));
+        out.extend(directory.seal());
         out.extend(start.to_le_bytes());
         out
     }
@@ -112,22 +105,21 @@ impl ProfileFile {
         if found > FORMAT {
             return Err(StoreError::Newer { path: path.to_owned(), found });
         }
-        let directory: Directory = (file.bytes.split_last_chunk())
-            .and_then(|(body, start)| unseal(body.get(usize::try_from(u64::from_le_bytes(*start)).ok()?..)?))
-            .ok_or_else(|| file.damaged())?;
+        let unseal = if found == 1 { format_1::unseal_directory } else { Directory::unseal };
+        let directory = sealed_directory(&file.bytes).and_then(unseal).ok_or_else(|| file.damaged())?;
         Ok(Self {
-            run: directory.run,
+            classes: table(&file, &directory, "classes")?,
+            files: table(&file, &directory, "files")?,
+            methods: table(&file, &directory, "methods")?,
+            helpers: table(&file, &directory, "helpers")?,
+            traces: table(&file, &directory, "traces")?,
+            tests: table(&file, &directory, "tests")?,
+            shared: table(&file, &directory, "shared")?,
+            callers: table(&file, &directory, "callers")?,
+            test_names: table(&file, &directory, "test_names")?,
+            method_names: table(&file, &directory, "method_names")?,
             tests_with_calls: directory.tests_with_calls,
-            classes: Table::new(&file, directory.classes)?,
-            files: Table::new(&file, directory.files)?,
-            methods: Table::new(&file, directory.methods)?,
-            helpers: Table::new(&file, directory.helpers)?,
-            traces: Table::new(&file, directory.traces)?,
-            tests: Table::new(&file, directory.tests)?,
-            shared: Table::new(&file, directory.shared)?,
-            callers: Table::new(&file, directory.callers)?,
-            test_names: Table::new(&file, directory.test_names)?,
-            method_names: Table::new(&file, directory.method_names)?,
+            run: directory.run,
         })
     }
 
@@ -144,6 +136,20 @@ impl ProfileFile {
             shared: self.shared.all()?,
         })
     }
+}
+
+/// The file's last eight bytes say where its directory starts.
+fn sealed_directory(bytes: &[u8]) -> Option<&[u8]> {
+    let (body, start) = bytes.split_last_chunk()?;
+    body.get(usize::try_from(u64::from_le_bytes(*start)).ok()?..)
+}
+
+/// A table that the file lacks is empty.
+fn table<T>(file: &Arc<Mapped>, directory: &Directory, name: &str) -> Result<Table<T>, StoreError>
+where
+    T: DeserializeOwned + Send + Sync,
+{
+    Table::new(file, directory.tables.get(name).copied().unwrap_or(table::Extent::EMPTY))
 }
 
 #[allow(unsafe_code)]

@@ -20,6 +20,10 @@ pub(super) struct Extent {
     offsets: u64,
 }
 
+impl Extent {
+    pub const EMPTY: Self = Self { rows: 0, rows_per_block: 1, offsets: 0 };
+}
+
 /// Encodes a value, followed by its CRC-32.
 pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     let mut bytes = bincode::serde::encode_to_vec(value, bincode::config::standard())

@@ -47,6 +47,10 @@ final class Getter {
         return binding.id;
     }
 
+    boolean existsOn(Object target) {
+        return idFor(target) != 0;
+    }
+
     Object of(Object target) {
         long id = idFor(target);
         return id == 0 ? null : Agent.callObject(target, id);

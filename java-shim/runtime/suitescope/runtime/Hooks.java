@@ -14,6 +14,7 @@ public final class Hooks {
     static final int JUNIT4 = 200;
     static final int PLATFORM = 300;
     static final int TESTNG = 400;
+    static final int SUREFIRE = 500;
 
     private static final int INITIALIZER_BEGINS = 1;
     private static final int INITIALIZER_ENDS = 2;
@@ -41,7 +42,9 @@ public final class Hooks {
     @DontInline
     public static void on(Object first, Object second, Object third, int number, int event) {
         try {
-            if (event > TESTNG) {
+            if (event > SUREFIRE) {
+                Surefire.executionBegins(first);
+            } else if (event > TESTNG) {
                 TestNg.on(event - TESTNG, first, second, number);
             } else if (event > PLATFORM) {
                 Platform.on(event - PLATFORM, first, second, third);

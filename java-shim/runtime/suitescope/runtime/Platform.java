@@ -142,10 +142,33 @@ final class Platform {
             }
             node = get(PARENT, node);
         }
-        Name name = new Name(className.isEmpty() ? METHOD_CLASS_NAME.textOf(method) : className, METHOD_NAME.textOf(method));
+        className = runName(id, className.isEmpty() ? METHOD_CLASS_NAME.textOf(method) : className);
+        Name name = new Name(className, METHOD_NAME.textOf(method));
         name.parameters = (String) PARAMETERS.of(method);
         name.uniqueId = id;
         return name;
+    }
+
+    /**
+     * A nested class may be inherited, so it is named through the outer class that is being run. Jupiter's unique id has
+     * both: {@code [class:ListTest]/[nested-class:WhenEmpty]}, or the same with {@code -template} after each kind.
+     */
+    private static String runName(String id, String declared) {
+        int nested = id.indexOf("/[nested-class");
+        int outer = nested < 0 ? -1 : Math.max(id.lastIndexOf("/[class:", nested), id.lastIndexOf("/[class-template:", nested));
+        if (outer < 0) {
+            return declared;
+        }
+        StringBuilder name = new StringBuilder(segmentValue(id, outer));
+        for (; nested >= 0; nested = id.indexOf("/[nested-class", nested + 1)) {
+            name.append('$').append(segmentValue(id, nested));
+        }
+        // The id escapes a few signs, which only Kotlin allows in a class's name.
+        return name.indexOf("%") < 0 ? name.toString() : declared;
+    }
+
+    private static String segmentValue(String id, int segment) {
+        return id.substring(id.indexOf(':', segment) + 1, id.indexOf(']', segment));
     }
 
     private static List<Name> testsUnder(Object descriptor, List<Name> found) {

@@ -26,6 +26,7 @@ final class TestNg {
     private static final Getter ROW = new Getter("getParametersIndex", "I");
     private static final Getter RESULT_METHOD = new Getter("getMethod", NG_METHOD);
     private static final Getter STATUS = new Getter("getStatus", "I");
+    private static final Getter WAS_RETRIED = new Getter("wasRetried", "Z");
     private static final Getter THROWABLE = Getter.ofThrowable("getThrowable");
     private static final Getter TEST_CLASS = new Getter("getTestClass", "Lorg/testng/ITestClass;");
     private static final Getter REAL_CLASS = new Getter("getRealClass", "Ljava/lang/Class;");
@@ -42,6 +43,11 @@ final class TestNg {
 
     @DontInline
     static void on(int event, Object first, Object second, int row) {
+        // TestNG's engine for the JUnit Platform finds its tests by a dry run, which passes them all without running any.
+        boolean isEnd = event == TEST_ENDS || event == CONFIGURATION_ENDS;
+        if (!isEnd && Boolean.getBoolean("testng.mode.dryrun") && !Tests.isNested(null)) {
+            return;
+        }
         switch (event) {
             case TEST_BEGINS:
                 testBegins(INSTANCE.of(first), ARGUMENTS_METHOD.of(first), ROW.intOf(first));
@@ -106,7 +112,13 @@ final class TestNg {
             Tests.fail(test, failure);
         }
         boolean isSkip = !threw && STATUS.intOf(result) == SKIP;
-        Tests.finish(test, !isSkip ? Tests.DONE : failure == null ? Tests.SKIPPED : Tests.RETRIED);
+        if (isSkip && failure == null) {
+            Tests.finish(test, Tests.SKIPPED);
+        } else {
+            // Before version 7 a failed set-up cannot be told from an attempt that will be retried.
+            boolean mayRetry = !WAS_RETRIED.existsOn(result) || WAS_RETRIED.isTrueOf(result);
+            Tests.finish(test, isSkip && mayRetry ? Tests.RETRIED : Tests.DONE);
+        }
     }
 
     /** TestNG also says "skip" for an attempt that it will retry, and for a test whose set-up failed. */

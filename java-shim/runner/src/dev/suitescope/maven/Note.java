@@ -29,7 +29,7 @@ final class Note {
     }
 
     void save(Path folder) throws IOException {
-        Path file = Files.createTempFile(folder, String.format("%06d-", WRITTEN.incrementAndGet()), ".note");
+        Path file = Files.createTempFile(Files.createDirectories(folder), String.format("%06d-", WRITTEN.incrementAndGet()), ".note");
         Files.write(file, text.toString().getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -26,6 +26,12 @@ final class Settings {
         return node == null ? null : valueOf(node);
     }
 
+    /** Whether it has a value or any element. */
+    boolean isSet(String name) {
+        String value = value(name);
+        return children(call(root, "getChild", name)).length > 0 || value != null && !value.isEmpty();
+    }
+
     boolean isOn(String name) {
         return Boolean.parseBoolean(value(name));
     }

@@ -7,16 +7,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import org.apache.maven.eventspy.EventSpy;
 
 /** A Maven extension that notes each module's folders, libraries and test settings as the build itself worked them out. */
 public final class Spy implements EventSpy {
-    private final String notes = System.getenv("SUITESCOPE_NOTES");
-    /** {@code watch} lets the tests be, {@code compile} skips the tests, and {@code test} runs them past failures. */
-    private final String mode = System.getenv("SUITESCOPE_MODE");
-    private final String selection = System.getenv("SUITESCOPE_SELECTION");
+    /** The results of the executions that are running. */
+    private final Map<Object, Results> running = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Spy() {}
 
@@ -26,8 +26,10 @@ public final class Spy implements EventSpy {
     @Override
     public void close() {}
 
+    /** The environment is read for each event, since under mvnd one instance serves many builds. */
     @Override
     public void onEvent(Object event) throws IOException {
+        String notes = System.getenv("SUITESCOPE_NOTES");
         if (notes == null || !Reflect.type("org.apache.maven.execution.ExecutionEvent").isInstance(event)) {
             return;
         }
@@ -35,28 +37,50 @@ public final class Spy implements EventSpy {
         String type = call(event, "getType").toString();
         Object project = call(event, "getProject");
         Object execution = call(event, "getMojoExecution");
-        if (type.equals("MojoStarted") && Surefire.runsTests(execution)) {
-            Surefire tests = new Surefire(call(event, "getSession"), project, execution);
-            // Maven may be killed before the project ends.
-            describe(project).save(folder);
-            tests.describe().save(folder);
-            if (mode.equals("compile")) {
-                tests.skip();
-                return;
+        if (type.equals("MojoStarted")) {
+            goalBegins(call(event, "getSession"), project, execution, folder);
+        } else if (type.equals("MojoSucceeded") || type.equals("MojoFailed")) {
+            Results results = running.remove(execution);
+            if (results != null) {
+                results.read().save(folder.resolve("results"));
             }
-            tests.setDefault(System.getenv("SUITESCOPE_STACK"));
-            if (mode.equals("test")) {
-                tests.ignoreFailures();
-                tests.addJvmArguments(System.getenv("SUITESCOPE_JVM_ARGS"));
-                if (selection != null) {
-                    tests.select(Paths.get(selection));
-                }
-            }
-        } else if (type.equals("MojoStarted") && call(execution, "getArtifactId").equals("maven-compiler-plugin")) {
-            String encoding = new Settings(call(event, "getSession"), execution).value("encoding");
-            new Note("compiler", call(project, "getBasedir")).add("encoding", encoding).save(folder);
         } else if (type.equals("ProjectSucceeded") || type.equals("ProjectFailed")) {
             describe(project).add("failed", type.equals("ProjectFailed")).save(folder);
+        }
+    }
+
+    private void goalBegins(Object session, Object project, Object execution, Path notes) throws IOException {
+        // watch lets the tests be, compile skips them, and test runs them past failures.
+        String mode = System.getenv("SUITESCOPE_MODE");
+        if (Surefire.runsTests(execution)) {
+            Surefire tests = new Surefire(session, project, execution);
+            // Maven may be killed before the project ends.
+            describe(project).save(notes);
+            tests.describe().save(notes);
+            if (mode.equals("compile")) {
+                tests.skip();
+            } else {
+                prepare(tests, mode);
+                running.put(execution, tests.results());
+            }
+        } else if (Surefire.judgesTests(execution) && !mode.equals("watch")) {
+            // It would fail the build on what Failsafe found, even in an earlier build.
+            new Settings(session, execution).set("testFailureIgnore", "true");
+        } else if (call(execution, "getArtifactId").equals("maven-compiler-plugin")) {
+            String encoding = new Settings(session, execution).value("encoding");
+            new Note("compiler", call(project, "getBasedir")).add("encoding", encoding).save(notes);
+        }
+    }
+
+    private static void prepare(Surefire tests, String mode) throws IOException {
+        tests.setDefault(System.getenv("SUITESCOPE_STACK"));
+        tests.addJvmArguments(System.getenv("SUITESCOPE_JVM_ARGS"));
+        if (mode.equals("test")) {
+            tests.ignoreFailures();
+            String selection = System.getenv("SUITESCOPE_SELECTION");
+            if (selection != null) {
+                tests.select(Paths.get(selection));
+            }
         }
     }
 

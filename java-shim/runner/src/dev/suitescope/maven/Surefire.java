@@ -9,6 +9,7 @@ import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,11 @@ import java.util.Properties;
 
 /** One execution of Surefire or Failsafe that is about to begin. */
 final class Surefire {
+    private static final String[] UNFOLLOWED = {
+        "dependenciesToScan", "additionalClasspathDependencies", "classpathDependencyScopeExclude", "jdkToolchain",
+        "objectFactory", "excludedEnvironmentVariables",
+    };
+
     private final Object session;
     private final Object project;
     private final Object execution;
@@ -35,11 +41,21 @@ final class Surefire {
         return goal.equals("maven-surefire-plugin:test") || goal.equals("maven-failsafe-plugin:integration-test");
     }
 
+    static boolean judgesTests(Object execution) {
+        return call(execution, "getArtifactId").equals("maven-failsafe-plugin") && call(execution, "getGoal").equals("verify");
+    }
+
+    Results results() throws IOException {
+        boolean writesReports = !settings.isOn("disableXmlReport") && !settings.map("statelessTestsetReporter").getOrDefault("disable", "").equals("true");
+        Note note = new Note("results", folder).add("task", task());
+        return new Results(note, writesReports || isSkipped() ? file(settings.value("reportsDirectory")) : null);
+    }
+
     Note describe() throws IOException {
         Note note = new Note("tests", folder).add("task", task()).add("version", call(execution, "getVersion"));
         boolean isFailsafe = call(execution, "getGoal").equals("integration-test");
         note.add("tool", isFailsafe ? "failsafe" : "surefire");
-        note.add("skipped", settings.isOn("skip") || settings.isOn("skipTests") || settings.isOn("skipExec") || settings.isOn("skipITs"));
+        note.add("skipped", isSkipped());
         note.add("tests", file(settings.value("testClassesDirectory"))).add("workdir", file(settings.value("workingDirectory")));
         note.add("java", settings.value("jvm")).add("java-home", System.getProperty("java.home"));
         note.add("arg-line", argLine()).add("jvm-arg", "false".equals(settings.value("enableAssertions")) ? "-da" : null);
@@ -52,7 +68,44 @@ final class Surefire {
         note.add("tag-include", settings.list("groups")).add("tag-exclude", settings.list("excludedGroups"));
         Spy.addLibraries(project, settings.list("classpathDependencyExcludes"), note);
         settings.list("additionalClasspathElements").forEach(element -> note.add("test-library", file(element)));
+        note.add("engine-include", settings.list("includeJUnit5Engines")).add("engine-exclude", settings.list("excludeJUnit5Engines"));
+        for (Object dependency : (List<?>) call(call(execution, "getPlugin"), "getDependencies")) {
+            note.add("plugin-library", call(dependency, "getArtifactId"));
+        }
+        note.add("forks-per-class", "false".equals(settings.value("reuseForks")) || "always".equals(settings.value("forkMode")));
+        note.add("unfollowed", unfollowed());
         return note;
+    }
+
+    /** The settings that may change a verdict, and that suitescope's own runner does not follow. */
+    private List<String> unfollowed() {
+        List<String> names = new ArrayList<>();
+        for (String name : UNFOLLOWED) {
+            if (settings.isSet(name)) {
+                names.add(name);
+            }
+        }
+        if (!Arrays.asList(null, "filesystem", "alphabetical").contains(settings.value("runOrder"))) {
+            names.add("runOrder");
+        }
+        if (!Arrays.asList(null, "0").contains(settings.value("rerunFailingTestsCount"))) {
+            names.add("rerunFailingTestsCount");
+        }
+        for (String name : settings.map("properties").keySet()) {
+            if (!name.equals("configurationParameters")) {
+                names.add("properties/" + name);
+            }
+        }
+        for (Object plugin : (List<?>) call(project, "getBuildPlugins")) {
+            if (call(plugin, "getArtifactId").equals("maven-toolchains-plugin")) {
+                names.add("maven-toolchains-plugin");
+            }
+        }
+        return names;
+    }
+
+    private boolean isSkipped() {
+        return settings.isOn("skip") || settings.isOn("skipTests") || settings.isOn("skipExec") || settings.isOn("skipITs");
     }
 
     void skip() {
@@ -75,7 +128,7 @@ final class Surefire {
 
     /** Adds arguments, one a line, after the project's own. */
     void addJvmArguments(String lines) {
-        if (lines.isEmpty()) {
+        if (lines == null || lines.isEmpty()) {
             return;
         }
         StringBuilder line = new StringBuilder(argLine() == null ? "" : argLine());

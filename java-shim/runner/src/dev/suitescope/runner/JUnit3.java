@@ -3,6 +3,7 @@ package dev.suitescope.runner;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.HashSet;
@@ -70,7 +71,18 @@ final class JUnit3 extends TestResult {
     }
 
     private boolean wants(Test test) {
-        return selection.wants(host, nameOf(test)) && selection.wantsTags(Collections.emptySet());
+        return selection.wants(host, nameOf(test)) && (!selection.filtersTags() || selection.wantsCategories(categoriesOf(test)));
+    }
+
+    /** JUnit 4 honours categories on a JUnit 3 test's class and method too. */
+    private static Categories categoriesOf(Test test) {
+        Categories categories = Categories.NONE.and(Arrays.asList(test.getClass().getAnnotations()));
+        for (Method method : test.getClass().getMethods()) {
+            if (method.getName().equals(nameOf(test).method) && method.getParameterCount() == 0) {
+                categories = categories.and(Arrays.asList(method.getAnnotations()));
+            }
+        }
+        return categories;
     }
 
     /** JUnit puts a failing stand-in where it could not build a test. */

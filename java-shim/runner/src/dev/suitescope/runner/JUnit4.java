@@ -1,11 +1,6 @@
 package dev.suitescope.runner;
 
-import java.lang.annotation.Annotation;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.junit.runner.Description;
 import org.junit.runner.manipulation.Filter;
@@ -33,7 +28,7 @@ final class JUnit4 extends Filter {
         String factory = Reflect.has(requests, "classWithoutSuiteMethod") ? "classWithoutSuiteMethod" : "aClass";
         Object runner = Reflect.call(Reflect.callStatic(requests, factory, type), "getRunner");
         JUnit4 filter = new JUnit4(host, selection);
-        if (!filter.plan((Description) Reflect.call(runner, "getDescription"), new ArrayList<>())) {
+        if (!filter.plan((Description) Reflect.call(runner, "getDescription"), Categories.NONE)) {
             return;
         }
         if (!filter.unwanted.isEmpty()) {
@@ -55,12 +50,8 @@ final class JUnit4 extends Filter {
     }
 
     /** Notes what to leave out, and says whether anything is left. */
-    private boolean plan(Description description, List<String> outerCategories) {
-        List<String> categories = outerCategories;
-        if (selection.filtersTags()) {
-            categories = new ArrayList<>(outerCategories);
-            addCategories(description.getAnnotations(), categories);
-        }
+    private boolean plan(Description description, Categories outer) {
+        Categories categories = selection.filtersTags() ? outer.and(description.getAnnotations()) : outer;
         boolean wanted = false;
         for (Description child : description.getChildren()) {
             wanted |= plan(child, categories);
@@ -69,7 +60,7 @@ final class JUnit4 extends Filter {
             TestName test = TestName.described(description.getDisplayName());
             boolean isStandIn = test.method.equals("initializationError");
             wanted = isStandIn ? selection.wants(host, new TestName(test.type, "", "")) || test.type.startsWith("org.junit.")
-                    : selection.wants(host, test) && selection.wantsTags(categories);
+                    : selection.wants(host, test) && selection.wantsCategories(categories);
             if (!seen.add(test.key())) {
                 repeated.add(test.key());
             }
@@ -79,22 +70,6 @@ final class JUnit4 extends Filter {
             unwanted.add(description);
         }
         return wanted;
-    }
-
-    private static void addCategories(Collection<Annotation> annotations, List<String> categories) {
-        for (Annotation annotation : annotations) {
-            if (annotation.annotationType().getName().equals("org.junit.experimental.categories.Category")) {
-                Arrays.stream((Class<?>[]) Reflect.call(annotation, "value")).forEach(type -> addSupertypes(type, categories));
-            }
-        }
-    }
-
-    private static void addSupertypes(Class<?> type, List<String> categories) {
-        if (type != null) {
-            categories.add(type.getName());
-            addSupertypes(type.getSuperclass(), categories);
-            Arrays.stream(type.getInterfaces()).forEach(parent -> addSupertypes(parent, categories));
-        }
     }
 
     private final class Listener extends RunListener {

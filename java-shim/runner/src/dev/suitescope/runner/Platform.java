@@ -7,11 +7,18 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Runs a class on the JUnit Platform, 1.0 to 6. Each class is discovered by itself, so a bad one spoils no other. */
 final class Platform {
     private static final String ENGINE = "org.junit.platform.engine.";
     private static final String LAUNCHER = "org.junit.platform.launcher.";
+    /** The engines of the two frameworks that are run directly. */
+    private static final List<String> DIRECT = Arrays.asList("junit-vintage", "testng");
+    /** The segments of Jupiter's unique ids that name the outer class, and each nested one. */
+    private static final Pattern CLASS_SEGMENT = Pattern.compile("/\\[(nested-)?class(?:-template)?:([^]%]*)]");
 
     private final Selection selection;
     private final Object session;
@@ -60,8 +67,10 @@ final class Platform {
         Reflect.call(builder, "selectors", Collections.singletonList(selector));
         // With one test at a time, a hang or an exit has one culprit.
         Reflect.call(builder, "configurationParameter", "junit.jupiter.execution.parallel.enabled", "false");
-        // These two frameworks are run directly.
-        addFilter(builder, "EngineFilter", "excludeEngines", Arrays.asList("junit-vintage", "testng"));
+        addFilter(builder, "EngineFilter", "excludeEngines", DIRECT);
+        addFilter(builder, "EngineFilter", "excludeEngines", selection.excludedEngines);
+        addFilter(builder, "EngineFilter", "includeEngines", selection.includedEngines.stream()
+                .filter(engine -> !DIRECT.contains(engine)).collect(Collectors.toList()));
         addFilter(builder, "TagFilter", "includeTags", selection.includedTags);
         addFilter(builder, "TagFilter", "excludeTags", selection.excludedTags);
         Object filter = Reflect.implement(LAUNCHER + "PostDiscoveryFilter", (method, arguments) -> {
@@ -92,7 +101,7 @@ final class Platform {
             open.push(test);
             Events.start(test, Reflect.call(identifier, "getUniqueId").toString().contains("class-template-invocation"));
         } else if (source(identifier, "ClassSource") != null) {
-            Events.enter((String) Reflect.call(source(identifier, "ClassSource"), "getClassName"));
+            Events.enter(runName(identifier, source(identifier, "ClassSource")));
         }
     }
 
@@ -109,10 +118,21 @@ final class Platform {
     private TestName testOf(Object node) {
         Object method = source(node, "MethodSource");
         if (method != null) {
-            return new TestName((String) Reflect.call(method, "getClassName"), (String) Reflect.call(method, "getMethodName"),
+            return new TestName(runName(node, method), (String) Reflect.call(method, "getMethodName"),
                     (String) Reflect.call(method, "getMethodParameterTypes"));
         }
         return (Boolean) Reflect.call(node, "isTest") ? new TestName(host, Reflect.call(node, "getUniqueId").toString(), "") : null;
+    }
+
+    /** A nested class may be inherited, so it is named through the outer class that is being run. */
+    private static String runName(Object node, Object source) {
+        String name = "";
+        boolean isNested = false;
+        for (Matcher segment = CLASS_SEGMENT.matcher(Reflect.call(node, "getUniqueId").toString()); segment.find(); ) {
+            isNested = segment.group(1) != null;
+            name = isNested ? name + "$" + segment.group(2) : segment.group(2);
+        }
+        return isNested ? name : (String) Reflect.call(source, "getClassName");
     }
 
     private static Object source(Object node, String kind) {

@@ -2,11 +2,10 @@ package dev.suitescope.runner;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -14,6 +13,11 @@ import java.util.stream.Collectors;
 final class Selection {
     final List<String> includedTags = new ArrayList<>();
     final List<String> excludedTags = new ArrayList<>();
+    final List<String> includedEngines = new ArrayList<>();
+    final List<String> excludedEngines = new ArrayList<>();
+    final List<String> suiteFiles = new ArrayList<>();
+    /** Whether categories are named as Surefire names them. */
+    private boolean hasSurefiresRules;
     private final List<Pattern> includedMethods = new ArrayList<>();
     private final List<Pattern> excludedMethods = new ArrayList<>();
     /** Classes that run by themselves, or must not run, and so are left out of a suite that gathers them. */
@@ -46,6 +50,18 @@ final class Selection {
                 break;
             case "tag-exclude":
                 excludedTags.addAll(values);
+                break;
+            case "tag-rules":
+                hasSurefiresRules = values.contains("surefire");
+                break;
+            case "engine-include":
+                includedEngines.addAll(values);
+                break;
+            case "engine-exclude":
+                excludedEngines.addAll(values);
+                break;
+            case "suite-files":
+                suiteFiles.addAll(values);
                 break;
             case "method-include":
                 values.forEach(glob -> includedMethods.add(pattern(glob)));
@@ -83,8 +99,23 @@ final class Selection {
         return !includedTags.isEmpty() || !excludedTags.isEmpty();
     }
 
-    boolean wantsTags(Collection<String> tags) {
-        return (includedTags.isEmpty() || !Collections.disjoint(includedTags, tags)) && Collections.disjoint(excludedTags, tags);
+    boolean wantsCategories(Categories categories) {
+        return wantsTags(name -> categories.include(name, hasSurefiresRules), !categories.isEmpty());
+    }
+
+    /** TestNG takes a group's name for a regular expression. */
+    boolean wantsGroups(String[] groups) {
+        return wantsTags(name -> Arrays.stream(groups).anyMatch(group -> group.equals(name) || group.matches(name)), groups.length > 0);
+    }
+
+    /** Whether the tags are plain lists, which every framework can be given as they are. */
+    boolean hasPlainTags() {
+        return includedTags.stream().allMatch(TagExpression::isPlain) && excludedTags.stream().allMatch(TagExpression::isPlain);
+    }
+
+    private boolean wantsTags(Predicate<String> hasTag, boolean hasAnyTag) {
+        Predicate<String> holds = expression -> TagExpression.holds(expression, hasTag, hasAnyTag);
+        return (includedTags.isEmpty() || includedTags.stream().anyMatch(holds)) && excludedTags.stream().noneMatch(holds);
     }
 
     private boolean passesMethodFilters(TestName test) {

@@ -42,7 +42,7 @@ final class TestNg {
             began = false;
             runTogether(classes);
         } catch (Throwable failure) {
-            if (began || classes.size() == 1) {
+            if (began || classes.size() == 1 || !selection.suiteFiles.isEmpty()) {
                 classes.forEach(type -> Events.broken(type.getName(), failure));
             } else {
                 classes.forEach(type -> runOrSplit(Collections.singletonList(type)));
@@ -56,11 +56,19 @@ final class TestNg {
         }
         Object testNg = Reflect.create(Reflect.type("org.testng.TestNG"), false);
         Reflect.call(testNg, "setVerbose", 0);
-        Reflect.call(testNg, "setTestClasses", (Object) classes.toArray(new Class<?>[0]));
-        if (!selection.includedTags.isEmpty()) {
+        if (selection.suiteFiles.isEmpty()) {
+            Reflect.call(testNg, "setTestClasses", (Object) classes.toArray(new Class<?>[0]));
+        } else {
+            Reflect.call(testNg, "setTestSuites", selection.suiteFiles);
+            // With one test at a time, a hang or an exit has one culprit.
+            Reflect.call(testNg, "setParallel", "none");
+            Reflect.call(testNg, "setThreadCount", 1);
+        }
+        // TestNG knows no operators, so select() applies an expression.
+        if (selection.hasPlainTags() && !selection.includedTags.isEmpty()) {
             Reflect.call(testNg, "setGroups", String.join(",", selection.includedTags));
         }
-        if (!selection.excludedTags.isEmpty()) {
+        if (selection.hasPlainTags() && !selection.excludedTags.isEmpty()) {
             Reflect.call(testNg, "setExcludedGroups", String.join(",", selection.excludedTags));
         }
         Reflect.call(testNg, "addListener", Reflect.implement("org.testng.IMethodInterceptor",
@@ -79,10 +87,10 @@ final class TestNg {
                 Object method = Reflect.call(instance, "getMethod");
                 TestName test = nameOf(method);
                 boolean isNeeded = needed.contains(test.type + "." + test.method) || needed.contains(test.method);
-                for (String group : (String[]) Reflect.call(method, "getGroups")) {
-                    isNeeded |= needed.contains(group);
-                }
-                if ((isNeeded && !selection.isSettled(test) || selection.wants(test.type, test)) && kept.add(instance)) {
+                String[] groups = (String[]) Reflect.call(method, "getGroups");
+                isNeeded |= Arrays.stream(groups).anyMatch(needed::contains);
+                boolean isWanted = selection.wants(test.type, test) && (selection.hasPlainTags() || selection.wantsGroups(groups));
+                if ((isNeeded && !selection.isSettled(test) || isWanted) && kept.add(instance)) {
                     Collections.addAll(needed, (String[]) Reflect.call(method, "getMethodsDependedUpon"));
                     Collections.addAll(needed, (String[]) Reflect.call(method, "getGroupsDependedUpon"));
                 }
