@@ -1,0 +1,99 @@
+//! The one check that every project goes through.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use crate::project::{Project, Settings};
+use crate::reports::{self, Reported};
+use crate::results::{self, Coverage, Evolution, Summary, Test, Tests};
+use crate::scratch::Scratch;
+use crate::tally::{self, Tally, Verdict};
+
+/// Each way in which suitescope differs from the project's build. An error means that there was nothing to compare.
+pub fn differences(project: &Project, program: PathBuf) -> Result<Vec<String>, String> {
+    let settings = &project.settings;
+    let scratch = Scratch::new(project, program);
+    let reported = plain_build(&scratch, settings)?;
+
+    let mut differences = run(&scratch, settings)?;
+    let Tests { tests, not_run } = results::parse("tests", &scratch.read_with("tests"))?;
+    differences.extend(tally::differences(&reported, &tests));
+    differences.extend(not_run.iter().map(|class| format!("`tests` lists {class} as not run")));
+    differences.extend(missed_lines(&scratch, settings)?);
+    if settings.evolve {
+        differences.extend(evolve(&scratch, &tests).unwrap_or_else(|error| vec![error]));
+    }
+    Ok(differences)
+}
+
+/// The tests in the reports of a build without suitescope.
+fn plain_build(scratch: &Scratch, settings: &Settings) -> Result<Vec<Reported>, String> {
+    let done = scratch.plain_build();
+    let reported = reports::read(&scratch.folder());
+    let mut total = Tally::default();
+    reported.iter().for_each(|test| total.add(test.verdict));
+    if total.tests == 0 || total.failed != settings.failing {
+        let expected = settings.failing;
+        return Err(format!("the plain build has {total}, but {expected} must fail:\n{}{}", done.stdout, done.stderr));
+    }
+    Ok(reported)
+}
+
+/// Records the profile, and checks what `run` itself says.
+fn run(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>, String> {
+    let done = scratch.build_with(&["run"]);
+    let Summary { incomplete } = results::parse("run", &done)?;
+    let mut differences: Vec<_> = incomplete.iter().map(|reason| format!("`run` is incomplete: {reason}")).collect();
+    let expected = if settings.failing > 0 { 3 } else { 0 };
+    if done.code != expected {
+        differences.push(format!("`run` exits with {}, not {expected}", done.code));
+    }
+    Ok(differences)
+}
+
+fn missed_lines(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>, String> {
+    let Coverage { files } = results::parse("coverage", &scratch.read_with("coverage"))?;
+    let mut differences = Vec::new();
+    for (name, lines) in &settings.covered {
+        let is_covered = |line| files.iter().any(|file| file.file == *name && file.covered_lines.contains(line));
+        let missed: Vec<_> = lines.iter().filter(|line| !is_covered(*line)).collect();
+        if !missed.is_empty() {
+            differences.push(format!("{name}: lines {missed:?} ran, and are not covered"));
+        }
+    }
+    Ok(differences)
+}
+
+/// Holds suitescope's runner against the build. `evolve` has a row for each method, and the reports do not tell which
+/// cases make a method. So `recorded`, which has been held against them, stands in for the reports.
+fn evolve(scratch: &Scratch, recorded: &[Test]) -> Result<Vec<String>, String> {
+    let done = scratch.build_with(&["evolve", ".", "."]);
+    let Evolution { pairs: [pair] } = results::parse("evolve", &done)?;
+    if done.code != 0 {
+        return Err(format!("`evolve` exits with {}: {}", done.code, pair.error.unwrap_or(done.stderr)));
+    }
+    let under_build = by_method(recorded);
+    let under_runner: BTreeMap<_, _> = (pair.tests.iter())
+        .filter_map(|test| Some((test.id.as_str(), results::verdict(test.outcomes.new_on_new.as_ref()?))))
+        .collect();
+
+    let word = |verdict: Option<&Verdict>| verdict.map_or("is absent", |verdict| verdict.word());
+    let mut differences = Vec::new();
+    for method in under_build.keys().chain(under_runner.keys()).collect::<BTreeSet<_>>() {
+        let (build, runner) = (under_build.get(method), under_runner.get(method));
+        if build != runner {
+            differences.push(format!("{method} {} under `run`, and {} under `evolve`", word(build), word(runner)));
+        }
+    }
+    Ok(differences)
+}
+
+/// Each test method's worst verdict over its cases.
+fn by_method(tests: &[Test]) -> BTreeMap<&str, Verdict> {
+    let mut methods = BTreeMap::new();
+    for test in tests {
+        let worst = methods.entry(test.method()).or_insert(Verdict::Skipped);
+        *worst = test.verdict().max(*worst);
+    }
+    methods
+}
