@@ -1,27 +1,24 @@
 //! The one check that every project goes through.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
-use crate::project::{Project, Settings};
+use crate::project::Settings;
 use crate::reports::{self, Reported};
 use crate::results::{self, Coverage, Evolution, Summary, Test, Tests};
 use crate::scratch::Scratch;
 use crate::tally::{self, Tally, Verdict};
 
 /// Each way in which suitescope differs from the project's build. An error means that there was nothing to compare.
-pub fn differences(project: &Project, program: PathBuf) -> Result<Vec<String>, String> {
-    let settings = &project.settings;
-    let scratch = Scratch::new(project, program);
-    let reported = plain_build(&scratch, settings)?;
+pub fn differences(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>, String> {
+    let reported = plain_build(scratch, settings)?;
 
-    let mut differences = run(&scratch, settings)?;
+    let mut differences = run(scratch, settings)?;
     let Tests { tests, not_run } = results::parse("tests", &scratch.read_with("tests"))?;
     differences.extend(tally::differences(&reported, &tests));
     differences.extend(not_run.iter().map(|class| format!("`tests` lists {class} as not run")));
-    differences.extend(missed_lines(&scratch, settings)?);
+    differences.extend(missed_lines(scratch, settings)?);
     if settings.evolve {
-        differences.extend(evolve(&scratch, &tests).unwrap_or_else(|error| vec![error]));
+        differences.extend(evolve(scratch, &tests).unwrap_or_else(|error| vec![error]));
     }
     Ok(differences)
 }

@@ -12,12 +12,13 @@ mod support;
 mod tally;
 mod tool;
 
-use std::env;
 use std::process::ExitCode;
+use std::{env, mem};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 
 use project::Project;
+use scratch::Scratch;
 
 fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
@@ -42,10 +43,13 @@ fn test(project: &Project) -> Result<Completion, Failed> {
         }
         Err(needs) => return Ok(Completion::ignored_with(format!("it needs {needs}"))),
     };
-    let differences = check::differences(project, program)?;
+    let scratch = Scratch::new(project, program);
+    let differences = check::differences(&scratch, &project.settings).unwrap_or_else(|error| vec![error]);
     if differences.is_empty() {
-        Ok(Completion::Completed)
-    } else {
-        Err(format!("{}\n- {}", project.settings.about, differences.join("\n- ")).into())
+        return Ok(Completion::Completed);
     }
+    let (about, list, folder) = (&project.settings.about, differences.join("\n- "), scratch.folder());
+    // Not dropped, so that its logs and reports can be read.
+    mem::forget(scratch);
+    Err(format!("{about}\n- {list}\nThe copy is kept in {}", folder.display()).into())
 }

@@ -35,8 +35,11 @@ impl Test {
         verdict(&self.outcome)
     }
 
+    /// The id of a test with no method starts with its engine, and may name a class after that:
+    /// `archunit#[class:com.acme.Rules]/[field:noCycles]`.
     pub fn class(&self) -> &str {
-        self.id.split_once('#').map_or(&self.id, |(class, _)| class)
+        let (head, rest) = self.id.split_once('#').unwrap_or((&self.id, ""));
+        rest.strip_prefix("[class:").and_then(|open| open.split_once(']')).map_or(head, |(class, _)| class)
     }
 
     /// Its id without the numbers of a case, such as `[2][1]`.
