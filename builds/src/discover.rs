@@ -13,6 +13,10 @@ use crate::filter::{class_names, test_filter};
 /// The ids of the engines that stand for JUnit 3 and 4, and for TestNG, whether or not they run through the Platform.
 pub(crate) const JUNIT_ENGINE: &str = "junit-vintage";
 pub(crate) const TESTNG_ENGINE: &str = "testng";
+const ENGINE_SERVICES: &str = "META-INF/services/org.junit.platform.engine.TestEngine";
+/// The packages of the engines that are known to mark their test classes.
+const MARKING_ENGINES: [&str; 5] =
+    ["org.junit.", "org.spockframework.", "net.jqwik.", "com.tngtech.archunit.", "io.cucumber."];
 const TESTABLE: &str = "org.junit.platform.commons.annotation.Testable";
 /// Jupiter's own are known by name, as their jar may have to be fetched first.
 const JUPITER: [&str; 6] = ["Test", "TestFactory", "TestTemplate", "RepeatedTest", "ParameterizedTest", "Nested"];
@@ -78,6 +82,19 @@ impl ClassPath {
         self.find(name).map(|(_, bytes)| bytes)
     }
 
+    /// Whether it has an engine of the JUnit Platform whose tests may not be marked as `@Testable`.
+    fn has_other_engine(&self) -> bool {
+        let lists = self.0.iter().filter_map(|root| root.read(ENGINE_SERVICES).ok()?);
+        let is_other = |engine: &str| {
+            !engine.is_empty()
+                && !engine.starts_with('#')
+                && !MARKING_ENGINES.iter().any(|known| engine.starts_with(known))
+        };
+        lists
+            .map(|list| String::from_utf8_lossy(&list).into_owned())
+            .any(|list| list.lines().map(str::trim).any(is_other))
+    }
+
     pub(crate) fn find(&self, class: &str) -> Option<(&Root, Vec<u8>)> {
         let file = format!("{}.class", class.replace('.', "/"));
         self.0.iter().find_map(|root| Some((root, root.read(&file).ok()??)))
@@ -85,7 +102,7 @@ impl ClassPath {
 }
 
 pub(crate) fn discover(tests: &[PathBuf], path: &ClassPath) -> Result<Vec<TestClass>> {
-    let mut finder = Finder { path, outlines: HashMap::new() };
+    let mut finder = Finder { path, has_other_engine: path.has_other_engine(), outlines: HashMap::new() };
     Ok(class_names(tests)?.into_iter().filter_map(|name| finder.test_class(name)).collect())
 }
 
@@ -142,6 +159,7 @@ impl Outline {
 
 struct Finder<'a> {
     path: &'a ClassPath,
+    has_other_engine: bool,
     outlines: HashMap<String, Option<Rc<Outline>>>,
 }
 
@@ -150,7 +168,7 @@ impl Finder<'_> {
         let own = self.outline(&name)?;
         let outer = name.rsplit_once('$').and_then(|(outer, _)| self.outline(outer));
         let is_abstract = own.access & (access::ABSTRACT | access::INTERFACE) != 0 && !own.runs_enclosed;
-        if is_abstract || own.needs_outer || outer.is_some_and(|outer| outer.runs_enclosed) {
+        if is_abstract || own.needs_outer || outer.as_ref().is_some_and(|outer| outer.runs_enclosed) {
             return None;
         }
         let family = self.reachable(&name, |outline| outline.supertypes.clone());
@@ -173,7 +191,11 @@ impl Finder<'_> {
             frameworks.push(Framework::JUnit4);
         }
         let with_inner = self.reachable(&name, |outline| [&outline.supertypes[..], &outline.inner_classes].concat());
-        if annotations_in(&with_inner).iter().any(|annotation| self.marks_platform_test(annotation)) {
+        // Only the engine itself knows its tests, and Kotest's bear no mark.
+        let may_be_other_engines = self.has_other_engine && outer.is_none() && frameworks.is_empty();
+        if may_be_other_engines
+            || annotations_in(&with_inner).iter().any(|annotation| self.marks_platform_test(annotation))
+        {
             frameworks.push(Framework::Platform);
         }
         let test_ng: Vec<_> = used.iter().filter_map(|name| name.strip_prefix("org.testng.annotations.")).collect();

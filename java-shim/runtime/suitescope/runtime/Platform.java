@@ -65,7 +65,7 @@ final class Platform {
             if (event == STARTED) {
                 Tests.enter(Scope.NESTED, "", descriptor);
             } else if (event == FINISHED) {
-                Scopes.leave(descriptor);
+                Scopes.leave(Scopes.keyEqualTo(descriptor));
             }
         } else if (event == STARTED) {
             started(adapter, descriptor, nameOf(descriptor, id));
@@ -101,7 +101,8 @@ final class Platform {
         if (status.equals("FAILED") && thrown == null) {
             thrown = new Throwable("the engine gave no reason");
         }
-        Scope test = Scopes.findTest(adapter, descriptor, false);
+        // Kotest ends a test with another descriptor than it began it with, though an equal one.
+        Scope test = Scopes.findTest(adapter, descriptor, true);
         if (test != null) {
             if (thrown != null) {
                 Tests.fail(test, thrown);
@@ -118,7 +119,7 @@ final class Platform {
                 Tests.alone(name, thrown);
             }
         }
-        Tests.leaveRun(descriptor);
+        Tests.leaveRun(Scopes.keyEqualTo(descriptor));
     }
 
     private static Object get(Getter optional, Object target) {
@@ -129,12 +130,14 @@ final class Platform {
     private static Name nameOf(Object descriptor, String id) {
         Object method = null;
         String className = "";
+        // Kotest's tests nest, and each has a name of its own in place of a method.
+        boolean takesInnermost = id.startsWith("[engine:kotest]", id.lastIndexOf("[engine:"));
         // It stops at the engine: above that may be a suite, which has a class of its own.
         Object node = descriptor;
         for (int at = id.lastIndexOf("[engine:"); node != null && (at = id.indexOf("]/[", at + 1)) >= 0; ) {
             Object source = get(SOURCE, node);
             String kind = source == null ? "" : source.getClass().getName();
-            if (kind.endsWith(".MethodSource")) {
+            if (kind.endsWith(".MethodSource") && (method == null || !takesInnermost)) {
                 method = source;
                 className = "";
             } else if (kind.endsWith(".ClassSource") && className.isEmpty()) {

@@ -161,6 +161,16 @@ final class Scopes {
         return scope;
     }
 
+    /** The key of this thread's innermost scope whose key equals this one; else this one. */
+    static Object keyEqualTo(Object key) {
+        for (Scope scope = Lanes.current().top; scope != null; scope = scope.below) {
+            if (scope.key == key || key.equals(scope.key)) {
+                return scope.key;
+            }
+        }
+        return key;
+    }
+
     /** Pops the scope that {@link #find} finds, and returns it. */
     static Scope leave(Object key) {
         Scope scope = find(key);
