@@ -1,17 +1,23 @@
-"""Times the commands on two generated suites, one ten times the other, each with as many methods as tests."""
+"""Times the commands on two generated suites, one ten times the other, each with as many methods as tests.
+
+Then collects the recordings of 10 and of 100 JVMs that ran the same tests.
+"""
 
 import json
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from common import JUNIT4, Cost, in_turns, jars, measure, median_mb, median_seconds, table
+from common import JUNIT4, Cost, agent_option, in_turns, jars, measure, median_mb, median_seconds, table
 
 SIZES = (10_000, 100_000)
 PER_CLASS = 100
+JVMS = (10, 100)
+CLASSES_PER_JVM = 300
 # These take milliseconds, so they get nine rounds.
 QUICK = ("similar", "show", "covering", "compare")
 COMMANDS = {
@@ -59,13 +65,14 @@ def test_class(number: int, classes: int, is_new: bool) -> str:
     return f"public class T{number}Test {{\n{''.join(tests)}}}\n"
 
 
-def generate(folder: Path, size: int) -> None:
-    """Writes and compiles `old.toml` and `new.toml`, which share their program."""
-    classes, libraries = size // PER_CLASS, jars(JUNIT4)
+def program(classes: int) -> dict[str, str]:
     core = "".join(f"  static int c{c}(int x) {{ return x + {c}; }}\n" for c in range(10))
-    sources = {"main": {"Core": f"class Core {{\n{core}}}\n"} | {f"T{n}": program_class(n) for n in range(classes)}}
-    for version in ("old", "new"):
-        sources[version] = {f"T{n}Test": test_class(n, classes, version == "new") for n in range(classes)}
+    return {"Core": f"class Core {{\n{core}}}\n"} | {f"T{n}": program_class(n) for n in range(classes)}
+
+
+def compile_parts(folder: Path, sources: dict[str, dict[str, str]]) -> None:
+    """Compiles each part into `PART-classes`. The first must be `main`."""
+    libraries = jars(JUNIT4)
     for part, texts in sources.items():
         (folder / part).mkdir(parents=True)
         for name, text in texts.items():
@@ -77,6 +84,15 @@ def generate(folder: Path, size: int) -> None:
             cwd=folder,
             check=True,
         )
+
+
+def generate(folder: Path, size: int) -> None:
+    """Writes and compiles `old.toml` and `new.toml`, which share their program."""
+    classes, libraries = size // PER_CLASS, jars(JUNIT4)
+    sources = {"main": program(classes)}
+    for version in ("old", "new"):
+        sources[version] = {f"T{n}Test": test_class(n, classes, version == "new") for n in range(classes)}
+    compile_parts(folder, sources)
     for version in ("old", "new"):
         (folder / f"{version}.toml").write_text(
             f'program = ["main-classes"]\nprogram-sources = ["main"]\ntests = ["{version}-classes"]\n'
@@ -94,6 +110,33 @@ def contender(binary: Path, folder: Path, command: str) -> Callable[[], Cost]:
     return once
 
 
+def many_jvms(binary: Path, folder: Path) -> None:
+    """One test for each class runs a tenth of its methods. Copies of that JVM's recording stand for the others."""
+    calls = "".join(f" it.m{m}({m});" for m in range(0, PER_CLASS, 10))
+    numbers = range(CLASSES_PER_JVM)
+    tests = (f"  @org.junit.Test public void t{n}() {{ T{n} it = new T{n}();{calls} }}\n" for n in numbers)
+    suite = f"public class AllTest {{\n{''.join(tests)}}}\n"
+    compile_parts(folder, {"main": program(CLASSES_PER_JVM), "new": {"AllTest": suite}})
+    agent = agent_option(binary, dir=folder / "one", program=folder / "main-classes", tests=folder / "new-classes")
+    path = os.pathsep.join(map(str, ["main-classes", "new-classes", *jars(JUNIT4)]))
+    measure(["java", agent, "-cp", path, "org.junit.runner.JUnitCore", "AllTest"], folder)
+    (recording,) = (folder / "one/recordings").iterdir()
+    contenders = {}
+    for count in JVMS:
+        recordings = folder / str(count) / ".suitescope/recordings"
+        recordings.mkdir(parents=True)
+        for number in range(count):
+            shutil.copy(recording, recordings / f"{number}-{recording.name}")
+        contenders[str(count)] = contender(binary, folder / str(count), "collect --again")
+    heads = ["command", *(f"{count} JVMs" for count in JVMS), "time grows", "memory grows"]
+    table(heads, [["collect", *growth(*in_turns(contenders, 1).values())]])
+
+
+def growth(small: list[Cost], large: list[Cost]) -> list[str]:
+    cells = [f"{median_seconds(runs):.3f} s, {median_mb(runs):.0f} MB" for runs in (small, large)]
+    return [*cells, *(f"{of(large) / of(small):.1f}" for of in (median_seconds, median_mb))]
+
+
 def run(binary: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folders = {str(size): Path(scratch, str(size)) for size in SIZES}
@@ -102,9 +145,8 @@ def run(binary: Path) -> None:
 
         def row(name: str) -> list[str]:
             contenders = {size: contender(binary, folder, COMMANDS[name]) for size, folder in folders.items()}
-            small, large = in_turns(contenders, 9 if name in QUICK else 1).values()
-            cells = [f"{median_seconds(runs):.3f} s, {median_mb(runs):.0f} MB" for runs in (small, large)]
-            return [name, *cells, *(f"{of(large) / of(small):.1f}" for of in (median_seconds, median_mb))]
+            return [name, *growth(*in_turns(contenders, 9 if name in QUICK else 1).values())]
 
         sizes = [f"{size:,} tests and methods" for size in SIZES]
         table(["command", *sizes, "time grows", "memory grows"], map(row, COMMANDS))
+        many_jvms(binary, Path(scratch, "jvms"))

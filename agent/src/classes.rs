@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use dashmap::DashMap;
 use memchr::memmem;
 use rustc_hash::FxBuildHasher;
-use suitescope_classfile::{Assertions, ClassFile, ClassFilter, Code, binary_name, text};
-use suitescope_recording::{LoadedClass, Measure, Options, Record};
+use suitescope_classfile::{Assertions, ClassFile, ClassFilter, Code, aspectj, binary_name, text};
+use suitescope_recording::{Bypass, LoadedClass, Measure, Options, Record};
 
+use crate::project::{Found, Origin};
 use crate::rewrite::{self, Treatment};
 use crate::session::{Session, lock};
 use crate::shim;
@@ -44,17 +45,21 @@ impl Classes {
 }
 
 /// The bytes to load in place of `bytes`, if any. `origin` is the root that the class's code source names.
-pub fn transform(session: &Session, name: &[u8], origin: crate::project::Origin, bytes: &[u8]) -> Option<Vec<u8>> {
+pub fn transform(session: &Session, name: &[u8], origin: Origin, bytes: &[u8]) -> Option<Vec<u8>> {
     let is_ours = |bytes| memmem::find(bytes, shim::PREFIX.as_bytes()).is_some();
+    let found = session.project.locate(&text(name), origin, bytes, &session.log);
     // Redefinition can hand our own work back.
-    let found = session.project.locate(&text(name), origin, bytes);
     if (found.is_none() && !rewrite::is_hooked(name)) || is_ours(bytes) {
         return None;
     }
     let received = ClassFile::parse(bytes).inspect_err(|error| {
         session.log.notice(format_args!("{} was left as it is: {error}", binary_name(name)));
+        session.project.note_bypass(&text(name), Bypass::Malformed, &session.log);
     });
     let received = received.ok()?;
+    for aspect in aspectj::inlined_aspects(&received) {
+        session.project.note_bypass(&text(aspect), Bypass::InlinedAdvice, &session.log);
+    }
     let measured = found.and_then(|found| measure(session, &found, &received));
     // A framework's own suite has its classes both measured and hooked.
     let hooked = rewrite::is_hooked(name).then(|| {
@@ -65,12 +70,12 @@ pub fn transform(session: &Session, name: &[u8], origin: crate::project::Origin,
     hooked.flatten().or(measured)
 }
 
-fn measure(session: &Session, found: &crate::project::Found, received: &ClassFile) -> Option<Vec<u8>> {
+fn measure(session: &Session, found: &Found, received: &ClassFile) -> Option<Vec<u8>> {
     let Session { classes, project, log, .. } = session;
     let compiled = found.compiled.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok());
     let original = compiled.as_ref().unwrap_or(received);
     let mut find_assertions = |code: &Code| lock(&classes.assertions).find(project, received, code);
-    if !found.is_tests && !classes.filter.admits(&binary_name(received.name)) {
+    if !found.is_tests && !classes.filter.admits(&binary_name(original.name)) {
         return rewrite::class(original, received, 0, Treatment::Excluded).0;
     }
 

@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::probe::is_listed;
-use suitescope_classfile::{ClassFile, ClassFilter, Root, binary_name, class_in, text};
+use suitescope_classfile::{ClassFile, ClassFilter, Root, binary_name, class_in, text, variant};
 use suitescope_profile::{
     Class, ClassIndex, Method, MethodIndex, ModuleIndex, Profile, Role, SourceFile, content_hash,
 };
 
-use crate::jvm::JvmRun;
+use crate::jvm::{JvmClass, JvmRun};
 use crate::modules::Modules;
+use crate::recorded::RecordedClass;
 
+#[derive(Default)]
 pub struct Inventory {
     pub classes: Vec<Class>,
     pub files: Vec<SourceFile>,
@@ -29,20 +32,66 @@ pub struct Inventory {
 /// A class file, before copies of it are folded into one.
 struct Candidate {
     class: Class,
-    source: String,
-    /// The run and the position there, if it was loaded.
-    loaded_as: Option<(usize, usize)>,
+    source: Source,
+    /// Its position in [`Loaded::distinct`], if it was loaded.
+    loaded_as: Option<usize>,
 }
 
-fn candidate(bytes: Vec<u8>, module: ModuleIndex, role: Role, loaded_as: Option<(usize, usize)>) -> Option<Candidate> {
+/// The file that a class was compiled from.
+struct Source {
+    path: String,
+    /// The release of Java that the class is a variant for. Each release has sources of its own.
+    release: Option<u32>,
+}
+
+/// The classes that the runs loaded, each once.
+#[derive(Default)]
+struct Loaded<'r> {
+    distinct: Vec<(&'r RecordedClass, ModuleIndex, Role)>,
+    /// By run, and then by position in [`JvmRun::classes`]: a position in `distinct`.
+    by_run: Vec<Vec<Option<u32>>>,
+}
+
+impl<'r> Loaded<'r> {
+    fn by(runs: &'r [JvmRun], modules: &Modules) -> Self {
+        let (mut loaded, mut position_of) = (Self::default(), FxHashMap::default());
+        for run in runs {
+            let roots: Vec<_> = run.roots.iter().map(|(path, _)| modules.find(path)).collect();
+            let position = |class: &'r JvmClass| {
+                let (_, module, role) = modules.roots[roots[class.root as usize]?];
+                // What the agent took for tests has no probes, whatever the build says.
+                let role = if run.roots[class.root as usize].1 { Role::Test } else { role };
+                Some(*position_of.entry((Arc::as_ptr(&class.recorded), module, role)).or_insert_with(|| {
+                    loaded.distinct.push((&class.recorded, module, role));
+                    loaded.distinct.len() as u32 - 1
+                }))
+            };
+            let positions = run.classes.iter().map(position).collect();
+            loaded.by_run.push(positions);
+        }
+        loaded
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        let of = |(position, &(class, module, role)): (usize, &(&RecordedClass, ModuleIndex, Role))| {
+            let mut found = candidate(class.bytes.clone(), module, role, Some(position))?;
+            found.source.release = variant::release_of(&class.entry);
+            Some(found)
+        };
+        self.distinct.par_iter().enumerate().filter_map(of).collect()
+    }
+}
+
+fn candidate(bytes: Vec<u8>, module: ModuleIndex, role: Role, loaded_as: Option<usize>) -> Option<Candidate> {
     let parsed = ClassFile::parse(&bytes).ok()?;
-    let (name, source) = (binary_name(parsed.name), parsed.source_path());
+    let (name, source) = (binary_name(parsed.name), Source { path: parsed.source_path(), release: None });
     Some(Candidate { class: Class { name, role, module, file: 0, bytes }, source, loaded_as })
 }
 
 impl Inventory {
     pub fn take(modules: &Modules, runs: &[JvmRun], earlier: &[Class], notices: &mut Vec<String>) -> Self {
-        let mut candidates = loaded_classes(modules, runs);
+        let loaded = Loaded::by(runs, modules);
+        let mut candidates = loaded.candidates();
         let filters: Vec<_> = runs.iter().map(|run| ClassFilter::new(&run.jvm.include, &run.jvm.exclude)).collect();
         let mut known: FxHashSet<_> =
             candidates.iter().map(|c| (c.class.module, c.class.role, c.class.name.clone())).collect();
@@ -64,10 +113,8 @@ impl Inventory {
             (&a.class.name, a.class.role, a.class.module).cmp(&(&b.class.name, b.class.role, b.class.module))
         });
 
-        let loaded = runs.iter().map(|run| vec![None; run.classes.len()]).collect();
-        let (classes, files, methods, method_at, test_classes) = Default::default();
-        let mut inventory = Self { classes, files, methods, method_at, loaded, test_classes };
-        let sources = inventory.fold_copies(candidates);
+        let mut inventory = Self::default();
+        let sources = inventory.fold_copies(candidates, &loaded);
         inventory.list_files(&sources, modules);
         inventory.list_methods();
         inventory
@@ -78,16 +125,17 @@ impl Inventory {
         from.iter().take_while(|class| class.name == name).any(|class| class.role == Role::Test)
     }
 
-    /// Returns the source path of each class.
-    fn fold_copies(&mut self, candidates: Vec<Candidate>) -> Vec<String> {
+    /// Returns the source of each class.
+    fn fold_copies(&mut self, candidates: Vec<Candidate>, loaded: &Loaded) -> Vec<Source> {
         let mut sources = Vec::new();
+        let mut class_of = vec![None; loaded.distinct.len()];
         for Candidate { class, source, loaded_as } in candidates {
             let mut namesakes =
                 (self.classes.iter().enumerate().rev()).take_while(|(_, other)| other.name == class.name);
             let same = namesakes.find(|(_, other)| other.role == class.role && other.bytes == class.bytes);
             let index = same.map_or(self.classes.len(), |(index, _)| index) as ClassIndex;
-            if let Some((run, position)) = loaded_as {
-                self.loaded[run][position] = Some(index);
+            if let Some(position) = loaded_as {
+                class_of[position] = Some(index);
             }
             self.test_classes.extend((class.role == Role::Test).then_some((class.module, index)));
             if index as usize == self.classes.len() {
@@ -96,28 +144,32 @@ impl Inventory {
             }
         }
         self.test_classes.dedup();
+        let classes_of = |run: &Vec<Option<u32>>| run.iter().map(|&position| class_of[position? as usize]).collect();
+        self.loaded = loaded.by_run.iter().map(classes_of).collect();
         sources
     }
 
-    fn list_files(&mut self, sources: &[String], modules: &Modules) {
+    fn list_files(&mut self, sources: &[Source], modules: &Modules) {
+        let paths = shown_paths(sources);
         // Coverage is by path, so a program file is one file even if two modules have it. Twin tests keep their own.
         let key = |class: &Class, path| (path, class.role, (class.role == Role::Test).then_some(class.module));
         let mut files = BTreeMap::new();
-        for (class, path) in self.classes.iter().zip(sources) {
-            files.entry(key(class, path)).or_insert(class.module);
+        for ((class, path), source) in self.classes.iter().zip(&paths).zip(sources) {
+            files.entry(key(class, path)).or_insert((class.module, source));
         }
         let index_of: FxHashMap<_, _> = files.keys().copied().zip(0..).collect();
-        for (class, path) in self.classes.iter_mut().zip(sources) {
+        for (class, path) in self.classes.iter_mut().zip(&paths) {
             class.file = index_of[&key(class, path)];
         }
 
         let open = |paths: &[PathBuf]| paths.iter().filter_map(|path| Root::open(path).ok()).collect::<Vec<_>>();
         let roots: Vec<_> =
             modules.build.modules.iter().map(|m| [open(&m.program_sources), open(&m.test_sources)]).collect();
-        let locate = |((path, role, _), module): ((&String, Role, _), ModuleIndex)| {
+        let locate = |((path, role, _), (module, source)): ((&String, Role, _), (ModuleIndex, &Source))| {
             // A module that is test code as a whole keeps its sources with the program's.
             let [program, tests] = &roots[module as usize];
-            let mut candidates = tests.iter().filter(|_| role == Role::Test).chain(program);
+            let candidates = tests.iter().filter(|_| role == Role::Test).chain(program);
+            let mut candidates = candidates.filter(|root| source.may_be_in(root));
             let found = candidates.find_map(|root| Some((root.path().into(), content_hash(&root.read(path).ok()??))));
             SourceFile { path: path.clone(), role, module, found, methods: Vec::new() }
         };
@@ -151,6 +203,20 @@ impl Inventory {
         }
     }
 
+    /// The method that has this position in a class's file, if it is listed.
+    pub fn method_in(&self, class: ClassIndex, position: usize) -> Option<MethodIndex> {
+        *self.method_at[class as usize].get(position)?
+    }
+
+    /// The program's classes of this name: the module's own, or else those of other modules.
+    pub fn program_classes(&self, module: ModuleIndex, name: &str) -> Vec<ClassIndex> {
+        let first = self.classes.partition_point(|class| class.name.as_str() < name);
+        let namesakes = (first as ClassIndex..).zip(&self.classes[first..]).take_while(|(_, class)| class.name == name);
+        let program = namesakes.filter(|(_, class)| class.role == Role::Program);
+        let has_own = program.clone().any(|(_, class)| class.module == module);
+        program.filter(|(_, class)| class.module == module || !has_own).map(|(index, _)| index).collect()
+    }
+
     /// The class file of this name that a module's tests would load: its own, or else another module's.
     pub fn bytes_of(&self, module: ModuleIndex, name: &str) -> Option<&[u8]> {
         let first = self.classes.partition_point(|class| class.name.as_str() < name);
@@ -163,18 +229,24 @@ impl Inventory {
     }
 }
 
-fn loaded_classes(modules: &Modules, runs: &[JvmRun]) -> Vec<Candidate> {
-    let of_run = |(number, run): (usize, &JvmRun)| {
-        let roots: Vec<_> = run.roots.iter().map(|(path, _)| modules.find(path)).collect();
-        let one = |(position, class): (usize, &suitescope_recording::LoadedClass)| {
-            let (_, module, role) = modules.roots[roots[class.root as usize]?];
-            // What the agent took for tests has no probes, whatever the build says.
-            let role = if run.roots[class.root as usize].1 { Role::Test } else { role };
-            candidate(class.bytes.to_vec(), module, role, Some((number, position)))
-        };
-        run.classes.par_iter().enumerate().filter_map(one).collect::<Vec<_>>()
+impl Source {
+    /// A variant's sources are in a folder such as `java11`. Those of its base would show the wrong lines.
+    fn may_be_in(&self, root: &Root) -> bool {
+        self.release.is_none_or(|release| root.path().to_string_lossy().ends_with(&release.to_string()))
+    }
+}
+
+/// The path of each source in the profile. A variant goes by its release only where its lines would mix with others'.
+fn shown_paths(sources: &[Source]) -> Vec<String> {
+    let mut oldest = FxHashMap::<&str, Option<u32>>::default();
+    for source in sources {
+        oldest.entry(&source.path).and_modify(|known| *known = source.release.min(*known)).or_insert(source.release);
+    }
+    let shown = |source: &Source| match source.release {
+        Some(release) if oldest[&*source.path] != source.release => variant::path(release, &source.path),
+        _ => source.path.clone(),
     };
-    runs.iter().enumerate().flat_map(of_run).collect()
+    sources.iter().map(shown).collect()
 }
 
 fn unloaded_classes(
@@ -200,4 +272,22 @@ fn unloaded_classes(
             .filter(|found| Some(&found.class.name) == class_in(entry).as_ref())
     });
     found.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Source, shown_paths};
+
+    #[track_caller]
+    fn check(releases: &[Option<u32>], expected: &[&str]) {
+        let sources: Vec<_> = releases.iter().map(|&release| Source { path: "a/B.java".into(), release }).collect();
+        assert_eq!(shown_paths(&sources), expected);
+    }
+
+    #[test]
+    fn the_lines_of_two_releases_never_share_a_file() {
+        check(&[Some(11), Some(11)], &["a/B.java", "a/B.java"]);
+        check(&[Some(11), None], &["META-INF/versions/11/a/B.java", "a/B.java"]);
+        check(&[Some(11), Some(17)], &["a/B.java", "META-INF/versions/17/a/B.java"]);
+    }
 }

@@ -1,18 +1,36 @@
 //! One recording, sorted into its classes, its work by scope, and its events in order.
+//!
+//! The outlines of all runs are needed at once, and are small, as runs share their classes. A run's work is needed only
+//! while it is replayed, so where there are several it is read then.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use std::path::PathBuf;
 use suitescope_recording::{
-    Ending, Jvm, LoadedClass, Reach, Record, Recording, ScopeId, ScopeKind, Series, TestName, Thrown, work_entries,
+    Bypass, Ending, Jvm, Reach, ReadError, Record, Recording, ScopeId, ScopeKind, Selection, Series, TestName, Thrown,
+    work_entries,
 };
 
+use crate::recorded::{RecordedClass, RecordedClasses};
+
 #[derive(Default)]
-pub struct JvmRun<'r> {
+pub struct JvmRun {
+    pub file: PathBuf,
     pub file_name: String,
+    /// How much of the file was written when it was first read.
+    pub committed: u64,
     pub jvm: Jvm,
     /// Each with whether it holds tests.
     pub roots: Vec<(PathBuf, bool)>,
-    pub classes: Vec<LoadedClass<'r>>,
+    pub classes: Vec<JvmClass>,
+    pub bypassed: Vec<Bypassed>,
+    pub notices: Vec<String>,
+    pub ended: bool,
+    pub lost_records: bool,
+
+    /// Whether the fields below are filled.
+    has_activity: bool,
     /// Each distinct method id with probe bits that some work had.
     pub hits: Vec<(u32, Vec<u64>)>,
     pub work: FxHashMap<ScopeId, Vec<Work>>,
@@ -21,9 +39,28 @@ pub struct JvmRun<'r> {
     pub events: Vec<Event>,
     /// By class, the first failure of its static initialiser.
     pub failed_initializers: Vec<(String, Vec<Thrown>)>,
-    pub notices: Vec<String>,
-    pub ended: bool,
-    pub lost_records: bool,
+}
+
+/// A class as one JVM loaded it.
+pub struct JvmClass {
+    pub root: u32,
+    /// The id of its first method in this JVM's work.
+    pub first_method: u32,
+    pub recorded: Arc<RecordedClass>,
+}
+
+/// A class of the program whose code may have run without probes.
+pub struct Bypassed {
+    pub root: u32,
+    pub class: String,
+    pub bypass: Bypass,
+}
+
+/// What is looked up while a recording's activity is read.
+#[derive(Default)]
+struct Positions {
+    event_of: FxHashMap<ScopeId, usize>,
+    hit_of: FxHashMap<u64, FxHashMap<Vec<u64>, u32>>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,50 +95,89 @@ pub struct Group {
     pub members: Vec<TestName>,
 }
 
-impl<'r> JvmRun<'r> {
-    pub fn read(file_name: String, recording: &'r Recording) -> Self {
-        let mut run = Self { file_name, lost_records: recording.lost_records(), ..Self::default() };
-        let mut event_of = FxHashMap::<ScopeId, usize>::default();
-        let mut hit_of = FxHashMap::<u64, FxHashMap<Vec<u64>, u32>>::default();
-        for record in recording.records() {
+impl JvmRun {
+    /// Reads the outline, and the activity too if it is `with_activity`.
+    pub fn read(file: &Path, classes: &RecordedClasses, with_activity: bool) -> Result<Self, ReadError> {
+        let recording = Recording::open(file)?;
+        let mut run = Self {
+            file: file.into(),
+            file_name: file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            committed: recording.committed(),
+            lost_records: recording.lost_records(),
+            has_activity: with_activity,
+            ..Self::default()
+        };
+        let mut positions = Positions::default();
+        for record in recording.select(if with_activity { Selection::All } else { Selection::WithoutWork }) {
+            let has_root = |root: u32| (root as usize) < run.roots.len();
             match record {
                 Record::Jvm(jvm) => run.jvm = jvm,
                 Record::Root { path, is_tests } => run.roots.push((path.into(), is_tests)),
-                Record::Class(class) => run.classes.extend(((class.root as usize) < run.roots.len()).then_some(class)),
-                Record::Scope { scope, kind, class } => drop(run.shared.insert(scope, (kind, class))),
-                Record::Work { scope, words } => run.add_work(scope, &words, &mut hit_of),
-                Record::Started { scope, name } => {
-                    run.shared.remove(&scope);
-                    event_of.insert(scope, run.events.len());
-                    run.events.push(Event::Test(Attempt {
-                        scope,
-                        name,
-                        failures: vec![],
-                        ending: None,
-                        duration_ns: 0,
-                    }));
+                Record::Class(class) if has_root(class.root) => {
+                    let (root, first_method) = (class.root, class.first_method);
+                    run.classes.push(JvmClass { root, first_method, recorded: classes.share(class) });
                 }
-                Record::Group { scope, class, reach, failure } => {
-                    event_of.insert(scope, run.events.len());
-                    run.events.push(Event::Group(Group { class, reach, failure, members: Vec::new() }));
+                Record::Bypassed { root, class, bypass } if has_root(root) => {
+                    run.bypassed.push(Bypassed { root, class, bypass });
                 }
-                Record::Failed { scope, .. } | Record::Finished { scope, .. } | Record::Member { scope, .. } => {
-                    match (event_of.get(&scope).map(|&event| &mut run.events[event]), record) {
-                        (Some(Event::Test(test)), Record::Failed { thrown, .. }) => test.failures.push(thrown),
-                        (Some(Event::Test(test)), Record::Finished { duration_ns, ending, .. }) => {
-                            (test.duration_ns, test.ending) = (duration_ns, Some(ending));
-                        }
-                        (Some(Event::Group(group)), Record::Member { name, .. }) => group.members.push(name),
-                        _ => {}
-                    }
-                }
-                Record::InitializerFailed { class, thrown } => run.failed_initializers.push((class, thrown)),
                 Record::Notice(notice) => run.notices.push(notice.into_owned()),
-                Record::Reruns(series) => run.events.push(Event::Reruns(series)),
                 Record::End => run.ended = true,
+                activity if with_activity => run.add_activity(activity, &mut positions),
+                _ => {}
             }
         }
-        run
+        Ok(run)
+    }
+
+    /// Reads the events and the work, unless they are there. What a running JVM has added since the outline is left out.
+    pub fn load_activity(&mut self) -> Result<(), ReadError> {
+        if !self.has_activity {
+            let mut recording = Recording::open(&self.file)?;
+            recording.rewind_to(self.committed);
+            let mut positions = Positions::default();
+            recording.select(Selection::WithoutClasses).for_each(|record| self.add_activity(record, &mut positions));
+            self.has_activity = true;
+        }
+        Ok(())
+    }
+
+    pub fn drop_activity(&mut self) {
+        (self.has_activity, self.hits, self.work, self.shared, self.events, self.failed_initializers) =
+            Default::default();
+    }
+
+    fn add_activity(&mut self, record: Record, positions: &mut Positions) {
+        match record {
+            Record::Scope { scope, kind, class } => drop(self.shared.insert(scope, (kind, class))),
+            Record::Work { scope, words } => self.add_work(scope, &words, &mut positions.hit_of),
+            Record::Started { scope, name } => {
+                self.shared.remove(&scope);
+                positions.event_of.insert(scope, self.events.len());
+                self.events.push(Event::Test(Attempt { scope, name, failures: vec![], ending: None, duration_ns: 0 }));
+            }
+            Record::Group { scope, class, reach, failure } => {
+                positions.event_of.insert(scope, self.events.len());
+                self.events.push(Event::Group(Group { class, reach, failure, members: Vec::new() }));
+            }
+            Record::Failed { scope, .. } | Record::Finished { scope, .. } | Record::Member { scope, .. } => {
+                match (positions.event_of.get(&scope).map(|&event| &mut self.events[event]), record) {
+                    (Some(Event::Test(test)), Record::Failed { thrown, .. }) => test.failures.push(thrown),
+                    (Some(Event::Test(test)), Record::Finished { duration_ns, ending, .. }) => {
+                        (test.duration_ns, test.ending) = (duration_ns, Some(ending));
+                    }
+                    (Some(Event::Group(group)), Record::Member { name, .. }) => group.members.push(name),
+                    _ => {}
+                }
+            }
+            Record::InitializerFailed { class, thrown } => self.failed_initializers.push((class, thrown)),
+            Record::Reruns(series) => self.events.push(Event::Reruns(series)),
+            Record::Jvm(_)
+            | Record::Root { .. }
+            | Record::Class(_)
+            | Record::Bypassed { .. }
+            | Record::Notice(_)
+            | Record::End => {}
+        }
     }
 
     fn add_work(&mut self, scope: ScopeId, words: &[u64], hit_of: &mut FxHashMap<u64, FxHashMap<Vec<u64>, u32>>) {

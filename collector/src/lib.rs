@@ -7,8 +7,10 @@ mod jvm;
 mod modules;
 mod names;
 mod outcome;
+mod recorded;
 mod rows;
 mod supersede;
+mod unmeasured;
 mod work;
 
 use std::collections::BTreeSet;
@@ -16,15 +18,20 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use suitescope_profile::{Build, Outcome, Profile, Run, Test};
-use suitescope_recording::{ReadError, Recording};
+use suitescope_recording::ReadError;
 
 pub use crate::coverage::count_lines;
 use crate::inventory::Inventory;
 use crate::jvm::JvmRun;
 use crate::modules::Modules;
 pub use crate::outcome::outcome_of_trace;
+use crate::recorded::RecordedClasses;
 use crate::rows::Rows;
+use crate::unmeasured::Unmeasured;
 use crate::work::Ledger;
+
+/// How many recordings are in memory at a time, however many cores there are.
+const READ_AT_ONCE: usize = 4;
 
 /// What is known besides the recordings.
 #[derive(Clone, Copy)]
@@ -39,10 +46,8 @@ pub enum Known<'k> {
 }
 
 pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
-    let recordings: Vec<Recording> = files.par_iter().map(|file| Recording::open(file)).collect::<Result<_, _>>()?;
-    let name = |file: &PathBuf| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut runs: Vec<_> =
-        files.par_iter().zip(&recordings).map(|(file, data)| JvmRun::read(name(file), data)).collect();
+    let mut runs = read_outlines(files)?;
+    let recordings = runs.iter().map(|run| (run.file_name.clone(), run.committed)).collect();
     runs.sort_by_key(|run| run.jvm.started_ms);
 
     let is_one_build = matches!(known, Known::Build(_) | Known::Watched(_));
@@ -54,15 +59,20 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     };
     let modules = Modules::of(build, &runs);
     let inventory = Inventory::take(&modules, &runs, earlier_classes, &mut notices);
-    let mut ledger = Ledger::open(&inventory, &runs);
-    let entered = ledger.entered_classes();
-    notices.append(&mut ledger.notices);
+    let mut ledger = Ledger::open(&inventory, Unmeasured::of(&inventory, &modules, &runs));
 
     let mut rows = Rows::new(&inventory, &modules, &mut ledger);
-    for (number, run) in runs.iter_mut().enumerate() {
-        rows.replay(number, run);
-        notices.append(&mut run.notices);
+    for (batch, runs) in runs.chunks_mut(READ_AT_ONCE).enumerate() {
+        runs.par_iter_mut().try_for_each(JvmRun::load_activity)?;
+        for (number, run) in (batch * READ_AT_ONCE..).zip(runs) {
+            rows.ledger.turn_to(&inventory, number, run);
+            rows.replay(number, run);
+            run.drop_activity();
+            notices.append(&mut run.notices);
+        }
     }
+    let entered = rows.ledger.entered_classes();
+    notices.append(&mut rows.ledger.notices);
     notices.append(&mut rows.notices);
     let is_watched = matches!(known, Known::Watched(_));
     let mut incomplete: Vec<_> = runs.iter().filter_map(|run| run.shortfall(is_watched)).collect();
@@ -79,11 +89,22 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         not_run,
         incomplete: BTreeSet::from_iter(incomplete).into_iter().collect(),
         notices: BTreeSet::from_iter(notices).into_iter().collect(),
-        recordings: files.iter().zip(&recordings).map(|(file, data)| (name(file), data.committed())).collect(),
+        recordings,
     };
     let mut profile = Profile { run, tests, shared, ..inventory.into_profile() };
     ledger.finish(&mut profile);
     Ok(profile)
+}
+
+/// In the order of the files. A lone recording is read whole, which spares the second reading.
+fn read_outlines(files: &[PathBuf]) -> Result<Vec<JvmRun>, ReadError> {
+    let classes = RecordedClasses::default();
+    let read = |file: &PathBuf| JvmRun::read(file, &classes, files.len() == 1);
+    let mut runs = Vec::with_capacity(files.len());
+    for batch in files.chunks(READ_AT_ONCE) {
+        runs.extend(batch.par_iter().map(read).collect::<Result<Vec<_>, _>>()?);
+    }
+    Ok(runs)
 }
 
 /// The reasons why a run with these tests is incomplete.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use suitescope_classfile::class_folders;
 use suitescope_profile::{Build, Module, ModuleIndex, Role};
 
 use crate::jvm::JvmRun;
@@ -16,10 +17,10 @@ impl Modules {
     pub fn of(build: Build, runs: &[JvmRun]) -> Self {
         let mut modules = Self { build, roots: Vec::new() };
         for (index, module) in (0..).zip(&modules.build.modules) {
-            let tests = module.tests.iter().map(|path| (canonical(path), index, Role::Test));
-            modules
-                .roots
-                .extend(tests.chain(module.program.iter().map(|path| (canonical(path), index, Role::Program))));
+            for (outputs, role) in [(&module.tests, Role::Test), (&module.program, Role::Program)] {
+                let roots = outputs.iter().flat_map(|output| roots_in(&canonical(output)));
+                modules.roots.extend(roots.map(|root| (root, index, role)));
+            }
         }
         for run in runs {
             for (path, is_tests) in &run.roots {
@@ -84,6 +85,11 @@ impl Modules {
 pub fn project_folder(root: &Path) -> Option<&Path> {
     let is_output = |folder: &&Path| folder.file_name().is_some_and(|name| name == "target" || name == "build");
     root.ancestors().skip(1).take(3).find(is_output)?.parent()
+}
+
+/// A jar, or a folder that is gone, is a root as it stands.
+fn roots_in(output: &Path) -> Vec<PathBuf> {
+    if output.is_dir() { class_folders(output) } else { vec![output.into()] }
 }
 
 fn canonical(path: &Path) -> PathBuf {

@@ -20,7 +20,7 @@ const UNSEEN: &str = "some of the project's classes were loaded past the agent, 
 pub struct Rows<'a> {
     inventory: &'a Inventory,
     modules: &'a Modules,
-    ledger: &'a mut Ledger,
+    pub ledger: &'a mut Ledger,
     namer: Namer<'a>,
     subjects: FxHashMap<Subject, Cases>,
     shared: BTreeMap<(SharedKind, ModuleIndex), Done>,

@@ -6,10 +6,10 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashMap;
 use suitescope_classfile::Root;
-use suitescope_recording::LoadedClass;
 
-use crate::jvm::JvmRun;
+use crate::jvm::{JvmClass, JvmRun};
 use crate::modules::project_folder;
+use crate::recorded::RecordedClass;
 
 /// Keeps the runs that agree with all later ones, and returns a notice for each of the others.
 pub fn drop_superseded(runs: &mut Vec<JvmRun>) -> Vec<String> {
@@ -21,15 +21,19 @@ pub fn drop_superseded(runs: &mut Vec<JvmRun>) -> Vec<String> {
     for (index, run) in runs.iter().enumerate().rev() {
         let started = SystemTime::UNIX_EPOCH + Duration::from_millis(run.jvm.started_ms);
         let changed = run.classes.iter().find(|class| {
-            later.get(&place(run, class)).is_some_and(|bytes| **bytes != *class.bytes)
-                || started < last_start && was_rebuilt(&run.roots[class.root as usize].0, class, started..last_start)
+            later.get(&place(run, class)).is_some_and(|bytes| **bytes != *class.recorded.bytes)
+                || started < last_start
+                    && was_rebuilt(&run.roots[class.root as usize].0, &class.recorded, started..last_start)
         });
         match changed {
             Some(class) => {
-                notices.push(format!("{} is left out: {} was rebuilt before a later run", run.file_name, class.entry));
+                notices.push(format!(
+                    "{} is left out: {} was rebuilt before a later run",
+                    run.file_name, class.recorded.entry
+                ));
                 is_current[index] = false;
             }
-            None => later.extend(run.classes.iter().map(|class| (place(run, class), &*class.bytes))),
+            None => later.extend(run.classes.iter().map(|class| (place(run, class), &*class.recorded.bytes))),
         }
     }
     let mut is_current = is_current.into_iter();
@@ -38,13 +42,13 @@ pub fn drop_superseded(runs: &mut Vec<JvmRun>) -> Vec<String> {
 }
 
 /// Two modules may each have a class of one name.
-fn place<'a>(run: &'a JvmRun, class: &'a LoadedClass) -> (&'a Path, bool, &'a str) {
+fn place<'a>(run: &'a JvmRun, class: &'a JvmClass) -> (&'a Path, bool, &'a str) {
     let (root, is_tests) = &run.roots[class.root as usize];
-    (project_folder(root).unwrap_or(Path::new(&run.jvm.workdir)), *is_tests, &class.entry)
+    (project_folder(root).unwrap_or(Path::new(&run.jvm.workdir)), *is_tests, &class.recorded.entry)
 }
 
 /// Whether the class's file was replaced with another in this span of time.
-fn was_rebuilt(root: &Path, class: &LoadedClass, span: std::ops::Range<SystemTime>) -> bool {
+fn was_rebuilt(root: &Path, class: &RecordedClass, span: std::ops::Range<SystemTime>) -> bool {
     let file = if root.is_dir() { root.join(&class.entry) } else { root.into() };
     fs::metadata(file).and_then(|file| file.modified()).is_ok_and(|modified| span.contains(&modified))
         && Root::open(root)

@@ -14,6 +14,7 @@ use suitescope_recording::{Measure, ProbeSite};
 use crate::coverage::{MethodCoverage, member_of};
 use crate::inventory::Inventory;
 use crate::jvm::{JvmRun, Work};
+use crate::unmeasured::Unmeasured;
 
 type ProbeSet = u32;
 
@@ -31,71 +32,55 @@ pub struct Done {
     pub helpers: Vec<HelperIndex>,
 }
 
-#[derive(Default)]
 pub struct Ledger {
-    /// By run, and then by position in [`JvmRun::hits`].
-    targets: Vec<Vec<Target>>,
-    helpers: Vec<(ClassIndex, usize)>,
+    /// The number of the run that is being replayed.
+    run: usize,
+    /// By position in that run's [`JvmRun::hits`].
+    targets: Vec<Target>,
+    /// Each is a class and a position in it. They are numbered as they come, until [`Ledger::finish`] sorts them.
+    helpers: FxHashMap<(ClassIndex, usize), HelperIndex>,
     sets: Vec<(MethodIndex, Vec<Probe>)>,
     set_of: FxHashMap<(MethodIndex, Vec<Probe>), ProbeSet>,
     unions: FxHashMap<(ProbeSet, ProbeSet), ProbeSet>,
-    /// By method: `None` if some JVM could probe it, else why none could.
-    unmeasured: FxHashMap<MethodIndex, Option<String>>,
+    unmeasured: Unmeasured,
     is_constructor: Vec<bool>,
     pub notices: Vec<String>,
 }
 
 impl Ledger {
-    pub fn open(inventory: &Inventory, runs: &[JvmRun]) -> Self {
-        let mut ledger =
-            Self { is_constructor: inventory.methods.iter().map(|m| m.name == "<init>").collect(), ..Self::default() };
-        let places: Vec<_> = runs.iter().zip(&inventory.loaded).map(|(run, loaded)| places(run, loaded)).collect();
-        let is_test = |class: ClassIndex| inventory.classes[class as usize].role == Role::Test;
-        ledger.helpers =
-            places.iter().flatten().flatten().filter(|place| is_test(place.0)).map(|p| (p.0, p.1)).collect();
-        ledger.helpers.sort_unstable();
-        ledger.helpers.dedup();
+    pub fn open(inventory: &Inventory, unmeasured: Unmeasured) -> Self {
+        let is_constructor = inventory.methods.iter().map(|method| method.name == "<init>").collect();
+        let (targets, helpers, sets, set_of, unions, notices) = Default::default();
+        Self { run: 0, targets, helpers, sets, set_of, unions, unmeasured, is_constructor, notices }
+    }
 
-        let method_at = |class: ClassIndex, position: usize| *inventory.method_at[class as usize].get(position)?;
-        for (run, places) in runs.iter().zip(places) {
-            let target = |(place, (_, bits)): (Option<Place>, &(u32, Vec<u64>))| {
-                let Some((class, position, measure)) = place else { return Target::Unknown };
-                let Some(method) = method_at(class, position) else {
-                    return ledger
-                        .helpers
-                        .binary_search(&(class, position))
-                        .map_or(Target::Unknown, |at| Target::Helper(at as u32));
-                };
-                if let Measure::Probed { outgrew_jit: true, .. } = measure {
-                    let id = &inventory.methods[method as usize].id;
-                    ledger.notices.push(format!(
-                        "{id} is too long for the JIT with its probes; if that is slow, add -XX:-DontCompileHugeMethods"
-                    ));
-                }
-                Target::Method(method, ledger.intern(method, probes_hit(measure, bits)))
-            };
-            let targets = places.into_iter().zip(&run.hits).map(target).collect();
-            ledger.targets.push(targets);
+    /// Prepares to add up the work of this run, and of no other.
+    pub fn turn_to(&mut self, inventory: &Inventory, number: usize, run: &JvmRun) {
+        let places = places(run, &inventory.loaded[number]).into_iter().zip(&run.hits);
+        self.targets = places.map(|(place, (_, bits))| self.target(inventory, place, bits)).collect();
+        self.run = number;
+    }
+
+    fn target(&mut self, inventory: &Inventory, place: Option<Place>, bits: &[u64]) -> Target {
+        let Some(Place { class, position, measure }) = place else { return Target::Unknown };
+        if inventory.classes[class as usize].role == Role::Test {
+            let next = self.helpers.len() as HelperIndex;
+            return Target::Helper(*self.helpers.entry((class, position)).or_insert(next));
         }
-        for (loaded, class) in
-            runs.iter().zip(&inventory.loaded).flat_map(|(run, classes)| run.classes.iter().zip(classes))
-        {
-            for (position, measure) in loaded.methods.iter().enumerate() {
-                match (class.and_then(|class| method_at(class, position)), measure) {
-                    (Some(method), Measure::EntriesOnly(why) | Measure::Untouched(why)) => {
-                        ledger.unmeasured.entry(method).or_insert(Some(why.clone()));
-                    }
-                    (Some(method), _) => drop(ledger.unmeasured.insert(method, None)),
-                    (None, _) => {}
-                }
-            }
+        let Some(method) = inventory.method_in(class, position) else { return Target::Unknown };
+        if let Measure::Probed { outgrew_jit: true, .. } = measure {
+            let id = &inventory.methods[method as usize].id;
+            self.notices.push(format!(
+                "{id} is too long for the JIT with its probes; if that is slow, add -XX:-DontCompileHugeMethods"
+            ));
         }
-        ledger
+        self.unmeasured.note_entry(method, measure);
+        Target::Method(method, self.intern(method, probes_hit(measure, bits)))
     }
 
     /// The test classes of which any method was entered.
     pub fn entered_classes(&self) -> rustc_hash::FxHashSet<ClassIndex> {
-        self.helpers.iter().map(|&(class, _)| class).collect()
+        self.helpers.keys().map(|&(class, _)| class).collect()
     }
 
     fn intern(&mut self, method: MethodIndex, mut probes: Vec<Probe>) -> ProbeSet {
@@ -119,9 +104,10 @@ impl Ledger {
 
     /// Adds up the work records of one scope.
     pub fn add_up(&mut self, run: usize, work: &[Work], receiver_cap: u32) -> Done {
+        assert_eq!(run, self.run, "a run's work is added up while it is that run's turn");
         let mut done = Done { calls: Vec::with_capacity(work.len()), helpers: Vec::new() };
         for &Work { hit, receivers, calls, calls_before_assertion } in work {
-            match self.targets[run][hit as usize] {
+            match self.targets[hit as usize] {
                 Target::Method(method, trace) => {
                     done.calls.push(Call { method, trace, calls, calls_before_assertion, receivers })
                 }
@@ -171,7 +157,7 @@ impl Ledger {
         }
         let classes: Vec<_> = profile.classes.par_iter().map(|class| ClassFile::parse(&class.bytes).ok()).collect();
         let measure = |(index, method): (usize, &mut suitescope_profile::Method)| {
-            method.unmeasured = self.unmeasured.get(&(index as MethodIndex)).cloned().flatten();
+            method.unmeasured = self.unmeasured.reason(index as MethodIndex);
             measure(method, classes[method.class as usize].as_ref(), sets_of[index].iter().map(|&(_, probes)| probes))
         };
         let traces: Vec<Vec<Trace>> = profile.methods.par_iter_mut().enumerate().map(measure).collect();
@@ -196,12 +182,29 @@ impl Ledger {
                 method.map(|m| (text(m.name).into(), text(m.descriptor).into())).unwrap_or_default();
             Helper { class, name, descriptor }
         };
-        profile.helpers = self.helpers.iter().map(helper).collect();
+        let helpers = BTreeMap::from_iter(self.helpers);
+        profile.helpers = helpers.keys().map(helper).collect();
+        renumber_helpers(profile, helpers.into_values().collect());
     }
 }
 
-/// A class, a method's position in it, and how the method was measured.
-type Place<'r> = (ClassIndex, usize, &'r Measure);
+/// Gives each helper the number of its place in `order`.
+fn renumber_helpers(profile: &mut Profile, order: Vec<HelperIndex>) {
+    let mut place_of = vec![0; order.len()];
+    (0..).zip(order).for_each(|(place, helper)| place_of[helper as usize] = place);
+    let of_tests = profile.tests.iter_mut().map(|test| &mut test.helpers);
+    for helpers in of_tests.chain(profile.shared.iter_mut().map(|work| &mut work.helpers)) {
+        helpers.iter_mut().for_each(|helper| *helper = place_of[*helper as usize]);
+        helpers.sort_unstable();
+    }
+}
+
+/// A method, by its position in its class, and how one JVM measured it.
+struct Place<'r> {
+    class: ClassIndex,
+    position: usize,
+    measure: &'r Measure,
+}
 
 /// The place of each of the run's hits.
 fn places<'r>(run: &'r JvmRun, loaded: &[Option<ClassIndex>]) -> Vec<Option<Place<'r>>> {
@@ -210,7 +213,7 @@ fn places<'r>(run: &'r JvmRun, loaded: &[Option<ClassIndex>]) -> Vec<Option<Plac
     let place = |&(id, _): &(u32, _)| {
         let (first, &(class, index)) = by_first_id.range(..=id).next_back()?;
         let position = (id - first) as usize;
-        Some(((*index)?, position, class.methods.get(position)?))
+        Some(Place { class: (*index)?, position, measure: class.recorded.methods.get(position)? })
     };
     run.hits.iter().map(place).collect()
 }

@@ -12,6 +12,7 @@ use jvmti_bindings::env::Jvmti;
 use jvmti_bindings::sys::jni::{JNIEnv, JavaVM, jclass, jint, jobject, jthread};
 use jvmti_bindings::sys::jvmti::{self, jvmtiEnv, jvmtiEventCallbacks};
 use suitescope_classfile::ClassFile;
+use suitescope_recording::Bypass;
 
 use super::{SESSION, environment, guarded, origin};
 use crate::session::{Session, give_up};
@@ -56,12 +57,14 @@ unsafe fn listen(vm: *mut JavaVM, callbacks: jvmtiEventCallbacks, events: &[u32]
     enabled.map_err(|error| format!("this JVM refuses the agent's events: {error:?}"))
 }
 
-unsafe extern "system" fn on_start(_: *mut jvmtiEnv, env: *mut JNIEnv, _: jthread) {
+unsafe extern "system" fn on_start(jvmti: *mut jvmtiEnv, env: *mut JNIEnv, _: jthread) {
     // SAFETY: the JVM passes this thread's JNI environment.
     guarded(&mut unsafe { EnvUnowned::from_raw(env.cast()) }, |env, session| {
         define_shim(env).inspect_err(|error| give_up(format_args!("cannot set up in this JVM: {error}")))?;
         environment::note_host(env)?;
         origin::prepare(env, session)?;
+        // SAFETY: `jvmti` is our environment.
+        let loaded_early = loaded_classes(env, &unsafe { Jvmti::from_raw(jvmti) })?;
         // An environment made now, and unable to retransform, rewrites after JaCoCo and before Mockito. So JaCoCo still
         // recognises its classes, and our probes survive mocking.
         let mut callbacks = jvmtiEventCallbacks::default();
@@ -69,8 +72,29 @@ unsafe extern "system" fn on_start(_: *mut jvmtiEnv, env: *mut JNIEnv, _: jthrea
         let vm = env.get_java_vm()?.get_raw().cast();
         // SAFETY: `vm` is the running JVM.
         unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]) }.unwrap_or_else(give_up);
+        for name in loaded_early {
+            session.project.note_bypass(&name, Bypass::LoadedEarly, &session.log);
+        }
         Ok(())
     });
+}
+
+/// The internal names of the classes that are loaded, less the JDK's.
+fn loaded_classes(env: &mut Env, jvmti: &Jvmti) -> Result<Vec<String>> {
+    // The frame frees the reference that each class comes with.
+    env.with_local_frame(1, |_| {
+        let name_of = |class| {
+            // SAFETY: `class` is a live local reference.
+            let (signature, _) = unsafe { jvmti.get_class_signature(class) }.ok()?;
+            let name = signature.strip_prefix('L')?.strip_suffix(';')?;
+            (!is_of_the_jdk(name.as_bytes())).then(|| name.to_owned())
+        };
+        Ok(jvmti.get_loaded_classes().unwrap_or_default().into_iter().filter_map(name_of).collect())
+    })
+}
+
+fn is_of_the_jdk(name: &[u8]) -> bool {
+    ["java/", "jdk/", "sun/"].iter().any(|package| name.starts_with(package.as_bytes()))
 }
 
 /// Defines the shim in the boot loader, and initialises it now, while there is stack and heap to spare.
@@ -108,16 +132,17 @@ unsafe extern "system" fn on_class(
     new_length: *mut jint,
     new_bytes: *mut *mut u8,
 ) {
-    if loader.is_null() || bytes.is_null() {
+    // SAFETY: the JVM lends the name, if there is one, for this call.
+    let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes());
+    // The boot loader has classes of the project only under -Xbootclasspath/a.
+    if bytes.is_null() || loader.is_null() && name.is_none_or(is_of_the_jdk) {
         return;
     }
     // SAFETY: the JVM passes this thread's JNI environment.
     guarded(&mut unsafe { EnvUnowned::from_raw(env.cast()) }, |env, session| {
-        // SAFETY: the JVM lends the class file, its name (if any) and its protection domain (if any) for this call.
-        let (bytes, name, domain) = unsafe {
-            let name = (!name.is_null()).then(|| CStr::from_ptr(name).to_bytes());
-            (slice::from_raw_parts(bytes, length as usize), name, JObject::from_raw(env, domain.cast()))
-        };
+        // SAFETY: the JVM lends the class file and its protection domain (if any) for this call.
+        let (bytes, domain) =
+            unsafe { (slice::from_raw_parts(bytes, length as usize), JObject::from_raw(env, domain.cast())) };
         let Some(name) = name.or_else(|| Some(ClassFile::parse(bytes).ok()?.name)) else { return Ok(()) };
         let origin = origin::of(env, session, &domain)?;
         if let Some(rewritten) = classes::transform(session, name, origin, bytes) {

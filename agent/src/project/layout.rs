@@ -1,11 +1,13 @@
-//! What the folder names of Maven, Gradle and the IDEs say about a class path entry.
+//! What the folder names of Maven, Gradle and the IDEs say about a class path entry that the build's notes do not name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// The project's roots that this entry is, or stands for, or sits beside; each with whether it holds tests.
-pub fn roots_around(entry: &Path, jvm_started: SystemTime) -> Vec<(PathBuf, bool)> {
+use super::Output;
+
+/// The project's roots that this entry is, or stands for, or sits beside.
+pub fn roots_around(entry: &Path, jvm_started: SystemTime) -> Vec<Output> {
     let is_tests = is_named_for_tests(entry);
     if entry.is_dir() {
         let program = build_folder_of(entry).filter(|_| is_tests).map(|build| outputs(build, false));
@@ -13,8 +15,11 @@ pub fn roots_around(entry: &Path, jvm_started: SystemTime) -> Vec<(PathBuf, bool
         let is_scratch = program.is_none()
             && !is_program_output(entry)
             && fs::metadata(entry).and_then(|folder| folder.created()).is_ok_and(|created| created > jvm_started);
-        let own = (!is_scratch).then(|| (entry.to_owned(), is_tests));
-        return own.into_iter().chain(program.into_iter().flatten().map(|folder| (folder, false))).collect();
+        let own = (!is_scratch).then(|| Output { path: entry.to_owned(), is_tests });
+        return own
+            .into_iter()
+            .chain(program.into_iter().flatten().map(|path| Output { path, is_tests: false }))
+            .collect();
     }
     let build = match [name(entry, 1), name(entry, 2)] {
         _ if entry.extension().is_none_or(|extension| extension != "jar") => None,
@@ -25,7 +30,7 @@ pub fn roots_around(entry: &Path, jvm_started: SystemTime) -> Vec<(PathBuf, bool
     // A module's jar may have libraries shaded into it, so the folders that it was packed from count in its place.
     let folders = build.map(|build| outputs(build, is_tests));
     let roots = folders.map(|folders| if folders.is_empty() { vec![entry.to_owned()] } else { folders });
-    roots.into_iter().flatten().map(|root| (root, is_tests)).collect()
+    roots.into_iter().flatten().map(|path| Output { path, is_tests }).collect()
 }
 
 pub fn is_program_output(folder: &Path) -> bool {

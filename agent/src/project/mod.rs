@@ -1,41 +1,48 @@
 //! Tells the project's classes from libraries and generated code, and its tests from its program.
 
 mod layout;
+mod locate;
+mod noted;
 mod root;
+mod roots;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
-use root::ProjectRoot;
+pub use locate::Found;
+use noted::Noted;
+use root::{ProjectRoot, split};
+use roots::Roots;
 use rustc_hash::FxBuildHasher;
-use suitescope_classfile::text;
-use suitescope_recording::{Options, Record};
+use suitescope_classfile::{class_folders, text};
+use suitescope_recording::{Bypass, Options, Record};
 
-use crate::session::Log;
+use crate::session::{Log, lock};
 
 /// Where a class's code source says that it came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Origin {
     /// One of the project's roots.
     Root(u32),
+    /// A jar that the build packed from the project's folders, perhaps with libraries shaded into it.
+    Packed(Arc<ProjectRoot>),
     /// Some other folder or jar.
     Elsewhere,
     Unknown,
 }
 
-/// A class of the project.
-pub struct Found {
-    pub root: u32,
-    pub entry: String,
-    pub is_tests: bool,
-    /// Its file's bytes, where they are not the ones that the JVM was given.
-    pub compiled: Option<Vec<u8>>,
+/// A folder or jar that holds classes of the project.
+#[derive(Clone)]
+struct Output {
+    path: PathBuf,
+    is_tests: bool,
 }
 
 pub struct Project {
-    roots: RwLock<Vec<Arc<ProjectRoot>>>,
+    roots: Mutex<Roots>,
+    noted: Mutex<Noted>,
     origins: DashMap<String, Origin, FxBuildHasher>,
     finds_program: bool,
     finds_tests: bool,
@@ -44,82 +51,95 @@ pub struct Project {
 
 impl Project {
     pub fn new(options: &Options, log: &Log) -> Result<Self, String> {
-        let (finds_program, finds_tests) = (options.program.is_empty(), options.tests.is_empty());
-        let (roots, origins) = Default::default();
-        let project = Self { roots, origins, finds_program, finds_tests, started: SystemTime::now() };
+        let mut roots = Roots::default();
         // Tests first, as on a class path.
         for (paths, is_tests) in [(&options.tests, true), (&options.program, false)] {
             for path in paths {
-                project.add(path, is_tests, log)?;
+                roots.add(&resolved(path), is_tests, log).map_err(|error| error.to_string())?;
             }
         }
-        Ok(project)
-    }
-
-    fn roots(&self) -> std::sync::RwLockReadGuard<'_, Vec<Arc<ProjectRoot>>> {
-        self.roots.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn add(&self, path: &Path, is_tests: bool, log: &Log) -> Result<(), String> {
-        let path = resolved(path);
-        let mut roots = self.roots.write().unwrap_or_else(PoisonError::into_inner);
-        if roots.iter().all(|root| root.path() != path) {
-            roots.push(Arc::new(ProjectRoot::open(&path, is_tests).map_err(|error| error.to_string())?));
-            log.append(&Record::Root { path: path.to_string_lossy().into_owned(), is_tests });
-        }
-        Ok(())
+        Ok(Self {
+            roots: Mutex::new(roots),
+            noted: Mutex::new(Noted::in_folder(resolved(&options.dir.join(suitescope_notes::FOLDER)))),
+            origins: DashMap::default(),
+            finds_program: options.program.is_empty(),
+            finds_tests: options.tests.is_empty(),
+            started: SystemTime::now(),
+        })
     }
 
     pub fn finds_roots(&self) -> bool {
         self.finds_program || self.finds_tests
     }
 
-    /// Takes in what an entry of a class path shows of the project.
-    pub fn discover(&self, entry: &Path, log: &Log) {
-        for (path, is_tests) in layout::roots_around(&resolved(entry), self.started) {
-            let is_tests = is_tests || !self.finds_program && !layout::is_program_output(&path);
-            if if is_tests { self.finds_tests } else { self.finds_program }
-                && let Err(error) = self.add(&path, is_tests, log)
-            {
+    /// Takes in what an entry of a class path shows of the project. Returns whether the entry is the build's own output.
+    pub fn discover(&self, entry: &Path, log: &Log) -> bool {
+        let entry = resolved(entry);
+        let mut noted = lock(&self.noted);
+        // Maven's own JVM starts before there is any note.
+        for output in noted.catch_up() {
+            if self.finds_program {
+                class_folders(&output).iter().for_each(|folder| lock(&self.roots).add_other(folder));
+            }
+        }
+        let outputs = noted.roots_around(&entry).unwrap_or_else(|| self.guess_roots_around(&entry));
+        lock(&self.roots).look_again(&entry);
+        for Output { path, is_tests } in &outputs {
+            lock(&self.roots).look_again(path);
+            let is_sought = if *is_tests { self.finds_tests } else { self.finds_program };
+            if is_sought && let Err(error) = lock(&self.roots).add(path, *is_tests, log) {
                 log.notice(error);
             }
         }
+        !outputs.is_empty() || noted.is_beside_a_jar(&entry)
+    }
+
+    fn guess_roots_around(&self, entry: &Path) -> Vec<Output> {
+        let mut outputs = layout::roots_around(entry, self.started);
+        if !self.finds_program {
+            // The program was named, so what else is found holds tests, unless it looks like a program.
+            outputs.iter_mut().for_each(|output| output.is_tests |= !layout::is_program_output(&output.path));
+        }
+        outputs
     }
 
     /// Judges a code source by the path of its `file:` URL. Also says whether it is a root of tests, first seen now.
     pub fn origin(&self, url_path: &str, log: &Log) -> (Origin, bool) {
         if let Some(known) = self.origins.get(url_path) {
-            return (*known, false);
+            return (known.clone(), false);
         }
         let decoded = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
         let path = resolved(Path::new(&*decoded));
-        self.discover(&path, log);
-        let roots = self.roots();
-        let position = roots.iter().position(|root| root.path() == path);
-        let origin = position.map_or(Origin::Elsewhere, |position| Origin::Root(position as u32));
-        self.origins.insert(url_path.to_owned(), origin);
-        (origin, position.is_some_and(|position| roots[position].is_tests))
+        let is_own_output = self.discover(&path, log);
+        let root = lock(&self.roots).in_use_at(&path).cloned();
+        let origin = match root.as_ref().and_then(|root| root.number.get()) {
+            Some(&number) => Origin::Root(number),
+            None if is_own_output && path.is_file() => {
+                ProjectRoot::open(&path, false).map_or(Origin::Elsewhere, |jar| Origin::Packed(Arc::new(jar)))
+            }
+            None => Origin::Elsewhere,
+        };
+        self.origins.insert(url_path.to_owned(), origin.clone());
+        (origin, root.is_some_and(|root| root.is_tests))
     }
 
-    /// Finds the file of a class. A generated proxy has none, though it may share its target's code source.
-    pub fn locate(&self, name: &str, origin: Origin, received: &[u8]) -> Option<Found> {
-        let roots = self.roots();
-        let position = match origin {
-            Origin::Root(position) => position as usize,
-            _ => roots.iter().position(|root| root.has_class(name))?,
-        };
-        let root = &roots[position];
-        let (entry, is_same_length) = root.entry_of(name, received.len())?;
-        let is_certain = is_same_length && origin == Origin::Root(position as u32);
-        let compiled = if is_certain { None } else { root.read(&entry).filter(|compiled| compiled != received) };
-        // Another jar's class of the same name is ours only if it is a copy.
-        let is_namesake =
-            origin == Origin::Elsewhere && compiled.is_some() && memchr::memmem::find(received, b"$jacoco").is_none();
-        (!is_namesake).then_some(Found { root: position as u32, entry, is_tests: root.is_tests, compiled })
+    /// Records that the code of this class may have run without probes, if it is a class of the program.
+    pub fn note_bypass(&self, name: &str, bypass: Bypass, log: &Log) {
+        if let Some(root) = self.root_of(name)
+            && !root.is_tests
+        {
+            let root = lock(&self.roots).number(&root, log);
+            log.append(&Record::Bypassed { root, class: name.replace('/', "."), bypass });
+        }
+    }
+
+    /// The roots that may hold this class.
+    fn roots_for(&self, name: &str) -> Vec<Arc<ProjectRoot>> {
+        lock(&self.roots).with_package(split(name).0)
     }
 
     fn root_of(&self, name: &str) -> Option<Arc<ProjectRoot>> {
-        self.roots().iter().find(|root| root.has_class(name)).cloned()
+        self.roots_for(name).into_iter().find(|root| !root.entries_of(name).is_empty())
     }
 }
 
@@ -134,7 +154,11 @@ impl suitescope_classfile::Project for Project {
     }
 }
 
-/// A folder may be named before the build has made it.
+/// With links resolved as far as it exists: a folder or jar may be named before the build has made it.
 fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path.clone(),
+    })
 }

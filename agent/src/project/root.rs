@@ -2,55 +2,112 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use suitescope_classfile::{Root, RootError};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use suitescope_classfile::{Root, RootError, variant};
 
 pub struct ProjectRoot {
     root: Root,
     pub is_tests: bool,
-    /// A folder's class names by package, listed on first use: most classes are libraries', and must cost no system call.
-    packages: DashMap<String, FxHashSet<String>, FxBuildHasher>,
+    /// Its number in the recording. It has none until this JVM shows that it uses it.
+    pub number: OnceLock<u32>,
+    /// A folder's names by subfolder, listed on first use: most classes are libraries', and must cost no system call.
+    listings: DashMap<String, Arc<FxHashSet<String>>, FxBuildHasher>,
+    /// The releases of Java for which it has variants, newest first.
+    releases: OnceLock<Vec<u32>>,
+    by_file_name: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
 impl ProjectRoot {
     pub fn open(path: &Path, is_tests: bool) -> Result<Self, RootError> {
-        Ok(Self { root: Root::open(path)?, is_tests, packages: DashMap::default() })
+        let (number, listings, releases, by_file_name) = Default::default();
+        Ok(Self { root: Root::open(path)?, is_tests, number, listings, releases, by_file_name })
     }
 
     pub fn path(&self) -> &Path {
         self.root.path()
     }
 
-    pub fn has_class(&self, name: &str) -> bool {
-        if self.root.is_jar() {
-            return self.root.length_of(&format!("{name}.class")).is_some();
-        }
-        let (package, simple) = name.rsplit_once('/').unwrap_or(("", name));
-        if let Some(classes) = self.packages.get(package) {
-            return classes.contains(simple);
-        }
-        let files = fs::read_dir(self.path().join(package)).into_iter().flatten().flatten();
-        let classes = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".class")?.to_owned()));
-        self.packages.entry(package.to_owned()).or_insert(classes.collect()).contains(simple)
+    /// False only if it has no class in this package.
+    pub fn may_have_package(&self, package: &str) -> bool {
+        self.root.is_jar() || self.has_variants() || self.has_package(package)
     }
 
-    /// The name of the class's file, and whether it has this length. In a multi-release jar, the variant that has.
-    pub fn entry_of(&self, name: &str, length: usize) -> Option<(String, bool)> {
-        let fits = |entry: &String| self.root.length_of(entry).map(|found| found == length as u64);
-        let base = format!("{name}.class");
-        let base_fits = fits(&base);
-        if base_fits != Some(true) && self.root.is_jar() {
-            let mut variants = (9..64).map(|release| format!("META-INF/versions/{release}/{base}"));
-            if let Some(variant) = variants.find(|variant| fits(variant) == Some(true)) {
-                return Some((variant, true));
+    /// Whether it is a folder that has this package, outside its variants.
+    pub fn has_package(&self, package: &str) -> bool {
+        !self.root.is_jar() && (package.is_empty() || self.has_file(package))
+    }
+
+    /// The files that this class may have been loaded from: its variants, newest first, and then its own.
+    pub fn entries_of(&self, name: &str) -> Vec<String> {
+        let file = format!("{name}.class");
+        let mut entries: Vec<_> = self.releases().iter().map(|&release| variant::path(release, &file)).collect();
+        entries.push(file);
+        entries.retain(|entry| self.has_file(entry));
+        entries
+    }
+
+    /// The files of the classes that have this simple name, in any package.
+    pub fn entries_named(&self, simple_name: &str) -> &[String] {
+        let by_file_name = self.by_file_name.get_or_init(|| {
+            let mut by_file_name = FxHashMap::<String, Vec<String>>::default();
+            for entry in self.root.class_files() {
+                by_file_name.entry(split(&entry).1.into()).or_default().push(entry);
             }
-        }
-        Some((base, base_fits?))
+            by_file_name
+        });
+        by_file_name.get(&format!("{simple_name}.class")).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_variants(&self) -> bool {
+        !self.releases().is_empty()
+    }
+
+    pub fn length_of(&self, entry: &str) -> Option<u64> {
+        self.root.length_of(entry)
     }
 
     pub fn read(&self, entry: &str) -> Option<Vec<u8>> {
         self.root.read(entry).ok().flatten()
     }
+
+    fn releases(&self) -> &[u32] {
+        self.releases.get_or_init(|| {
+            let mut releases: Vec<u32> = if self.root.is_jar() {
+                self.root.names().iter().filter_map(|file| variant::release_of(file)).collect()
+            } else {
+                self.listing(variant::FOLDER).iter().filter_map(|folder| folder.parse().ok()).collect()
+            };
+            releases.sort_unstable_by(|a, b| b.cmp(a));
+            releases.dedup();
+            releases
+        })
+    }
+
+    fn has_file(&self, entry: &str) -> bool {
+        if self.root.is_jar() {
+            return self.length_of(entry).is_some();
+        }
+        let (folder, name) = split(entry);
+        self.listing(folder).contains(name)
+    }
+
+    fn listing(&self, folder: &str) -> Arc<FxHashSet<String>> {
+        if let Some(known) = self.listings.get(folder) {
+            return known.clone();
+        }
+        if !folder.is_empty() && !self.has_file(folder) {
+            return Arc::default();
+        }
+        let files = fs::read_dir(self.path().join(folder)).into_iter().flatten().flatten();
+        let names = files.filter_map(|file| file.file_name().into_string().ok()).collect();
+        self.listings.entry(folder.to_owned()).or_insert(Arc::new(names)).clone()
+    }
+}
+
+/// A path as its folder and its name, or a class's name as its package and its simple name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
 }

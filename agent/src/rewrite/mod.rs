@@ -60,12 +60,11 @@ impl<'a> Rewriter<'_, 'a, '_> {
             return Ok(Measure::Unlisted);
         }
         let is_altered = !std::ptr::eq(self.original, self.received);
-        let is_it = |other: &Member| other.name == method.name && other.descriptor == method.descriptor;
-        let slot = if is_altered { self.received.methods.iter().position(is_it) } else { Some(position) };
+        let slot = if is_altered { self.received.counterpart(self.original, position) } else { Some(position) };
         let Some((slot, Some(code))) =
             slot.map(|at| self.received.code(&self.received.methods[at]).map(|code| (at, code))).transpose()?
         else {
-            return Ok(Measure::Untouched("another agent removed its code".into()));
+            return Ok(Measure::Untouched("a class loader or another agent removed its code".into()));
         };
 
         let mut entry = Splice { stack: 5, ..Splice::default() };
@@ -107,7 +106,7 @@ impl<'a> Rewriter<'_, 'a, '_> {
                 return Ok(Measure::Probed { probes, outgrew_jit });
             }
             Some((_, Err(error))) => error.to_string(),
-            None => "another agent changed its code".into(),
+            None => "a class loader or another agent changed its code".into(),
         };
         self.editor.splice(slot, &code, &entry)?;
         Ok(Measure::EntriesOnly(reason))

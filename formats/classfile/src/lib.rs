@@ -1,16 +1,19 @@
 //! Reads and rewrites Java class files.
 //!
-//! Everything but [`Root`] maps bytes to bytes. Names stay in the file's own modified UTF-8 until [`text`] is asked.
+//! Everything but [`Root`] and [`class_folders`] maps bytes to bytes. Names stay in the file's own modified UTF-8 until [`text`] is asked.
 
 mod annotation;
+pub mod aspectj;
 mod assertion;
 mod class;
 mod code;
+mod copy;
 pub mod descriptor;
 mod discover;
 pub mod edit;
 mod filter;
 mod instruction;
+mod layout;
 pub mod link;
 pub mod normal;
 pub mod op;
@@ -19,6 +22,7 @@ pub mod probe;
 mod reader;
 mod root;
 mod statement;
+pub mod variant;
 
 pub use annotation::{Annotation, ElementValue};
 pub use assertion::{Assertions, Project, is_named_like_assertion};
@@ -27,6 +31,7 @@ pub use code::{Code, Handler};
 pub use discover::{Framework, TestMethod, hierarchy, test_methods};
 pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};
+pub use layout::class_folders;
 pub use pool::{Constant, MemberRef, Pool};
 pub use root::{Root, RootError, class_in};
 

@@ -25,10 +25,15 @@ struct Fact {
 impl Note {
     /// A value has `%` and line ends percent-encoded.
     pub fn parse(text: &str) -> Self {
-        let facts = text
-            .lines()
-            .filter_map(|line| line.split_once('\t'))
-            .map(|(key, value)| Fact { key: key.into(), value: percent_decode_str(value).decode_utf8_lossy().into() });
+        Self::parse_only(text, |_| true)
+    }
+
+    /// Keeps the facts whose keys are wanted. Most of a note is its list of libraries.
+    pub fn parse_only(text: &str, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let facts =
+            text.lines().filter_map(|line| line.split_once('\t')).filter(|(key, _)| is_wanted(key)).map(
+                |(key, value)| Fact { key: key.into(), value: percent_decode_str(value).decode_utf8_lossy().into() },
+            );
         Self(facts.collect())
     }
 
@@ -61,8 +66,13 @@ impl Note {
 
 /// All notes of a folder, in the order of their files' names.
 pub fn read(folder: &Path) -> io::Result<Vec<Note>> {
+    files_in(folder)?.iter().map(|file| Ok(Note::parse(&fs::read_to_string(file)?))).collect()
+}
+
+/// The files of a folder's notes, by name.
+pub fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files: Vec<PathBuf> = fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
     files.sort();
-    files.iter().map(|file| Ok(Note::parse(&fs::read_to_string(file)?))).collect()
+    Ok(files)
 }

@@ -8,7 +8,7 @@ mod record;
 mod write;
 
 pub use options::{DEFAULT_RECEIVERS, Options, OptionsError};
-pub use read::{ReadError, Recording, committed_length, files_in};
+pub use read::{ReadError, Recording, Selection, committed_length, files_in};
 pub use record::*;
 pub use write::Writer;
 

@@ -34,6 +34,23 @@ pub fn committed_length(path: &Path) -> Result<u64, ReadError> {
     Ok(Recording { bytes: header }.committed())
 }
 
+/// Which records to read. The others are checked, but not decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    All,
+    WithoutClasses,
+    WithoutWork,
+}
+
+impl Selection {
+    /// A record's first byte is the position of its variant in [`Record`].
+    fn admits(self, payload: &[u8]) -> bool {
+        const CLASS: u8 = 2;
+        const WORK: u8 = 4;
+        !matches!((self, payload), (Self::WithoutClasses, [CLASS, ..]) | (Self::WithoutWork, [WORK, ..]))
+    }
+}
+
 pub struct Recording {
     bytes: Vec<u8>,
 }
@@ -63,8 +80,24 @@ impl Recording {
         self.bytes.get(LOST_AT).is_some_and(|&flag| flag != 0)
     }
 
+    /// Forgets what was written after it had this length.
+    pub fn rewind_to(&mut self, committed: u64) {
+        self.bytes.truncate(usize::try_from(committed).unwrap_or(usize::MAX));
+    }
+
     /// Every whole record, up to the end or the first damaged one.
     pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.select(Selection::All)
+    }
+
+    /// As [`Self::records`], for a part of them.
+    pub fn select(&self, selection: Selection) -> impl Iterator<Item = Record<'_>> {
+        let decode =
+            |payload| bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record);
+        self.payloads().filter(move |payload| selection.admits(payload)).map_while(decode).fuse()
+    }
+
+    fn payloads(&self) -> impl Iterator<Item = &[u8]> {
         let end = self.committed().min(self.bytes.len() as u64) as usize;
         let mut rest = self.bytes.get(HEADER_SIZE..end).unwrap_or_default();
         std::iter::from_fn(move || {
@@ -74,8 +107,25 @@ impl Recording {
             // A fuzzer would never get past a checksum.
             (cfg!(fuzzing) || crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
             rest = after;
-            bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record)
+            Some(payload)
         })
-        .fuse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::LoadedClass;
+
+    #[test]
+    fn a_selection_leaves_out_one_kind_of_record() {
+        let class =
+            LoadedClass { root: 0, entry: "A.class".into(), bytes: vec![].into(), first_method: 0, methods: vec![] };
+        let records = [Record::Class(class), Record::Work { scope: 0, words: vec![].into() }, Record::End];
+        let payloads = records.map(|record| bincode::serde::encode_to_vec(record, config()).unwrap());
+        let admitted = |selection: Selection| payloads.each_ref().map(|payload| selection.admits(payload));
+        assert_eq!(admitted(Selection::All), [true, true, true]);
+        assert_eq!(admitted(Selection::WithoutClasses), [false, true, true]);
+        assert_eq!(admitted(Selection::WithoutWork), [true, false, true]);
     }
 }

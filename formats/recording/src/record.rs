@@ -62,6 +62,25 @@ pub enum Record<'a> {
     End,
     /// From here on the build runs a failed test again, so a later attempt in the same series takes its place.
     Reruns(Series),
+    /// A class of the program, by binary name, whose code may have run where there are no probes.
+    Bypassed {
+        root: u32,
+        class: String,
+        bypass: Bypass,
+    },
+}
+
+/// How a class's code got past the probes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Bypass {
+    /// The JVM had loaded it before the agent could see classes.
+    LoadedEarly,
+    /// The bytes that the JVM was given could not be parsed.
+    Malformed,
+    /// A class of its name was loaded from elsewhere, and does not look like a copy of it.
+    Namesake,
+    /// It is an aspect, and AspectJ copied its around advice into another class.
+    InlinedAdvice,
 }
 
 /// The attempts among which a build reruns its failed tests.
@@ -98,7 +117,7 @@ pub struct LoadedClass<'a> {
 }
 
 /// How far a method is measured.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Measure {
     /// It has no code, or is a bridge or an accessor.
     Unlisted,
@@ -111,7 +130,7 @@ pub enum Measure {
 }
 
 /// An instruction that was reached or, with a branch, a way out of it that was taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProbeSite {
     pub instruction: u32,
     pub branch: Option<u32>,

@@ -1,6 +1,7 @@
 //! Recording: the agent, the collector, and the commands that read a profile.
 
 mod commands;
+mod copies;
 mod corners;
 mod counts;
 mod coverage;

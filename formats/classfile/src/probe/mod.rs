@@ -9,7 +9,7 @@ pub use align::Alignment;
 pub use flow::Flow;
 pub use infer::Executed;
 
-use crate::{ClassFile, Code, Member, Operand, access};
+use crate::{ClassFile, Code, Member, Operand, access, aspectj};
 
 /// One way out of an instruction. A conditional jump falls through on branch 0 and jumps on branch 1; a switch numbers
 /// its distinct targets from its default.
@@ -43,6 +43,7 @@ pub fn is_listed(class: &ClassFile, method: &Member) -> bool {
         // Kotlin marks more as synthetic, such as the methods that evaluate default arguments.
         [&b"lambda$"[..], b"$anonfun$"].iter().any(|prefix| method.name.starts_with(prefix))
             || method.name == b"<clinit>"
+            || aspectj::is_moved_body(method.name)
             || (!method.name.starts_with(b"access$") && class.is_kotlin())
     };
     method.attribute("Code").is_some()
