@@ -3,7 +3,7 @@
 use std::io;
 use std::process::ExitCode;
 
-use crate::terminal::{BAD, text};
+use crate::terminal::say_error;
 
 /// The command did its job, and found a failing test or a broken rule.
 pub const FINDING: u8 = 3;
@@ -19,6 +19,6 @@ pub fn report(failure: &anyhow::Error) -> ExitCode {
     if failure.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    anstream::eprintln!("{BAD}error:{BAD:#} {}", text(&failure.to_string()));
+    say_error(failure);
     ExitCode::from(if failure.is::<Usage>() { 2 } else { 1 })
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use suitescope_profile::{Counter, Outcome};
@@ -12,8 +13,17 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
+/// A line on stderr. Unlike `eprintln!` it survives a full or closed stderr, where the exit code still has to tell.
+pub fn say(line: impl Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
 pub fn warn(message: impl Display) {
-    anstream::eprintln!("{NOTABLE}warning:{NOTABLE:#} {}", text(&message.to_string()));
+    say(format_args!("{NOTABLE}warning:{NOTABLE:#} {}", text(&message.to_string())));
+}
+
+pub fn say_error(message: impl Display) {
+    say(format_args!("{BAD}error:{BAD:#} {}", text(&message.to_string())));
 }
 
 /// Users' text with its control characters spelled out, so that it cannot drive the terminal.

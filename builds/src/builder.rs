@@ -13,11 +13,10 @@ use crate::project::{Agent, Chosen, Project, Report, Tested};
 use crate::release::{Downloads, Release};
 use crate::store::{Entry, Store};
 use crate::version::Form;
-use crate::{Error, Options, Result, Version, key};
+use crate::{Error, Options, Result, Version, kept, key};
 
 /// A folder that holds this file is described by it.
 const MANIFEST: &str = "suitescope.toml";
-const BUILT: &str = "build.json";
 
 /// A slow step that is about to begin.
 #[derive(Clone, Debug)]
@@ -124,13 +123,12 @@ impl Builder {
     /// These artifacts and their dependencies, through Maven the first time.
     pub(crate) fn fetch(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
         let entry = self.store.entry(&key::short(&artifacts))?;
-        let known = entry.load::<Vec<PathBuf>>(BUILT).filter(|jars| jars.iter().all(|jar| jar.exists()));
-        if let Some(jars) = known {
+        if let Some(jars) = kept::load(&entry) {
             return Ok(jars);
         }
         let log = self.log("fetch")?;
         let jars = self.downloads(&entry, &log).jars(artifacts)?;
-        entry.save(BUILT, &jars).map(|()| jars)
+        kept::save(&entry, &jars, &jars).map(|()| jars)
     }
 
     fn fetch_release(&self, release: &Release, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
@@ -193,7 +191,7 @@ impl Builder {
         on_step: &dyn Fn(Step),
     ) -> Result<Recipe> {
         let tree = entry.folder.join(revision.folder_name());
-        if entry.load::<Build>(BUILT).is_none() || !tree.exists() {
+        if kept::load::<Build>(entry).is_none() || !tree.exists() {
             on_step(Step::CheckingOut { version: version.name().into() });
             revision.check_out(&entry.fresh(revision.folder_name())?)?;
         }
@@ -207,14 +205,17 @@ fn alone(module: Module) -> Build {
     Build { name: module.name.clone(), modules: vec![module] }
 }
 
-/// A finished build serves until a file of it is gone, as when the local Maven repository was emptied.
+/// A build without tests is not kept, as whatever kept them from being compiled may pass.
 fn cached(entry: &Entry, make: impl FnOnce() -> Result<Build>) -> Result<Build> {
-    let is_whole = |module: &Module| {
-        module.workdir.exists() && crate::class_path(module).iter().chain(&module.java_home).all(|path| path.exists())
-    };
-    if let Some(build) = entry.load::<Build>(BUILT).filter(|build| build.modules.iter().all(is_whole)) {
+    if let Some(build) = kept::load(entry) {
         return Ok(build);
     }
     let build = make()?;
-    entry.save(BUILT, &build).map(|()| build)
+    let test_roots: Vec<_> = build.modules.iter().flat_map(|module| module.tests.clone()).collect();
+    if !crate::filter::class_names(&test_roots)?.is_empty() {
+        let mut needed: Vec<_> = build.modules.iter().flat_map(crate::class_path).collect();
+        needed.extend(build.modules.iter().filter_map(|module| Some(module.java_home.as_ref()?.join("bin/java"))));
+        kept::save(entry, &build, &needed)?;
+    }
+    Ok(build)
 }

@@ -11,6 +11,8 @@ pub enum Error {
     Interrupted,
     #[error("cannot use {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
+    #[error("cannot use the cache folder {}: {source}\nhint: set XDG_CACHE_HOME to a folder that you can write", path.display())]
+    Cache { path: PathBuf, source: io::Error },
     #[error(transparent)]
     Root(#[from] RootError),
     #[error("cannot start `{program}`: {reason}\nhint: {hint}")]

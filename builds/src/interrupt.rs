@@ -7,13 +7,15 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::{Error, Result};
 
+pub(crate) const SIGNALS: [i32; 3] = [SIGHUP, SIGINT, SIGTERM];
+
 static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
 /// From here on these signals no longer end this process: calls that wait return [`Error::Interrupted`] instead.
 pub fn install() {
     SIGNAL.get_or_init(|| {
         let flag = Arc::new(AtomicUsize::new(0));
-        for signal in [SIGHUP, SIGINT, SIGTERM] {
+        for signal in SIGNALS {
             signal_hook::flag::register_usize(signal, Arc::clone(&flag), signal as usize)
                 .expect("these signals can be caught");
         }
@@ -26,9 +28,11 @@ pub(crate) fn signal() -> Option<i32> {
     SIGNAL.get().map(|flag| flag.load(Ordering::Relaxed) as i32).filter(|&signal| signal != 0)
 }
 
-/// Like [`signal`], but each arrival is reported once.
-pub(crate) fn take() -> Option<i32> {
-    SIGNAL.get().map(|flag| flag.swap(0, Ordering::Relaxed) as i32).filter(|&signal| signal != 0)
+/// Forgets a signal that has been dealt with.
+pub(crate) fn clear() {
+    if let Some(flag) = SIGNAL.get() {
+        flag.store(0, Ordering::Relaxed);
+    }
 }
 
 /// What a shell reports for a command that this signal ended.

@@ -10,6 +10,7 @@ mod filter;
 mod git;
 pub mod interrupt;
 mod jdk;
+mod kept;
 mod key;
 mod manifest;
 mod options;
@@ -26,7 +27,7 @@ pub use error::Error;
 pub use jdk::Jdk;
 pub use key::content_key;
 pub use options::Options;
-pub use store::remove_outside;
+pub use store::remove_kept;
 pub use version::Version;
 
 pub type Result<T> = std::result::Result<T, Error>;

@@ -1,5 +1,9 @@
 //! Starts child processes, keeps their logs, and ends them when we are interrupted.
 
+mod foreground;
+mod inherit;
+mod watchdog;
+
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -8,10 +12,14 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process_group};
+use suitescope_profile::write_whole;
 
 use crate::error::At;
 use crate::{Error, Result, interrupt};
+pub use foreground::{Ending, run_in_foreground};
+pub(crate) use inherit::hand_down;
+use watchdog::Watchdog;
 
 /// How often a wait looks up from its child.
 pub(crate) const TICK: Duration = Duration::from_millis(10);
@@ -30,8 +38,20 @@ pub struct Log {
 
 impl Log {
     pub(crate) fn create(path: PathBuf) -> Result<Self> {
-        fs::write(&path, format!("# {GENERATED}\n")).at(&path)?;
+        write_whole(&path, |out| out.write_all(Self::first_line().as_bytes())).at(&path)?;
         Ok(Self { file: File::options().append(true).open(&path).at(&path)?, path })
+    }
+
+    /// Whether this file is a log of ours.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        let mut start = vec![0; Self::first_line().len()];
+        fs::symlink_metadata(path).is_ok_and(|found| found.is_file())
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && start == Self::first_line().as_bytes()
+    }
+
+    fn first_line() -> String {
+        format!("# {GENERATED}\n")
     }
 
     pub fn path(&self) -> &Path {
@@ -94,12 +114,14 @@ impl Log {
 /// A child in a process group of its own. Dropped while it runs, it ends with all that it started.
 pub(crate) struct Group {
     pub child: Child,
+    _watchdog: Option<Watchdog>,
 }
 
 impl Group {
     pub fn start(command: &mut Command, hint: &'static str) -> Result<Self> {
         interrupt::check()?;
-        Ok(Self { child: spawn(command.process_group(0), hint)? })
+        let child = spawn(command.process_group(0), hint)?;
+        Ok(Self { _watchdog: Watchdog::over(&child), child })
     }
 
     pub fn status(&mut self) -> Option<ExitStatus> {
@@ -142,26 +164,21 @@ impl Drop for Group {
 pub(crate) fn spawn(command: &mut Command, hint: &'static str) -> Result<Child> {
     command.spawn().map_err(|error| Error::CannotStart {
         program: command.get_program().to_string_lossy().into_owned(),
-        reason: if error.kind() == io::ErrorKind::NotFound { "not found".into() } else { error.to_string() },
+        reason: match error.kind() {
+            io::ErrorKind::NotFound => "not found".into(),
+            io::ErrorKind::PermissionDenied => "it is not executable, or its folder is mounted noexec (XDG_CACHE_HOME \
+                                                moves the copies of revisions)"
+                .into(),
+            _ => error.to_string(),
+        },
         hint,
     })
 }
 
-/// Runs the user's own command on our terminal, passes signals on to it, and gives its status as a shell would.
-pub fn run_in_foreground(command: &mut Command) -> Result<u8> {
-    interrupt::install();
-    let mut child = spawn(command, "check its name, and that it is installed and on PATH")?;
-    loop {
-        if let Some(status) = child.try_wait().at(Path::new(command.get_program()))? {
-            // A Ctrl-C that reached the child has had its effect.
-            interrupt::take();
-            return Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()) as u8);
-        }
-        if let Some(signal) = interrupt::take().and_then(Signal::from_named_raw) {
-            let _ = kill_process(Pid::from_child(&child), signal);
-        }
-        thread::sleep(TICK);
-    }
+/// The signal that ended a process, or may have: JVMs and shells answer the usual ones by exiting with 128+N.
+pub(crate) fn ending_signal(status: ExitStatus) -> Option<i32> {
+    let usual = [Signal::HUP, Signal::INT, Signal::KILL, Signal::TERM].map(Signal::as_raw);
+    status.signal().or_else(|| usual.into_iter().find(|signal| status.code() == Some(128 + signal)))
 }
 
 /// Adds a JVM option to the user's own `JAVA_TOOL_OPTIONS`, which every JVM that the command starts will read.

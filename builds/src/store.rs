@@ -1,5 +1,7 @@
 //! Where logs, our own jars and finished builds are kept.
 
+mod clean;
+
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,13 @@ use suitescope_profile::write_whole;
 
 use crate::error::At;
 use crate::process::{Log, TICK};
-use crate::{Result, interrupt, key};
+use crate::{Error, Result, interrupt, key};
+pub use clean::remove_kept;
+
+const LOGS: &str = "logs";
+const TOOLS: &str = "tools";
+const VERSIONS: &str = "versions";
+const LOCK: &str = "lock";
 
 pub(crate) struct Store {
     folder: PathBuf,
@@ -25,16 +33,24 @@ impl Store {
     pub fn log(&self, name: &str) -> Result<Log> {
         let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "_");
         let distinct = if safe == name { safe } else { format!("{safe:.80}-{:.6}", key::short(&name)) };
-        Log::create(create(self.folder.join("logs"))?.join(format!("{distinct}.log")))
+        let folder = create(self.folder.join(LOGS))?;
+        let mut path = folder.join(format!("{distinct}.log"));
+        // A user's file may have the name.
+        let mut number = 1;
+        while fs::symlink_metadata(&path).is_ok() && !Log::is_at(&path) {
+            number += 1;
+            path = folder.join(format!("{distinct}-{number}.log"));
+        }
+        Log::create(path)
     }
 
     /// Writes one of our embedded files out, at a path that changes only with its content.
     pub fn tool(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
         // A class path cannot hold a colon.
-        let home =
-            if self.folder.to_string_lossy().contains(':') { outside(&self.folder) } else { self.folder.clone() };
-        let path = create(home.join("tools"))?.join(format!("{:.8}-{name}", blake3::hash(bytes).to_hex().as_str()));
-        if !path.exists() {
+        let has_colon = self.folder.to_string_lossy().contains(':');
+        let folder = if has_colon { self.create_outside(TOOLS)? } else { create(self.folder.join(TOOLS))? };
+        let path = folder.join(format!("{}-{name}", tool_hash(bytes)));
+        if !fs::read(&path).is_ok_and(|found| found == bytes) {
             write_whole(&path, |out| out.write_all(bytes)).at(&path)?;
         }
         Ok(path)
@@ -47,16 +63,27 @@ impl Store {
     pub fn entry(&self, key: &str) -> Result<Entry> {
         let markers = [".git", ".mvn", "pom.xml", "settings.gradle", "settings.gradle.kts"];
         let is_enclosed = self.folder.ancestors().any(|above| markers.iter().any(|name| above.join(name).exists()));
-        let home = if is_enclosed { outside(&self.folder) } else { self.folder.clone() };
-        let folder = create(home.join("versions").join(key))?;
+        let name = format!("{VERSIONS}/{key}");
+        let folder = if is_enclosed { self.create_outside(&name)? } else { create(self.folder.join(name))? };
         let folder = folder.canonicalize().at(&folder)?;
-        let lock = File::create(folder.join("lock")).at(&folder)?;
+        let lock = File::create(folder.join(LOCK)).map_err(|source| {
+            let path = folder.clone();
+            if is_enclosed { Error::Cache { path, source } } else { Error::File { path, source } }
+        })?;
         loop {
             match lock.try_lock() {
                 Ok(()) => return Ok(Entry { folder, _lock: lock }),
                 Err(TryLockError::WouldBlock) => interrupt::check().map(|()| thread::sleep(TICK))?,
                 Err(TryLockError::Error(error)) => return Err(error).at(&folder),
             }
+        }
+    }
+
+    fn create_outside(&self, name: &str) -> Result<PathBuf> {
+        let path = outside(&self.folder).join(name);
+        match fs::create_dir_all(&path) {
+            Ok(()) => Ok(path),
+            Err(source) => Err(Error::Cache { path, source }),
         }
     }
 }
@@ -84,11 +111,11 @@ impl Entry {
     }
 }
 
-/// Removes what a builder with this folder keeps in the user's cache.
-pub fn remove_outside(folder: &Path) -> io::Result<()> {
-    remove(&outside(&std::path::absolute(folder)?))
+fn tool_hash(bytes: &[u8]) -> String {
+    blake3::hash(bytes).to_hex()[..8].into()
 }
 
+/// Where a store with this folder keeps things in the user's cache.
 fn outside(folder: &Path) -> PathBuf {
     dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("suitescope").join(key::short(&folder))
 }
@@ -104,4 +131,29 @@ fn create(folder: PathBuf) -> Result<PathBuf> {
 /// A folder that is removed with its owner.
 pub(crate) fn scratch() -> Result<tempfile::TempDir> {
     tempfile::Builder::new().prefix("suitescope-").tempdir().at(&std::env::temp_dir())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_log_goes_beside_a_users_file_and_over_an_earlier_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path().into());
+        let users = store.log("tests").unwrap().path().to_owned();
+        fs::write(&users, "mine").unwrap();
+        for _ in 0..2 {
+            assert!(store.log("tests").unwrap().path().ends_with("tests-2.log"));
+        }
+        assert_eq!(fs::read_to_string(users).unwrap(), "mine");
+    }
+
+    #[test]
+    fn an_emptied_tool_is_written_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::new(folder.path().into());
+        fs::write(store.tool("runner.jar", b"jar").unwrap(), "").unwrap();
+        assert_eq!(fs::read(store.tool("runner.jar", b"jar").unwrap()).unwrap(), b"jar");
+    }
 }

@@ -9,7 +9,7 @@ use std::{env, env::consts};
 use suitescope_profile::{content_hash, write_whole};
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot unpack the agent into {}: {source}; set XDG_CACHE_HOME to a folder of your own", folder.display())]
+#[error("cannot unpack the agent into {}: {source}; set XDG_CACHE_HOME to a folder of your own that programs can run from", folder.display())]
 pub struct UnpackError {
     folder: PathBuf,
     source: io::Error,
@@ -36,11 +36,34 @@ fn unpack_into(folder: &Path, name: &str, library: &[u8]) -> io::Result<PathBuf>
     if !found.is_dir() || found.uid() != user_id() || found.mode() & 0o022 != 0 {
         return Err(io::Error::other("other users can write there"));
     }
+    if is_mounted_noexec(folder)? {
+        return Err(io::Error::other("it is mounted noexec, so a JVM cannot load a library from it"));
+    }
     let path = folder.join(name);
     if fs::read(&path).ok().as_deref() != Some(library) {
         write_whole(&path, |out| out.write_all(library))?;
     }
     Ok(path)
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn is_mounted_noexec(folder: &Path) -> io::Result<bool> {
+    use std::os::fd::AsRawFd;
+    let folder = fs::File::open(folder)?;
+    let mut mount = std::mem::MaybeUninit::<libc::statvfs>::uninit();
+    // SAFETY: the descriptor is open, and `mount` is read only after the call has filled it.
+    unsafe {
+        match libc::fstatvfs(folder.as_raw_fd(), mount.as_mut_ptr()) {
+            0 => Ok(mount.assume_init().f_flag & libc::ST_NOEXEC != 0),
+            _ => Err(io::Error::last_os_error()),
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_mounted_noexec(_folder: &Path) -> io::Result<bool> {
+    Ok(false)
 }
 
 #[allow(unsafe_code)]

@@ -58,6 +58,10 @@ impl Merged {
     }
 
     pub fn save(&self, results: &Results) -> Result<(), Error> {
+        // Neither half is saved if the other would be refused.
+        if self.evolution.is_some() {
+            evolve::check_replaceable(results)?;
+        }
         self.profile.iter().try_for_each(|profile| results.replace(profile, None))?;
         Ok(self.evolution.iter().try_for_each(|evolution| evolve::save(results, evolution))?)
     }

@@ -23,6 +23,7 @@ impl Recorder {
 
     /// For a run that is to become the folder's profile. If suitescope is killed, what it recorded stays readable.
     pub fn for_run(results: &Results, agent: &Path) -> Result<Self, Error> {
+        results.check_replaceable()?;
         Ok(Self { folder: results.scratch_named(RUN_PREFIX)?, agent: agent.into() })
     }
 

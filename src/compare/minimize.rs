@@ -8,7 +8,7 @@ use suitescope_surgeon::Minimal;
 
 use crate::context::Context;
 use crate::export::SelectionFormat;
-use crate::terminal::{FAINT, HEADING, NOTABLE, count, number, text};
+use crate::terminal::{FAINT, HEADING, NOTABLE, count, number, say, text};
 
 const CAVEAT: &str = "Equal coverage does not mean equal power to find faults: the other tests may check other values. \
                       Run them less often rather than delete them.";
@@ -33,7 +33,7 @@ impl Minimize {
         let profile = context.profile()?.load()?;
         let minimal = suitescope_surgeon::minimize(&profile);
         if context.json || self.format.is_some() {
-            anstream::eprintln!("{CAVEAT}");
+            say(CAVEAT);
         }
         let lists = Minimized::new(&minimal);
         Ok(context.answer(&lists, |out| match self.format {

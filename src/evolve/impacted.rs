@@ -12,7 +12,7 @@ use suitescope_pipeline::select::{Selection, select};
 use crate::context::Context;
 use crate::export::SelectionFormat;
 use crate::run::VersionArgs;
-use crate::terminal::{FAINT, HEADING, count, number, text, warn};
+use crate::terminal::{FAINT, HEADING, count, number, say, text, warn};
 
 const EXAMPLES: &str = "Examples:
   suitescope impacted
@@ -43,8 +43,7 @@ impl Impacted {
         let profile = context.profile()?.load()?;
         let results = context.results()?;
         interrupt::install();
-        let build = run::builder(&results, options)?
-            .build(&version, &|step| anstream::eprintln!("{}", text(&step.to_string())));
+        let build = run::builder(&results, options)?.build(&version, &|step| say(text(&step.to_string())));
         if let Some(code) = interrupt::exit_code() {
             return Ok(code.into());
         }

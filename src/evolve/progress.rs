@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use suitescope_pipeline::evolve::Event;
 
-use crate::terminal::{BAD, text};
+use crate::terminal::{say, say_error, text};
 
 const STEPS: u64 = 1000;
 /// How often a log hears of a step that goes on.
@@ -31,7 +31,7 @@ impl Display {
 
     pub fn show(&self, event: Event) {
         match event {
-            Event::Failed(error) => self.bar.suspend(|| anstream::eprintln!("{BAD}error:{BAD:#} {}", text(&error))),
+            Event::Failed(error) => self.bar.suspend(|| say_error(error)),
             Event::Progress { done, activity } => {
                 let elapsed = self.bar.elapsed();
                 let left =
@@ -48,7 +48,7 @@ impl Display {
     fn log(&self, step: &str, message: &str) {
         let mut logged = self.logged.lock().unwrap_or_else(PoisonError::into_inner);
         if self.bar.is_hidden() && (logged.0 != step || logged.1.elapsed() > LOG_EVERY) {
-            anstream::eprintln!("{message}");
+            say(message);
             *logged = (step.into(), Instant::now());
         }
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use suitescope_classifier::{Category, Counts, Evolution, Pair, Rule};
-use suitescope_output::evolve::{Digest, Listed, RepairTally};
+use suitescope_output::evolve::{Digest, Gate, Listed, RepairTally};
 use suitescope_profile::Counter;
 
 use crate::terminal::{BAD, FAINT, GOOD, HEADING, NOTABLE, count, number, percent, text};
@@ -36,17 +36,18 @@ pub fn write(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule], all: bo
             write_list(out, list, if all { usize::MAX } else { SHORT_LIST })?;
         }
     }
-    if compared > 0 && digests.iter().all(|digest| digest.attention.is_empty()) {
+    if evolution.is_conclusive() && digests.iter().all(|digest| digest.attention.is_empty()) {
         writeln!(
             out,
             "{GOOD}Nothing needs attention:{GOOD:#} no coverage lost, no hard-to-fix deletion, no regression.\n"
         )?;
     }
     for rule in Rule::ALL.into_iter().filter(|rule| rules.contains(rule)) {
-        let (style, verdict) = match evolution.breaks(&[rule]) {
-            true => (BAD, "failed"),
-            false if compared < evolution.pairs.len() => (NOTABLE, "undecided, as a pair was not compared"),
-            false => (GOOD, "passed"),
+        let (style, verdict) = match Gate::of(rule, evolution) {
+            Gate::Failed => (BAD, "failed"),
+            Gate::Undecided if compared < evolution.pairs.len() => (NOTABLE, "undecided, as a pair was not compared"),
+            Gate::Undecided => (NOTABLE, "undecided, as some tests' results are missing"),
+            Gate::Passed => (GOOD, "passed"),
         };
         writeln!(out, "--fail-on {}: {style}{verdict}{style:#}", rule.as_str())?;
     }

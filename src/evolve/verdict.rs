@@ -6,12 +6,12 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use suitescope_classifier::{Evolution, Rule};
-use suitescope_output::evolve::{markdown, without_sources};
+use suitescope_output::evolve::{Judged, markdown, without_sources};
 use suitescope_output::file;
 
 use crate::context::Context;
 use crate::error::FINDING;
-use crate::terminal::warn;
+use crate::terminal::{say_error, warn};
 
 #[derive(clap::Args)]
 pub struct VerdictArgs {
@@ -45,7 +45,7 @@ impl VerdictArgs {
         !self.fail_on.is_empty() || self.markdown.is_some()
     }
 
-    /// `preface` writes whatever text comes before the summary. A pair that was not compared outweighs a broken rule.
+    /// `preface` writes whatever text comes before the summary. Missing results outweigh a broken rule.
     pub fn deliver(
         &self,
         evolution: Evolution,
@@ -58,7 +58,7 @@ impl VerdictArgs {
         let text = |out: &mut dyn Write| {
             preface(out).and_then(|()| super::text::write(out, &evolution, &self.fail_on, self.all))
         };
-        match context.answer(&evolution, text) {
+        match context.answer(&Judged::of(&evolution), text) {
             // The exit code is the gate, whether or not anybody reads the summary.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             other => other?,
@@ -67,10 +67,26 @@ impl VerdictArgs {
         for rule in self.fail_on.iter().filter(|&&rule| context.json && evolution.breaks(&[rule])) {
             warn(format_args!("--fail-on {} failed; `findings` in the JSON says where", rule.as_str()));
         }
-        Ok(match evolution.pairs.iter().any(|pair| pair.error.is_some()) {
-            true => ExitCode::FAILURE,
-            false if evolution.breaks(&self.fail_on) => FINDING.into(),
-            false => ExitCode::SUCCESS,
-        })
+        Ok(self.exit_code(&evolution))
+    }
+
+    fn exit_code(&self, evolution: &Evolution) -> ExitCode {
+        let gap = evolution.pairs.iter().flat_map(|pair| &pair.incomplete).next();
+        match gap {
+            Some(gap) if self.fail_on.is_empty() => warn(format_args!("the comparison is incomplete: {gap}")),
+            Some(gap) => say_error(format_args!(
+                "--fail-on cannot pass, as the comparison is incomplete: {gap}\n\
+                 hint: remove the cause and run `evolve` again; it repeats only what was incomplete"
+            )),
+            None => {}
+        }
+        let is_undecided = !self.fail_on.is_empty() && !evolution.is_conclusive();
+        if is_undecided || evolution.pairs.iter().any(|pair| pair.error.is_some()) {
+            ExitCode::FAILURE
+        } else if evolution.breaks(&self.fail_on) {
+            FINDING.into()
+        } else {
+            ExitCode::SUCCESS
+        }
     }
 }

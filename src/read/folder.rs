@@ -26,9 +26,7 @@ pub fn collect(again: bool, context: &Context) -> anyhow::Result<()> {
 pub fn clean(context: &Context) -> anyhow::Result<()> {
     let existed = context.dir.exists();
     if existed {
-        let results = context.results()?;
-        suitescope_builds::remove_outside(&results.dir().join(suitescope_pipeline::run::BUILDS))?;
-        results.clean()?;
+        context.results()?.clean()?;
     }
     let said = if existed { "Cleaned" } else { "Nothing to clean in" };
     let dir = context.dir.to_string_lossy();

@@ -7,6 +7,7 @@ use anyhow::bail;
 use serde_json::json;
 use suitescope_output::file;
 use suitescope_output::report::Report;
+use suitescope_pipeline::results::{Kind, REPORT};
 use suitescope_source::Error as SourceError;
 
 use crate::context::Context;
@@ -41,7 +42,7 @@ impl Command {
         let report = Report::new(profile.as_ref(), evolution.as_ref());
         let path = match output {
             Some(path) => path,
-            None => context.results()?.file("report.html")?,
+            None => context.results()?.file(REPORT, Kind::Report)?,
         };
         file::write(&path, |out| out.write_all(report.html.as_bytes()))?;
         warn_of_sources(&report.missing_sources);

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use suitescope_builds::Step;
 use suitescope_pipeline::run::Event;
 
-use crate::terminal::{FAINT, count, text, warn};
+use crate::terminal::{FAINT, count, say, text, warn};
 
 pub struct Display(ProgressBar);
 
@@ -25,7 +25,7 @@ impl Display {
                     Step::Testing { log, .. } => format!("; its output goes to {}", log.display()),
                     _ => String::new(),
                 };
-                self.0.suspend(|| anstream::eprintln!("{}{FAINT}{}{FAINT:#}", text(&step.to_string()), text(&log)));
+                self.0.suspend(|| say(format_args!("{}{FAINT}{}{FAINT:#}", text(&step.to_string()), text(&log))));
             }
             Event::Everything(reason) => self.0.suspend(|| warn(format_args!("running every test, as {reason}"))),
             Event::Progress(progress) => {

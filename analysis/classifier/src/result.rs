@@ -43,8 +43,11 @@ pub struct Pair {
     pub moved: Counts,
     /// Every offence against a rule, whether or not the rule was asked for; sorted.
     pub findings: Vec<Finding>,
-    /// Why the result may be incomplete.
+    /// What the user should know, `incomplete` included.
     pub notices: Vec<String>,
+    /// Why an offence may have gone unseen. No rule passes on a pair that has any.
+    #[serde(default)]
+    pub incomplete: Vec<String>,
     /// Sorted by id.
     pub tests: Vec<Row>,
 }
@@ -104,6 +107,11 @@ impl Evolution {
         self.pairs.iter().flat_map(|pair| &pair.tests)
     }
 
+    /// Whether every pair was compared on whole runs, so that a rule which did not fire has passed.
+    pub fn is_conclusive(&self) -> bool {
+        !self.pairs.is_empty() && self.pairs.iter().all(Pair::is_conclusive)
+    }
+
     /// Whether any pair offends against one of these rules.
     pub fn breaks(&self, rules: &[Rule]) -> bool {
         self.pairs.iter().flat_map(|pair| &pair.findings).any(|finding| rules.contains(&finding.rule))
@@ -120,6 +128,10 @@ impl Pair {
         Self { counts: count(false), moved: count(true), tests, ..Self::default() }
     }
 
+    pub fn is_conclusive(&self) -> bool {
+        self.error.is_none() && self.incomplete.is_empty()
+    }
+
     pub fn failed(error: String) -> Self {
         Self { error: Some(error), ..Self::of(Vec::new()) }
     }
@@ -128,6 +140,14 @@ impl Pair {
 impl Row {
     pub fn is_moved(&self) -> bool {
         self.renamed_to.is_some() || self.renamed_from.is_some()
+    }
+
+    /// Whether it changed and passes at home, but has no outcome on the other version's program.
+    pub fn lacks_deciding_run(&self) -> bool {
+        let Outcomes { old_on_old, old_on_new, new_on_old, new_on_new } = self.outcomes;
+        let deciding = if self.change == Change::Added { new_on_old } else { old_on_new };
+        let passes_at_home = [old_on_old, new_on_new].into_iter().flatten().all(|outcome| outcome == Outcome::Pass);
+        self.reason.is_some() && deciding.is_none() && passes_at_home
     }
 
     /// Whether its assertions were rewritten around the same expected values, and nothing else was edited.

@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, PipeWriter, Write};
 use std::path::PathBuf;
 use std::process::{ChildStdout, Command, Stdio};
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, io, thread};
 
 use crossbeam_channel::{Receiver, Sender};
 use percent_encoding::percent_decode_str;
@@ -16,7 +16,7 @@ use tempfile::TempDir;
 use super::plan::Plan;
 use super::{Job, launcher};
 use crate::error::At;
-use crate::process::{Group, Log};
+use crate::process::{Group, Log, hand_down};
 use crate::{Builder, Error, Result, jdk, store};
 
 const RUNNER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/runner.jar"));
@@ -105,6 +105,11 @@ impl<'a> Launch<'a> {
         Ok(Self { module: job.module, java, jvm_option: &job.jvm_option, class_path })
     }
 
+    /// Whether the JVM needs a locale that reads more than ASCII to find its files.
+    pub fn has_non_ascii_paths(&self) -> bool {
+        !(self.class_path.is_ascii() && self.module.workdir.as_os_str().is_ascii() && self.jvm_option.is_ascii())
+    }
+
     pub fn start(&self, shares_cores: bool, log: &Log) -> Result<Jvm> {
         // JVMs that run the same tests side by side must not meet in the folder for temporary files.
         let scratch = store::scratch()?;
@@ -122,27 +127,30 @@ impl<'a> Launch<'a> {
         }
         command.arg("dev.suitescope.runner.Main").current_dir(&self.module.workdir);
         command.envs(self.module.environment.iter().cloned());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.handle()?);
+        // Orders have a pipe of their own, since a test's child that inherits stdin must find it empty.
+        let (their_end, orders) = io::pipe().at(&self.java)?;
+        let their_path = hand_down(their_end.into(), &mut command);
+        command.arg(their_path);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log.handle()?);
         let mut group = Group::start(&mut command, jdk::HINT)?;
         let (sender, events) = crossbeam_channel::unbounded();
         let (output, log) = (group.child.stdout.take().expect("stdout is piped"), log.handle()?);
         thread::spawn(move || listen(output, &sender, log));
-        Ok(Jvm { group, events, _scratch: scratch })
+        Ok(Jvm { group, events, orders, _scratch: scratch })
     }
 }
 
 pub(super) struct Jvm {
     pub group: Group,
     pub events: Receiver<Event>,
+    orders: PipeWriter,
     _scratch: TempDir,
 }
 
 impl Jvm {
     /// A JVM that has died does not listen, which the wait for its answer will find.
     pub fn tell(&mut self, orders: &str) {
-        if let Some(input) = &mut self.group.child.stdin {
-            let _ = input.write_all(orders.as_bytes());
-        }
+        let _ = self.orders.write_all(orders.as_bytes());
     }
 }
 

@@ -79,6 +79,14 @@ pub enum Cause {
     Dependency,
 }
 
+/// What we saw of the JVMs of one call.
+pub struct Watched {
+    /// By job.
+    pub mishaps: Vec<Vec<Mishap>>,
+    /// How many JVMs finished a test.
+    pub testing_jvms: usize,
+}
+
 /// What all workers of one call share.
 struct Run<'a> {
     limits: &'a Limits<'a>,
@@ -87,6 +95,7 @@ struct Run<'a> {
     classes_total: usize,
     classes_done: AtomicUsize,
     tests_done: AtomicUsize,
+    testing_jvms: AtomicUsize,
     /// One worker met an error, so the others may stop.
     abandoned: AtomicBool,
 }
@@ -98,14 +107,14 @@ impl Run<'_> {
     }
 }
 
-/// Runs all jobs, and gives each one's mishaps. What the tests print goes to `log`.
+/// Runs all jobs. What the tests print goes to `log`.
 pub fn run(
     builder: &Builder,
     jobs: &[Job],
     limits: &Limits,
     log: &Log,
     on_progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Vec<Vec<Mishap>>> {
+) -> Result<Watched> {
     let prepare = |job| {
         let plan = Plan::new(job)?;
         Ok((Launch::new(builder, job, &plan)?, plan))
@@ -118,14 +127,16 @@ pub fn run(
         classes_total: prepared.iter().map(|(_, plan)| plan.class_count()).sum(),
         classes_done: AtomicUsize::new(0),
         tests_done: AtomicUsize::new(0),
+        testing_jvms: AtomicUsize::new(0),
         abandoned: AtomicBool::new(false),
     };
     run.report();
-    thread::scope(|scope| {
+    let mishaps = thread::scope(|scope| {
         let running: Vec<_> =
             prepared.iter().map(|(launch, plan)| scope.spawn(|| run_job(&run, launch, plan))).collect();
-        running.into_iter().map(joined).collect()
-    })
+        running.into_iter().map(joined).collect::<Result<_>>()
+    })?;
+    Ok(Watched { mishaps, testing_jvms: run.testing_jvms.into_inner() })
 }
 
 /// One JVM works through the classes in order. Others join it while cores are idle.

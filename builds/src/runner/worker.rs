@@ -10,7 +10,7 @@ use super::jvm::{Event, Jvm, Launch};
 use super::plan::{Plan, Unit, line};
 use super::slots::{Loan, Slot};
 use super::{Cause, Mishap, Run};
-use crate::process::TICK;
+use crate::process::{TICK, ending_signal};
 use crate::{Result, interrupt};
 
 /// The least time that a JVM or a framework gets to start, however short the tests' limit is.
@@ -40,6 +40,8 @@ pub(super) struct Worker<'a> {
     open: Vec<Scope>,
     /// Whether the current JVM has begun a test.
     is_warm: bool,
+    /// Whether the current JVM has finished a test.
+    has_finished_a_test: bool,
     /// The current unit's classes and tests that must not run again.
     settled: BTreeSet<String>,
     mishaps: Vec<Mishap>,
@@ -60,6 +62,7 @@ impl<'a> Worker<'a> {
             plan,
             open: Vec::new(),
             is_warm: false,
+            has_finished_a_test: false,
             settled: BTreeSet::new(),
             mishaps: Vec::new(),
             seat: Seat::Held { _slot: slot },
@@ -99,10 +102,16 @@ impl<'a> Worker<'a> {
     fn run_unit(&mut self, unit: &Unit, mut idle: Option<Jvm>) -> Result<Option<Jvm>> {
         self.settled.clear();
         let mut culprits = BTreeSet::new();
+        let mut tried_again = BTreeSet::new();
         while !unit.classes.iter().all(|class| self.settled.contains(class)) {
             let mut jvm = idle.take().map_or_else(|| self.start(), Ok)?;
             jvm.tell(&(line("settled", &self.settled) + &unit.order()));
             let Some(cause) = self.watch(&mut jvm)? else { return Ok(Some(jvm)) };
+            // A signal may come from outside, as from the OOM killer. Only a second death is held against the test.
+            let was_signalled = matches!(cause, Cause::Exit(status) if ending_signal(status).is_some());
+            if was_signalled && tried_again.insert(self.open.last().map(|scope| scope.key.clone())) {
+                continue;
+            }
             match self.open.pop() {
                 // A runner that cannot leave a test out meets it again, and then the rest of its class is lost.
                 Some(Scope { class, method, key, .. }) if culprits.insert(key.clone()) => {
@@ -122,9 +131,10 @@ impl<'a> Worker<'a> {
     fn start(&mut self) -> Result<Jvm> {
         let mut jvm = self.launch.start(self.run.limits.jvms > 1, self.run.log)?;
         self.is_warm = false;
+        self.has_finished_a_test = false;
         if self.watch(&mut jvm)?.is_some() {
-            let what =
-                format!("the JVM for the tests of {} did not start; check its arguments", self.launch.module.name);
+            let advice = if self.launch.has_non_ascii_paths() { locale_advice() } else { "check its arguments".into() };
+            let what = format!("the JVM for the tests of {} did not start; {advice}", self.launch.module.name);
             return Err(self.run.log.failure(what));
         }
         jvm.tell(&self.plan.settings);
@@ -184,6 +194,10 @@ impl<'a> Worker<'a> {
             Event::End => {
                 let Some(scope) = self.open.pop().filter(|scope| scope.method.is_some()) else { return };
                 self.run.tests_done.fetch_add(1, Relaxed);
+                if !self.has_finished_a_test {
+                    self.has_finished_a_test = true;
+                    self.run.testing_jvms.fetch_add(1, Relaxed);
+                }
                 if !scope.may_recur {
                     self.settled.insert(scope.key);
                 }
@@ -210,4 +224,16 @@ impl<'a> Worker<'a> {
             None => limits.timeout.max(START_UP),
         }
     }
+}
+
+fn locale_advice() -> String {
+    let setting = |name: &str| match std::env::var(name) {
+        Ok(value) if !value.is_empty() => Some(format!("{name}={value}")),
+        _ => None,
+    };
+    let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(setting).unwrap_or("LANG is not set".into());
+    format!(
+        "its paths are not all ASCII, and Java reads them by the locale ({locale}). If that is not an installed UTF-8 \
+         locale, set LC_ALL=C.UTF-8; otherwise check the JVM's arguments"
+    )
 }

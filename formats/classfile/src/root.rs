@@ -1,12 +1,16 @@
 //! One entry of a class path, a folder or a jar, as a set of named files.
 
-use std::fs::{self, File};
+mod jar_file;
+
+use std::fs;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
+
+use jar_file::JarFile;
 
 /// A jar entry that unpacks to more is refused. The largest real class files are a few megabytes.
 const MAX_ENTRY: u64 = 256 << 20;
@@ -20,13 +24,13 @@ pub struct RootError {
 
 pub struct Root {
     path: PathBuf,
-    jar: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    jar: Option<Mutex<ZipArchive<BufReader<JarFile>>>>,
 }
 
 impl Root {
     /// A path that does not exist is an empty folder, as it is on a class path.
     pub fn open(path: &Path) -> Result<Self, RootError> {
-        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(File::open(path)?))?));
+        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(JarFile::open(path)?))?));
         let jar =
             path.is_file().then(open_jar).transpose().map_err(|source| RootError { path: path.into(), source })?;
         Ok(Self { path: path.into(), jar })
@@ -95,7 +99,7 @@ pub fn class_in(file: &str) -> Option<String> {
     Some(stem.replace('/', "."))
 }
 
-fn unpack(jar: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
+fn unpack(jar: &mut ZipArchive<BufReader<JarFile>>, name: &str) -> io::Result<Vec<u8>> {
     let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
     let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);
     // The size that an entry declares may be a lie.

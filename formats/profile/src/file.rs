@@ -8,7 +8,7 @@ use std::path::Path;
 pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Unlike a temporary file's, the draft's permissions follow the user's umask.
     let draft = tempfile::Builder::new()
-        .prefix(".draft-")
+        .prefix(".suitescope-draft-")
         .make_in(path.parent().unwrap_or(Path::new(".")), |draft| File::create_new(draft))?;
     let mut out = BufWriter::new(draft.as_file());
     fill(&mut out)?;

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use suitescope_classifier::{Category, Counts, Evolution, Pair, Rule};
 
-use super::{Digest, Listed, RepairTally};
+use super::{Digest, Gate, Listed, RepairTally};
 use crate::file::GENERATED;
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves a few for a workflow's own lines.
@@ -57,7 +57,7 @@ impl Summary<'_> {
         // When not all fit, the pairs that failed or offend come first.
         let mut shown: Vec<_> = (0..all.len()).collect();
         let offends = |pair: &Pair| pair.findings.iter().any(|finding| self.rules.contains(&finding.rule));
-        shown.sort_by_key(|&i| (all[i].error.is_none() && !offends(&all[i]), self.digests[i].attention.is_empty()));
+        shown.sort_by_key(|&i| (all[i].is_conclusive() && !offends(&all[i]), self.digests[i].attention.is_empty()));
         shown.truncate(self.pairs);
         shown.sort_unstable();
         for &index in &shown {
@@ -81,18 +81,21 @@ impl Summary<'_> {
     }
 
     fn verdict(&self, out: &mut String) -> fmt::Result {
-        let named = |is: &dyn Fn(&Rule) -> bool| {
-            Rule::ALL.iter().filter(|rule| is(rule)).map(|rule| code(rule.as_str())).collect::<Vec<_>>().join(", ")
-        };
-        let broken = named(&|rule| self.rules.contains(rule) && self.evolution.breaks(&[*rule]));
         let failed = self.evolution.pairs.iter().filter(|pair| pair.error.is_some()).count();
         if failed > 0 {
             writeln!(out, "**Incomplete:** {failed} of {} pairs could not be compared.\n", self.evolution.pairs.len())?;
         }
-        if !broken.is_empty() {
-            writeln!(out, "**Failed:** {broken}\n")?;
-        } else if !self.rules.is_empty() && failed == 0 {
-            writeln!(out, "**Passed:** {}\n", named(&|rule| self.rules.contains(rule)))?;
+        let cut = self.evolution.pairs.iter().filter(|pair| !pair.incomplete.is_empty()).count();
+        if cut > 0 {
+            let all = self.evolution.pairs.len();
+            writeln!(out, "**Incomplete:** {cut} of {all} pairs lack some tests' results; their notes say why.\n")?;
+        }
+        for (gate, label) in [(Gate::Failed, "Failed"), (Gate::Undecided, "Undecided"), (Gate::Passed, "Passed")] {
+            let is_so = |rule: &Rule| self.rules.contains(rule) && Gate::of(*rule, self.evolution) == gate;
+            let named: Vec<_> = Rule::ALL.into_iter().filter(is_so).map(|rule| code(rule.as_str())).collect();
+            if !named.is_empty() {
+                writeln!(out, "**{label}:** {}\n", named.join(", "))?;
+            }
         }
         Ok(())
     }
@@ -197,6 +200,14 @@ mod tests {
             assert!(text.len() <= LIMIT && text.starts_with("<!-- DO NOT EDIT"), "{count}");
             assert!(text.contains("**Failed:** `hard-to-fix`") && text.contains(" more\n"));
         }
+    }
+
+    #[test]
+    fn an_incomplete_pair_passes_no_rule_and_still_fails_one() {
+        let pair = Pair { incomplete: vec!["a has no tests".into()], ..pair(["A#b".into()].into_iter(), "why") };
+        let text = markdown(&Evolution { shard: None, pairs: vec![pair] }, &[Rule::Regression, Rule::HardToFix]);
+        assert!(text.contains("**Failed:** `hard-to-fix`\n\n**Undecided:** `regression`"), "{text}");
+        assert!(text.contains("**Incomplete:** 1 of 1") && !text.contains("Passed"), "{text}");
     }
 
     #[test]

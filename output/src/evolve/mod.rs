@@ -1,9 +1,11 @@
 //! What `evolve` and `impacted` found, as JSON and summed up for people.
 
 mod digest;
+mod gate;
 mod markdown;
 
 pub use digest::{Digest, Listed, RepairTally};
+pub use gate::{Gate, Judged};
 pub use markdown::markdown;
 
 use serde::Serialize;

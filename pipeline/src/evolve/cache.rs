@@ -1,4 +1,6 @@
 //! Keeps finished runs and pairs under keys made from their content, so that an interrupted history resumes.
+//!
+//! Only what is whole is kept: a run that was cut short would otherwise outlive its cause.
 
 use std::fmt::Debug;
 use std::fs;
@@ -7,8 +9,12 @@ use std::path::PathBuf;
 use suitescope_classifier::Pair;
 use suitescope_profile::{Profile, ProfileFile};
 
-use super::{Error, store};
+use super::{Error, sealed};
+use crate::results::EVOLVE_CACHE;
 use crate::run::Tools;
+
+/// Part of every key. Entries from before generation 2 may be of incomplete runs.
+const GENERATION: u32 = 2;
 
 pub(super) struct Cache {
     folder: PathBuf,
@@ -18,8 +24,7 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn open(tools: &Tools) -> Result<Self, Error> {
-        let folder = tools.results.subfolder(store::FOLDER)?.join("cache");
-        fs::create_dir_all(&folder).map_err(Error::at(&folder))?;
+        let folder = tools.results.subfolder(EVOLVE_CACHE)?;
         let program_size = std::env::current_exe().and_then(fs::metadata).map_or(0, |program| program.len());
         Ok(Self { folder, program_size })
     }
@@ -31,21 +36,26 @@ impl Cache {
             return Ok(profile);
         }
         let profile = make()?;
-        profile.save(&path)?;
+        if profile.run.incomplete.is_empty() && !profile.tests.is_empty() {
+            profile.save(&path)?;
+        }
         Ok(profile)
     }
 
     pub fn pair(&self, key: &impl Debug, make: impl FnOnce() -> Result<Pair, Error>) -> Result<Pair, Error> {
         let path = self.path(&(key, self.program_size), "json");
-        if let Some(pair) = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        if let Some(pair) = fs::read(&path).ok().and_then(|bytes| sealed::open(&bytes)) {
             return Ok(pair);
         }
         let pair = make()?;
-        store::write_json(&path, &pair).map(|()| pair)
+        if pair.is_conclusive() {
+            sealed::write(&path, &pair)?;
+        }
+        Ok(pair)
     }
 
     fn path(&self, key: &impl Debug, extension: &str) -> PathBuf {
-        let hash = blake3::hash(format!("{key:?}{}", env!("CARGO_PKG_VERSION")).as_bytes()).to_hex();
+        let hash = blake3::hash(format!("{key:?}{}/{GENERATION}", env!("CARGO_PKG_VERSION")).as_bytes()).to_hex();
         self.folder.join(format!("{}.{extension}", &hash[..32]))
     }
 }

@@ -137,7 +137,10 @@ fn write_patch(
             classes.extend(root.read(&name)?);
         }
     }
-    let patch = link::patch(&ClassPath::open(jdk, home)?, &ClassPath::open(jdk, away)?, &classes);
+    let (home, away) = (ClassPath::open(jdk, home)?, ClassPath::open(jdk, away)?);
+    let patch = link::patch(&home, &away, &classes);
+    home.close()?;
+    away.close()?;
     fs::create_dir_all(folder).map_err(Error::at(folder))?;
     // A class's name comes from its bytes, and must not lead out of the folder.
     for (name, bytes) in patch.files.iter().filter(|(name, _)| !name.contains('.') && !name.starts_with('/')) {

@@ -2,7 +2,9 @@
 
 mod cache;
 mod cross;
+mod gaps;
 mod pair;
+mod sealed;
 mod shard;
 mod store;
 
@@ -15,7 +17,7 @@ use suitescope_builds::{Version, interrupt};
 use suitescope_classifier::{Evolution, Pair, Shard};
 
 pub use shard::{Share, merge_shards};
-pub use store::{load, load_from, save};
+pub use store::{check_replaceable, load, load_from, save};
 
 use crate::run::Tools;
 use cache::Cache;
@@ -38,8 +40,10 @@ pub enum Error {
     Profile(#[from] suitescope_profile::StoreError),
     #[error("cannot use {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
-    #[error("{} is not a result that this suitescope can read: {source}\nhint: run `suitescope evolve` again", path.display())]
-    Unreadable { path: PathBuf, source: serde_json::Error },
+    #[error("{} is damaged, or is no result of suitescope's\nhint: run `suitescope evolve` again", .0.display())]
+    Damaged(PathBuf),
+    #[error("{} has format {found}, and this suitescope knows formats up to {}\nhint: upgrade suitescope", path.display(), sealed::FORMAT)]
+    Newer { path: PathBuf, found: u32 },
     #[error("{0}")]
     Shards(String),
 }
@@ -70,6 +74,7 @@ type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// Compares the pairs, and stores the result unless every pair failed. An interruption keeps all finished work cached.
 pub fn evolve(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evolution, Error> {
+    check_replaceable(tools.results)?;
     let evolution = std::thread::scope(|scope| {
         let worker = std::thread::Builder::new().stack_size(STACK_SIZE);
         let worker = worker.spawn_scoped(scope, || compare_all(request, tools, on_event));

@@ -17,6 +17,7 @@ use suitescope_source::Sources;
 use super::Error;
 use super::cache::Cache;
 use super::cross::Crossing;
+use super::gaps::{self, Runs};
 use crate::run::{Part, Progress, Suite, Tools, run_suite};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
@@ -125,11 +126,9 @@ impl Comparison<'_> {
 
         (self.progress)(0.98, "classifying");
         let mut pair = difference.classify(&forward, &backward, &reruns);
-        for (build, profile) in builds.iter().zip(&own) {
-            let empty = profile.tests.is_empty().then(|| format!("{} has no tests", build.name));
-            let gaps = profile.run.incomplete.iter().map(|gap| format!("{}: {gap}", build.name));
-            pair.notices.splice(0..0, gaps.chain(empty));
-        }
+        let names = builds.each_ref().map(|build| build.name.as_str());
+        let crossed = [&forward.profile, &backward.profile];
+        gaps::note(&mut pair, &Runs { names, own: own.each_ref(), crossed, reruns: &reruns });
         Ok(pair)
     }
 

@@ -35,15 +35,13 @@ pub fn run_command(
     if keep_stdout_clear {
         command.stdout(io::stderr());
     }
-    let status = run_in_foreground(&mut command)?;
+    let ending = run_in_foreground(&mut command)?;
     let build = session.build().filter(|_| !names_its_own_roots).unwrap_or_default();
     let mut profile = recorder.collect(Known::Build(&build))?;
     if !profile.tests.is_empty() {
-        if status > 128 {
-            profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));
-        }
+        profile.run.incomplete.extend(ending.cut_short.map(|how| format!("the command {how}")));
         select::stamp(&mut profile);
         tools.results.replace(&profile, Some(recorder))?;
     }
-    Ok(Finished { status, profile })
+    Ok(Finished { status: ending.status, profile })
 }

@@ -86,13 +86,22 @@ pub(super) fn record(
         Job { module, class_path: &part.class_path, classes: &part.classes, jvm_option }
     });
     let limits = Limits { timeout: suite.timeout, timeouts: &suite.timeouts, jvms: manner.jvms };
-    let mishaps = runner::run(tools.builder, &jobs.collect::<Vec<_>>(), &limits, manner.log, on_progress)?;
-    let casualties = suite.parts.iter().zip(mishaps).map(|(part, mishaps)| Casualties {
+    let watched = runner::run(tools.builder, &jobs.collect::<Vec<_>>(), &limits, manner.log, on_progress)?;
+    let casualties = suite.parts.iter().zip(watched.mishaps).map(|(part, mishaps)| Casualties {
         module: part.module as ModuleIndex,
         selected: &part.classes,
         mishaps,
     });
     let mut profile = recorder.collect(Known::Watched(&suite.build))?;
     mishaps::settle(&mut profile, &casualties.collect::<Vec<_>>(), manner.on_exit);
+    profile.run.incomplete.extend(unrecorded_jvms(&profile, watched.testing_jvms));
     Ok(profile)
+}
+
+/// An agent that could not even begin its recording has left nothing in it that says so.
+fn unrecorded_jvms(profile: &Profile, testing_jvms: usize) -> Option<String> {
+    let recorded = profile.run.recordings.iter().filter(|(_, length)| *length > 0).count();
+    (recorded < testing_jvms).then(|| {
+        format!("only {recorded} of the {testing_jvms} JVMs that ran tests left a recording; the disk may be full")
+    })
 }

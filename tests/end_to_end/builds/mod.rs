@@ -4,6 +4,8 @@ mod command;
 mod gradle;
 mod impacted;
 mod maven;
+mod ownership;
+mod processes;
 mod runner;
 mod versions;
 

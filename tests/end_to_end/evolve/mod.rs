@@ -4,5 +4,6 @@ mod classify;
 mod gates;
 mod history;
 mod impacted;
+mod incomplete;
 mod merge;
 mod scenario;

@@ -14,6 +14,8 @@ pub struct ClassPath<'j> {
     roots: Vec<Root>,
     outlines: RefCell<FxHashMap<Vec<u8>, Option<Rc<Outline>>>>,
     ancestries: RefCell<FxHashMap<Vec<u8>, Rc<Ancestry>>>,
+    /// The first file that could not be read.
+    failure: RefCell<Option<RootError>>,
 }
 
 /// What linking needs of one class.
@@ -44,7 +46,27 @@ impl<'j> ClassPath<'j> {
             !root.as_ref().is_err_and(|error| error.source.kind() == std::io::ErrorKind::InvalidData)
         };
         let roots = paths.iter().map(|path| Root::open(path)).filter(is_read).collect::<Result<_, _>>()?;
-        Ok(Self { jdk, roots, outlines: RefCell::default(), ancestries: RefCell::default() })
+        Ok(Self {
+            jdk,
+            roots,
+            outlines: RefCell::default(),
+            ancestries: RefCell::default(),
+            failure: RefCell::default(),
+        })
+    }
+
+    /// Fails if a class was taken for missing only because its file could not be read.
+    pub fn close(self) -> Result<(), RootError> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn read(&self, file: &str) -> Option<Vec<u8>> {
+        self.roots.iter().find_map(|root| {
+            root.read(file).unwrap_or_else(|error| {
+                self.failure.borrow_mut().get_or_insert(error);
+                None
+            })
+        })
     }
 
     pub(super) fn class(&self, name: &[u8]) -> Option<Rc<Outline>> {
@@ -53,7 +75,7 @@ impl<'j> ClassPath<'j> {
         }
         let file = format!("{}.class", text(name));
         let is_legal = !name.contains(&b'.') && !name.starts_with(b"/");
-        let in_roots = || self.roots.iter().filter(|_| is_legal).find_map(|root| root.read(&file).ok().flatten());
+        let in_roots = || if is_legal { self.read(&file) } else { None };
         let outline = self.jdk.read(name).or_else(in_roots).and_then(|bytes| Outline::of(&bytes)).map(Rc::new);
         self.outlines.borrow_mut().insert(name.to_vec(), outline.clone());
         outline

@@ -1,7 +1,8 @@
 package dev.suitescope.runner;
 
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -11,16 +12,17 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** Runs the test classes that suitescope names on stdin, one order a line, with tabs between its words. */
+/** Runs the test classes that suitescope names in a pipe, one order a line, with tabs between its words. */
 public final class Main {
     private final Selection selection = new Selection();
     private Platform platform;
 
     private Main() {}
 
-    public static void main(String[] arguments) {
-        BlockingQueue<String> orders = listen(System.in);
-        System.setIn(new ByteArrayInputStream(new byte[0]));
+    /** The one argument is the path of the pipe. */
+    public static void main(String[] arguments) throws IOException {
+        requireReadableClassPath();
+        BlockingQueue<String> orders = listen(new FileInputStream(arguments[0]));
         System.setOut(System.err);
         Main runner = new Main();
         Events.idle();
@@ -38,6 +40,17 @@ public final class Main {
             runner.platform.close();
         }
         System.exit(0);
+    }
+
+    /** A JVM passes over an entry whose name its locale cannot spell, and the tests would fail for want of its classes. */
+    private static void requireReadableClassPath() {
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            boolean isGarbled = entry.indexOf('?') >= 0 || entry.indexOf('\uFFFD') >= 0;
+            if (isGarbled && !new File(entry).exists()) {
+                System.err.println("cannot read the name " + entry + " as " + System.getProperty("sun.jnu.encoding"));
+                System.exit(1);
+            }
+        }
     }
 
     private void run(String framework, List<String> classes) {

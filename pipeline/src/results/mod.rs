@@ -3,32 +3,39 @@
 //! A recording belongs to the profile if the profile lists it, or if it came later. Replacing a run is therefore three
 //! safe steps: save the new profile, move its recordings in, and remove the old ones.
 
-use std::fs::{self, File, TryLockError};
+mod clean;
+mod lock;
+mod ours;
+mod scratch;
+
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use suitescope_collector::{Known, collect};
 use suitescope_profile::merge::merge;
-use suitescope_profile::{Profile, ProfileFile, StoreError};
+use suitescope_profile::{Profile, ProfileFile, StoreError, write_whole};
 use suitescope_recording::{FOLDER as RECORDINGS, ReadError, committed_length, files_in};
 use tempfile::TempDir;
 
 use crate::record::Recorder;
+pub use ours::Kind;
+pub(crate) use scratch::RUN_PREFIX;
 
 const PROFILE: &str = "profile";
 /// Lists the recordings of a run that is being replaced, until they are gone.
 const REPLACED: &str = "replaced";
-const SCRATCH: &str = ".scratch";
-/// Marks the scratch folder of a run, which is itself a results folder.
-pub(crate) const RUN_PREFIX: &str = "run-";
-const IGNORE: (&str, &str) = (".gitignore", "# Written by suitescope\n*\n");
-/// Lists the other files and folders that commands made here, so that `clean` removes nothing else.
-const OWNED: &str = ".suitescope-files";
+const GIT_IGNORE: &str = ".gitignore";
+pub(crate) const EVOLUTION: &str = "evolve/result.json";
+pub(crate) const EVOLVE_CACHE: &str = "evolve/cache";
+pub const REPORT: &str = "report.html";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot use {} for results: {source}; name another folder with --dir", path.display())]
     Folder { path: PathBuf, source: io::Error },
+    #[error("{} is in the way, and is not a file that suitescope wrote\nhint: move it, or name another folder with --dir", .0.display())]
+    Foreign(PathBuf),
     #[error("there is no profile in {}; make one with `suitescope run`, or name its folder with --dir", .0.display())]
     NoProfile(PathBuf),
     #[error(transparent)]
@@ -40,6 +47,8 @@ pub enum Error {
 /// A results folder, locked against other commands for as long as this lives.
 pub struct Results {
     dir: PathBuf,
+    /// The user named it through a symbolic link, which must go on leading somewhere.
+    is_linked: bool,
     _lock: File,
 }
 
@@ -47,36 +56,32 @@ impl Results {
     /// Creates the folder if need be. Calls `on_wait` if another command has it, and then waits.
     pub fn open(dir: &Path, on_wait: impl FnOnce()) -> Result<Self, Error> {
         let open = || {
-            fs::create_dir_all(dir)?;
-            let dir = dir.canonicalize()?;
+            let lock = lock::take(dir, on_wait)?;
+            let is_linked = dir.components().as_path().is_symlink();
+            let results = Self { dir: dir.canonicalize()?, is_linked, _lock: lock };
             // A folder that also holds the user's files must not hide them from git.
-            if fs::read_dir(&dir)?.flatten().all(|entry| entry.file_name() == RECORDINGS) {
-                fs::write(dir.join(IGNORE.0), IGNORE.1)?;
+            if holds_only_recordings(&results.dir)? {
+                write_whole(&results.dir.join(GIT_IGNORE), |out| out.write_all(ours::IGNORE_ALL.as_bytes()))?;
             }
-            let lock = File::open(&dir)?;
-            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-                on_wait();
-                lock.lock()?;
-            }
-            Ok(Self { dir, _lock: lock })
+            Ok(results)
         };
         let results = open().map_err(|source| Error::Folder { path: dir.into(), source })?;
-        // Whatever is there was left by a command that was killed.
-        let kept = last_run_in_scratch(&results.dir);
-        for leftover in scratch_folders(&results.dir).filter(|folder| Some(folder) != kept.as_ref()) {
-            let _ = fs::remove_dir_all(leftover);
+        let kept = scratch::last_run(&results.dir);
+        for leftover in scratch::candidates(&results.dir).iter().filter(|&folder| Some(folder) != kept.as_ref()) {
+            // What cannot be removed only takes up room, and `clean` reports it.
+            let _ = scratch::sweep(leftover);
         }
         Ok(results)
     }
 
     /// The recordings of a run that was killed before it could save them, as a results folder of their own.
     pub fn killed_run_in(dir: &Path) -> Option<PathBuf> {
-        last_run_in_scratch(dir).filter(|_| File::open(dir).is_ok_and(|lock| lock.try_lock_shared().is_ok()))
+        if lock::is_free(dir) { scratch::last_run(dir) } else { None }
     }
 
     /// The profile of a folder, collected first if JVMs have recorded more since. Creates nothing if there is none.
     pub fn profile_in(dir: &Path, on_wait: impl FnOnce()) -> Result<ProfileFile, Error> {
-        if !dir.join(PROFILE).exists() && files_in(&dir.join(RECORDINGS))?.is_empty() {
+        if !dir.join(PROFILE).exists() && recordings_in(dir)?.is_empty() {
             return Err(Error::NoProfile(dir.into()));
         }
         match current_profile(dir)? {
@@ -105,12 +110,12 @@ impl Results {
     /// Makes the profile anew from the folder's recordings.
     pub fn collect(&self) -> Result<Profile, Error> {
         self.finish_replacing().map_err(|source| self.unusable(source))?;
-        let path = self.dir.join(PROFILE);
+        let path = self.file(PROFILE, Kind::Profile)?;
         let earlier = match ProfileFile::open(&path).and_then(|file| file.load()) {
             Err(newer @ StoreError::Newer { .. }) => return Err(newer.into()),
             other => other.ok(),
         };
-        let files = files_in(&self.dir.join(RECORDINGS))?;
+        let files = recordings_in(&self.dir)?;
         let profile = match &earlier {
             Some(earlier) if !is_made_of(earlier, &files) => extended(earlier, &files)?,
             _ => collect(&files, earlier.as_ref().map_or(Known::Nothing, Known::Earlier))?,
@@ -122,12 +127,26 @@ impl Results {
         Ok(profile)
     }
 
+    /// Fails if [`Self::replace`] would have to remove a user's file. A run asks before it starts.
+    pub fn check_replaceable(&self) -> Result<(), Error> {
+        self.file(PROFILE, Kind::Profile)?;
+        self.file(REPLACED, Kind::Replaced)?;
+        match recordings_in(&self.dir)?.into_iter().find(|file| file.is_symlink()) {
+            Some(link) => Err(Error::Foreign(link)),
+            None => Ok(()),
+        }
+    }
+
     /// Makes `profile` the folder's, with the recordings that it came from, in place of the earlier run.
     pub fn replace(&self, profile: &Profile, recorder: Option<Recorder>) -> Result<(), Error> {
-        let old = files_in(&self.dir.join(RECORDINGS))?;
+        self.check_replaceable()?;
+        let old = recordings_in(&self.dir)?;
         let new = recorder.as_ref().map(|recorder| files_in(&recorder.recordings())).transpose()?.unwrap_or_default();
-        let names = |files: &[PathBuf]| files.iter().map(|file| file_name(file) + "\n").collect::<String>();
-        fs::write(self.dir.join(REPLACED), names(&old)).map_err(|source| self.unusable(source))?;
+        if !old.is_empty() {
+            let names: String = old.iter().map(|file| file_name(file) + "\n").collect();
+            let listed = write_whole(&self.dir.join(REPLACED), |out| out.write_all(names.as_bytes()));
+            listed.map_err(|source| self.unusable(source))?;
+        }
         if let Err(error) = profile.save(&self.dir.join(PROFILE)) {
             let _ = fs::remove_file(self.dir.join(REPLACED));
             return Err(error.into());
@@ -135,7 +154,7 @@ impl Results {
         let swap = || {
             fs::create_dir_all(self.dir.join(RECORDINGS))?;
             new.iter().try_for_each(|file| fs::rename(file, self.dir.join(RECORDINGS).join(file_name(file))))?;
-            last_run_in_scratch(&self.dir).map_or(Ok(()), fs::remove_dir_all)?;
+            scratch::last_run(&self.dir).map_or(Ok(()), |killed| scratch::sweep(&killed))?;
             self.finish_replacing()
         };
         swap().map_err(|source| self.unusable(source))
@@ -143,11 +162,12 @@ impl Results {
 
     /// Removes the replaced recordings, unless the profile still lists them because the new one was never saved.
     fn finish_replacing(&self) -> io::Result<()> {
-        let Ok(names) = fs::read_to_string(self.dir.join(REPLACED)) else { return Ok(()) };
+        let Some(names) = replaced_names(&self.dir) else { return Ok(()) };
         if let Ok(profile) = ProfileFile::open(&self.dir.join(PROFILE)) {
             let is_listed = |name: &str| profile.run.recordings.iter().any(|(listed, _)| listed == name);
-            for file in files_in(&self.dir.join(RECORDINGS)).unwrap_or_default() {
-                if names.lines().any(|name| name == file_name(&file) && !is_listed(name)) {
+            for file in recordings_in(&self.dir).unwrap_or_default() {
+                let is_replaced = names.lines().any(|name| name == file_name(&file) && !is_listed(name));
+                if is_replaced && Kind::Recording.is_at(&file) {
                     fs::remove_file(file)?;
                 }
             }
@@ -161,50 +181,31 @@ impl Results {
     }
 
     pub(crate) fn scratch_named(&self, prefix: &str) -> Result<TempDir, Error> {
-        let parent = self.dir.join(SCRATCH);
-        let made = fs::create_dir_all(&parent).and_then(|()| TempDir::with_prefix_in(prefix, parent));
-        made.map_err(|source| self.unusable(source))
+        scratch::create(&self.dir, prefix).map_err(|source| self.unusable(source))
     }
 
     /// A folder that is kept between commands, created if need be.
     pub fn subfolder(&self, name: &str) -> Result<PathBuf, Error> {
-        let path = self.file(name)?;
-        fs::create_dir_all(&path).map_err(|source| self.unusable(source))?;
-        Ok(path)
-    }
-
-    /// The path for a file that a command keeps here. `clean` removes it, unless it was there before we were.
-    pub fn file(&self, name: &str) -> Result<PathBuf, Error> {
-        let (path, owned) = (self.dir.join(name), self.owned());
-        if !path.exists() && !owned.iter().any(|known| known == name) {
-            let list: String = owned.iter().map(String::as_str).chain([name]).flat_map(|name| [name, "\n"]).collect();
-            fs::write(self.dir.join(OWNED), list).map_err(|source| self.unusable(source))?;
+        let path = self.dir.join(name);
+        match fs::create_dir_all(&path) {
+            Ok(()) => Ok(path),
+            Err(source) => Err(Error::Folder { path, source }),
         }
-        Ok(path)
     }
 
-    fn owned(&self) -> Vec<String> {
-        let list = fs::read_to_string(self.dir.join(OWNED)).unwrap_or_default();
-        let is_plain = |name: &&str| Path::new(name).file_name().is_some_and(|plain| plain == *name);
-        list.lines().filter(is_plain).map(String::from).collect()
+    /// The path at which to write a file of this kind, unless a user's file is there.
+    pub fn file(&self, name: &str, kind: Kind) -> Result<PathBuf, Error> {
+        let path = self.dir.join(name);
+        let is_taken = fs::symlink_metadata(&path).is_ok() && !kind.is_at(&path);
+        if is_taken { Err(Error::Foreign(path)) } else { Ok(path) }
     }
 
     /// Removes what suitescope wrote, and the folder itself if that was all.
     pub fn clean(self) -> Result<(), Error> {
-        let mut paths = files_in(&self.dir.join(RECORDINGS))?;
-        paths.extend(self.owned().iter().map(|name| self.dir.join(name)));
-        paths.extend([PROFILE, REPLACED, OWNED, SCRATCH].map(|name| self.dir.join(name)));
-        let ignore = self.dir.join(IGNORE.0);
-        paths.extend(fs::read_to_string(&ignore).is_ok_and(|text| text == IGNORE.1).then_some(ignore));
-        for path in paths {
-            match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
-                Err(source) if source.kind() != io::ErrorKind::NotFound => return Err(self.unusable(source)),
-                _ => {}
-            }
+        clean::remove_ours(&self.dir).map_err(|source| self.unusable(source))?;
+        if !self.is_linked {
+            clean::remove_if_empty(&self.dir);
         }
-        // These fail, rightly, where the user keeps something else.
-        let _ = fs::remove_dir(self.dir.join(RECORDINGS));
-        let _ = fs::remove_dir(&self.dir);
         Ok(())
     }
 
@@ -244,8 +245,8 @@ fn current_profile(dir: &Path) -> Result<Option<ProfileFile>, Error> {
         return Ok(None);
     }
     let profile = ProfileFile::open(&path)?;
-    let replaced = fs::read_to_string(dir.join(REPLACED)).unwrap_or_default();
-    for file in files_in(&dir.join(RECORDINGS))? {
+    let replaced = replaced_names(dir).unwrap_or_default();
+    for file in recordings_in(dir)? {
         let name = file_name(&file);
         if !replaced.lines().any(|old| old == name)
             && !profile.run.recordings.contains(&(name, committed_length(&file)?))
@@ -256,15 +257,32 @@ fn current_profile(dir: &Path) -> Result<Option<ProfileFile>, Error> {
     Ok(Some(profile))
 }
 
-fn scratch_folders(dir: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(dir.join(SCRATCH)).into_iter().flatten().flatten().map(|entry| entry.path())
+/// The recordings that a results folder holds or links to, without a user's other files that end in `.rec`.
+fn recordings_in(dir: &Path) -> Result<Vec<PathBuf>, ReadError> {
+    let mut files = files_in(&dir.join(RECORDINGS))?;
+    files.retain(|file| file.canonicalize().is_ok_and(|target| may_be_recording(&target)));
+    Ok(files)
 }
 
-fn last_run_in_scratch(dir: &Path) -> Option<PathBuf> {
-    let runs = scratch_folders(dir).filter(|folder| file_name(folder).starts_with(RUN_PREFIX));
-    let with_last_recording =
-        runs.filter_map(|run| Some((file_name(&files_in(&run.join(RECORDINGS)).ok()?.pop()?), run)));
-    with_last_recording.max().map(|(_, run)| run)
+/// One that cannot be read counts, so that its reader reports it.
+fn may_be_recording(file: &Path) -> bool {
+    Kind::Recording.is_at(file) || (file.is_file() && File::open(file).is_err())
+}
+
+fn holds_only_recordings(dir: &Path) -> io::Result<bool> {
+    for entry in fs::read_dir(dir)? {
+        let path = entry?.path();
+        let is_recordings = path.ends_with(RECORDINGS) && path.is_dir();
+        if !is_recordings || fs::read_dir(&path)?.flatten().any(|file| !Kind::Recording.is_at(&file.path())) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn replaced_names(dir: &Path) -> Option<String> {
+    let path = dir.join(REPLACED);
+    if Kind::Replaced.is_at(&path) { fs::read_to_string(path).ok() } else { None }
 }
 
 fn file_name(path: &Path) -> String {
