@@ -93,6 +93,11 @@ mod tests {
     }
 
     #[test]
+    fn a_users_copy_of_results_stays() {
+        check(&[], &[(".scratch/backup/profile", "SSCOPEPF"), (".scratch/backup/recordings/a.rec", "SSCOPERC")]);
+    }
+
+    #[test]
     fn what_killed_commands_left_goes_unless_a_user_added_to_it() {
         let recording = format!(".scratch/run-a1B2c3/recordings/{RECORDING}");
         let note = format!(".scratch/run-a1B2c3/{}/1", suitescope_notes::FOLDER);

@@ -8,7 +8,7 @@ use suitescope_recording::FOLDER as RECORDINGS;
 use tempfile::TempDir;
 
 use super::ours::is_random_suffix;
-use super::{clean, file_name, recordings_in};
+use super::{PROFILE, clean, file_name, recordings_in};
 
 pub(super) const FOLDER: &str = ".scratch";
 /// Marks the scratch folder of a run, which is itself a results folder.
@@ -45,7 +45,9 @@ pub(super) fn sweep(folder: &Path) -> io::Result<()> {
             fs::remove_dir_all(part)?;
         }
     }
-    if parts.iter().any(|part| part.ends_with(RECORDINGS)) {
+    // Only a killed run's folder ever gets a profile. Any other with one is a results folder that a user keeps here.
+    let is_kept = !is_of_a_run(folder) && folder.join(PROFILE).exists();
+    if !is_kept && parts.iter().any(|part| part.ends_with(RECORDINGS)) {
         clean::remove_ours(folder)?;
     }
     clean::remove_if_empty(folder);

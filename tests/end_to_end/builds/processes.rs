@@ -97,3 +97,14 @@ fn the_agent_is_not_unpacked_where_it_cannot_be_loaded() {
     let nowhere = Done::of(&mut mounted("TMPDIR=$XDG_CACHE_HOME \"$0\" agent-path"));
     fails_with(nowhere, 1, &["noexec", "XDG_CACHE_HOME"]);
 }
+
+#[test]
+fn a_revision_names_a_cache_folder_that_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    let commit = "git init -q && git add file && git -c user.name=a -c user.email=a@example.com commit -qm one";
+    sandbox.write("file", "");
+    Done::of(sandbox.command("sh").args(["-c", commit])).exits(0);
+    let mut command = suitescope(&sandbox, "", &["run", "HEAD"]);
+    command.env("XDG_CACHE_HOME", sandbox.path("file")).env("TMPDIR", sandbox.path(""));
+    fails_with(Done::of(&mut command), 1, &["cannot use the cache folder", "XDG_CACHE_HOME"]);
+}
