@@ -62,7 +62,7 @@ pub fn class_path(module: &Module) -> Vec<PathBuf> {
 /// The classes that run by themselves, after the module's filters; sorted.
 pub fn test_classes(module: &Module) -> Result<Vec<String>> {
     let filter = test_filter(module);
-    let all = discover(&module.tests, &ClassPath::open(&class_path(module)))?;
+    let all = discover(&module.tests, &ClassPath::open(&class_path(module))?)?;
     let has_engine = |class: &TestClass| class.frameworks.iter().any(|framework| framework.runs_in(module));
     let runs = |class: &TestClass| !class.only_fixtures && filter.admits(&class.name) && has_engine(class);
     Ok(all.into_iter().filter(runs).map(|class| class.name).collect())
@@ -72,9 +72,8 @@ pub fn test_classes(module: &Module) -> Result<Vec<String>> {
 pub struct ClassPath(Vec<Root>);
 
 impl ClassPath {
-    /// An entry that is no jar is passed over, as the JVM does.
-    pub fn open(paths: &[PathBuf]) -> Self {
-        Self(paths.iter().filter_map(|path| Root::open(path).ok()).collect())
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        Ok(Self(Root::open_all(paths)?))
     }
 
     /// The class file for a binary name.

@@ -46,7 +46,7 @@ pub(crate) fn include_exactly(module: &mut Module, classes: Vec<String>) {
 pub(crate) fn class_names(roots: &[PathBuf]) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for root in roots {
-        names.extend(Root::open(root)?.names().iter().filter_map(|file| class_in(file)));
+        names.extend(Root::open(root)?.names()?.iter().filter_map(|file| class_in(file)));
     }
     names.sort_unstable();
     names.dedup();

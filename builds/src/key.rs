@@ -16,6 +16,7 @@ use crate::{Result, class_path};
 /// sources, and other files in the working folder.
 pub fn content_key(build: &Build) -> Result<String> {
     let mut roots: Vec<PathBuf> = build.modules.iter().flat_map(class_path).collect();
+    roots.extend(build.modules.iter().flat_map(|module| module.suite_files.clone()));
     roots.sort_unstable();
     roots.dedup();
     let hashes: HashMap<_, _> = roots.par_iter().map(|root| Ok((root, hash(root)?))).collect::<Result<_>>()?;
@@ -30,6 +31,7 @@ pub fn content_key(build: &Build) -> Result<String> {
             tests: hashed(&module.tests),
             libraries: hashed(&module.libraries),
             test_libraries: hashed(&module.test_libraries),
+            suite_files: hashed(&module.suite_files),
             program_sources: Vec::new(),
             test_sources: Vec::new(),
             java_home: None,
@@ -47,7 +49,7 @@ fn hash(root: &Path) -> Result<Hash> {
     }
     let folder = Root::open(root)?;
     let mut all = Hasher::new();
-    for name in folder.names() {
+    for name in folder.names()? {
         all.update(blake3::hash(name.as_bytes()).as_bytes());
         all.update(blake3::hash(&folder.read(&name)?.unwrap_or_default()).as_bytes());
     }

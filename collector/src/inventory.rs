@@ -256,8 +256,14 @@ fn unloaded_classes(
     is_new: &mut impl FnMut(String) -> bool,
     notices: &mut Vec<String>,
 ) -> Vec<Candidate> {
-    let Ok(root) = Root::open(path).map_err(|error| notices.push(error.to_string())) else { return Vec::new() };
-    let entries: Vec<_> = root.names().into_iter().filter(|entry| class_in(entry).is_some_and(&mut *is_new)).collect();
+    let (root, mut entries) = match Root::open(path).and_then(|root| Ok((root.names()?, root))) {
+        Ok((names, root)) => (root, names),
+        Err(error) => {
+            notices.push(error.to_string());
+            return Vec::new();
+        }
+    };
+    entries.retain(|entry| class_in(entry).is_some_and(&mut *is_new));
     let read = |entry: &String| match root.read(entry).map(|bytes| candidate(bytes?, module, role, None)) {
         Ok(Some(found)) => Ok(found),
         Ok(None) => Err(format!("{} is not a valid class file, and is left out", path.join(entry).display())),

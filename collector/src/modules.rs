@@ -37,23 +37,15 @@ impl Modules {
             modules.build.modules.push(Module::default());
         }
         if modules.build.name.is_empty() {
-            modules.build.name = name_of(&common_folder(&modules.build.modules));
+            modules.build.name = name_of(&modules.build.root());
         }
+        modules.build.name_modules_apart();
         modules
     }
 
     /// A root's position in [`Self::roots`].
     pub fn find(&self, path: &Path) -> Option<usize> {
         self.roots.iter().position(|(root, ..)| root == path)
-    }
-
-    /// What tells a module's test from its twin: the folder's name, or its path where two folders have one name.
-    pub fn prefix(&self, module: ModuleIndex) -> String {
-        let (all, own) = (&self.build.modules, &self.build.modules[module as usize]);
-        match own.workdir.strip_prefix(common_folder(all)) {
-            Ok(path) if all.iter().filter(|other| other.name == own.name).count() > 1 => path.display().to_string(),
-            _ => own.name.clone(),
-        }
     }
 
     fn adopt(&mut self, path: &Path, role: Role, workdir: &Path) {
@@ -98,9 +90,4 @@ fn canonical(path: &Path) -> PathBuf {
 
 fn name_of(folder: &Path) -> String {
     folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn common_folder(modules: &[Module]) -> PathBuf {
-    let holds_all = |folder: &&Path| modules.iter().all(|module| module.workdir.starts_with(folder));
-    modules[0].workdir.ancestors().find(holds_all).unwrap_or(Path::new("")).into()
 }

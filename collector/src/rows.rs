@@ -245,7 +245,11 @@ impl<'a> Rows<'a> {
         self.subjects.keys().for_each(|test| *holders.entry(test.id.clone()).or_default() += 1);
         let mut tests = Vec::new();
         for (Subject { module, id, class, method }, cases) in self.subjects {
-            let id = if holders[&id] > 1 { format!("{}:{id}", self.modules.prefix(module)) } else { id };
+            let id = if holders[&id] > 1 {
+                format!("{}:{id}", self.modules.build.modules[module as usize].name)
+            } else {
+                id
+            };
             tests.extend(cases.into_rows(self.ledger).into_iter().map(
                 |(case, Row { outcome, failure, attempts, duration_ns, done })| {
                     let (id, class, method, Done { calls, helpers }) =

@@ -12,6 +12,7 @@ use crate::jvm::JvmRun;
 use crate::modules::Modules;
 
 /// By method.
+#[derive(Default)]
 pub struct Unmeasured(Vec<Evidence>);
 
 /// Each kind overrules those before it.

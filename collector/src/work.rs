@@ -32,6 +32,7 @@ pub struct Done {
     pub helpers: Vec<HelperIndex>,
 }
 
+#[derive(Default)]
 pub struct Ledger {
     /// The number of the run that is being replayed.
     run: usize,

@@ -27,6 +27,8 @@ pub struct Selection {
     pub spared: Duration,
     /// Why the profile is no guide, so that `tests` holds every test.
     pub everything: Option<String>,
+    /// The new build's, sorted by name.
+    pub classes: Vec<Class>,
     stale: Vec<(ModuleIndex, String, Option<String>)>,
     carry: Carry,
 }
@@ -94,6 +96,7 @@ pub fn select(old: &Profile, new: &Build) -> Result<Selection, Error> {
         tests: found.tests,
         total: found.total,
         carry: found.carry,
+        classes,
     })
 }
 
@@ -111,7 +114,7 @@ fn files<T: Send>(
     take: impl Fn(&str, Vec<u8>) -> T + Sync,
 ) -> Result<Vec<T>, RootError> {
     let root = Root::open(root)?;
-    let names: Vec<_> = root.names().into_iter().filter(|name| is_wanted(name)).collect();
+    let names: Vec<_> = root.names()?.into_iter().filter(|name| is_wanted(name)).collect();
     names.par_iter().map(|name| Ok(take(name, root.read(name)?.unwrap_or_default()))).collect()
 }
 

@@ -12,7 +12,7 @@ use suitescope_pipeline::select::{Selection, select};
 use crate::context::Context;
 use crate::export::SelectionFormat;
 use crate::run::VersionArgs;
-use crate::terminal::{FAINT, HEADING, count, number, text, warn};
+use crate::terminal::{FAINT, HEADING, count, number, say, text, warn};
 
 const EXAMPLES: &str = "Examples:
   suitescope impacted
@@ -43,8 +43,7 @@ impl Impacted {
         let profile = context.profile()?.load()?;
         let results = context.results()?;
         interrupt::install();
-        let build = run::builder(&results, options)?
-            .build(&version, &|step| anstream::eprintln!("{}", text(&step.to_string())));
+        let build = run::builder(&results, options)?.build(&version, &|step| say(text(&step.to_string())));
         if let Some(code) = interrupt::exit_code() {
             return Ok(code.into());
         }
@@ -52,9 +51,9 @@ impl Impacted {
         let selection = select(&profile, &build)?;
         selection.everything.iter().for_each(|why| warn(format_args!("every test is listed, as {why}")));
         context.answer(&ImpactedTests::of(&selection.tests), |out| match self.format {
-            Some(format) => {
-                out.write_all(format.render(&build, selection.tests.iter().map(|test| &*test.id)).as_bytes())
-            }
+            Some(format) => out.write_all(
+                format.render(&build, &selection.classes, selection.tests.iter().map(|test| &*test.id)).as_bytes(),
+            ),
             None => self.print(out, &selection),
         })?;
         Ok(ExitCode::SUCCESS)

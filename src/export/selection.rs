@@ -1,7 +1,7 @@
 //! `--format`, for the commands that pick tests.
 
 use suitescope_output::export::selection::{Selection, gradle, surefire};
-use suitescope_profile::Build;
+use suitescope_profile::{Build, Class};
 
 use crate::terminal::warn;
 
@@ -15,8 +15,8 @@ pub enum SelectionFormat {
 
 impl SelectionFormat {
     /// Warns where the file will run more than `tests`.
-    pub fn render<'a>(self, build: &'a Build, tests: impl IntoIterator<Item = &'a str>) -> String {
-        let selection = Selection::new(build, tests);
+    pub fn render<'a>(self, build: &'a Build, compiled: &[Class], tests: impl IntoIterator<Item = &'a str>) -> String {
+        let selection = Selection::new(build, compiled, tests);
         if let Some(test) = selection.unnamed {
             warn(format_args!("no filter can name {test}, which has no method, so this file runs every test"));
         } else if let (Self::Surefire, Some(version)) = (self, selection.old_surefire) {

@@ -6,7 +6,7 @@ use suitescope_output::read::Covering;
 use suitescope_profile::{Found, MethodIndex, ProfileFile, Role, StoreError};
 
 use crate::context::{Context, only};
-use crate::terminal::{text, warn};
+use crate::terminal::{say, text, warn};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<()> {
     let answer = Covering { tests };
     Ok(context.answer(&answer, |out| {
         if answer.tests.is_empty() {
-            anstream::eprintln!("No test ran it. Static initialisers and class-level fixtures belong to no test.");
+            say("No test ran it. Static initialisers and class-level fixtures belong to no test.");
         }
         answer.tests.iter().try_for_each(|test| writeln!(out, "{}", text(test)))
     })?)

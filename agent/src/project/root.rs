@@ -53,7 +53,7 @@ impl ProjectRoot {
     pub fn entries_named(&self, simple_name: &str) -> &[String] {
         let by_file_name = self.by_file_name.get_or_init(|| {
             let mut by_file_name = FxHashMap::<String, Vec<String>>::default();
-            for entry in self.root.class_files() {
+            for entry in self.root.class_files().unwrap_or_default() {
                 by_file_name.entry(split(&entry).1.into()).or_default().push(entry);
             }
             by_file_name
@@ -76,7 +76,7 @@ impl ProjectRoot {
     fn releases(&self) -> &[u32] {
         self.releases.get_or_init(|| {
             let mut releases: Vec<u32> = if self.root.is_jar() {
-                self.root.names().iter().filter_map(|file| variant::release_of(file)).collect()
+                self.root.names().unwrap_or_default().iter().filter_map(|file| variant::release_of(file)).collect()
             } else {
                 self.listing(variant::FOLDER).iter().filter_map(|folder| folder.parse().ok()).collect()
             };

@@ -141,7 +141,7 @@ impl Difference<'_, '_> {
         let findings = findings::of(self, &rows, program_changed, lost);
         let notices = rows
             .iter()
-            .filter(|row| is_undecided(row))
+            .filter(|row| row.lacks_deciding_run())
             .map(|row| format!("{} did not run on the other version's program", row.id));
         Pair { program_changed, findings, notices: notices.collect(), ..Pair::of(rows) }
     }
@@ -170,14 +170,6 @@ impl Difference<'_, '_> {
 
 fn deciding_outcome(change: Change, outcomes: Outcomes) -> Option<Outcome> {
     if change == Change::Added { outcomes.new_on_old } else { outcomes.old_on_new }
-}
-
-/// Whether only a missing verdict of the deciding run keeps it from a category.
-fn is_undecided(row: &Row) -> bool {
-    let own = [row.outcomes.old_on_old, row.outcomes.new_on_new];
-    row.reason.is_some()
-        && deciding_outcome(row.change, row.outcomes).is_none()
-        && own.into_iter().flatten().all(|outcome| outcome == Outcome::Pass)
 }
 
 /// A category or the reason for none; `None` for a test that neither applies to.

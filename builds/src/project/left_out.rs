@@ -21,7 +21,7 @@ pub(super) fn by_task(task: &Note, patterns: &Patterns) -> Result<Vec<String>> {
         left_out.extend(admitted);
     } else if !excluded_tags.is_empty() {
         let words: Vec<&str> = excluded_tags.iter().flat_map(|tags| tag_words(tags)).collect();
-        let path = ClassPath::open(&roots);
+        let path = ClassPath::open(&roots)?;
         left_out.extend(admitted.filter(|class| mentions(&path, class, &words)));
     }
     Ok(left_out)

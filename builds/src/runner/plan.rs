@@ -40,7 +40,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(job: &Job) -> Result<Self> {
-        let (module, class_path) = (job.module, ClassPath::open(job.class_path));
+        let (module, class_path) = (job.module, ClassPath::open(job.class_path)?);
         let (known, filter) = (discover(&module.tests, &class_path)?, test_filter(module));
         let (mut whole, mut only) = (BTreeSet::new(), BTreeSet::new());
         for selected in job.classes {

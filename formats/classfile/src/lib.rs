@@ -32,8 +32,8 @@ pub use code::{Code, Handler};
 pub use discover::{Framework, TestMethod, hierarchy, test_methods};
 pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};
-pub use nesting::{ClassRun, Nested, class_run_as, runs_within};
 pub use layout::class_folders;
+pub use nesting::{ClassRun, Nested, class_run_as, runs_within};
 pub use pool::{Constant, MemberRef, Pool};
 pub use root::{Root, RootError, class_in};
 

@@ -1,12 +1,16 @@
 //! One entry of a class path, a folder or a jar, as a set of named files.
 
-use std::fs::{self, File};
+mod jar_file;
+
+use std::fs;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
+
+use jar_file::JarFile;
 
 /// A jar entry that unpacks to more is refused. The largest real class files are a few megabytes.
 const MAX_ENTRY: u64 = 256 << 20;
@@ -20,16 +24,22 @@ pub struct RootError {
 
 pub struct Root {
     path: PathBuf,
-    jar: Option<Mutex<ZipArchive<BufReader<File>>>>,
+    jar: Option<Mutex<ZipArchive<BufReader<JarFile>>>>,
 }
 
 impl Root {
     /// A path that does not exist is an empty folder, as it is on a class path.
     pub fn open(path: &Path) -> Result<Self, RootError> {
-        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(File::open(path)?))?));
+        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(JarFile::open(path)?))?));
         let jar =
             path.is_file().then(open_jar).transpose().map_err(|source| RootError { path: path.into(), source })?;
         Ok(Self { path: path.into(), jar })
+    }
+
+    /// Opens a class path. As for the JVM, a file that is no jar holds no classes.
+    pub fn open_all(paths: &[PathBuf]) -> Result<Vec<Self>, RootError> {
+        let is_no_jar = |error: &RootError| error.source.kind() == io::ErrorKind::InvalidData;
+        paths.iter().map(|path| Self::open(path)).filter(|root| !root.as_ref().is_err_and(is_no_jar)).collect()
     }
 
     pub fn path(&self) -> &Path {
@@ -41,26 +51,42 @@ impl Root {
     }
 
     /// Every file's name, with `/` between folders; sorted.
-    pub fn names(&self) -> Vec<String> {
-        let mut names: Vec<String> = match &self.jar {
+    pub fn names(&self) -> Result<Vec<String>, RootError> {
+        let mut names = match &self.jar {
             Some(jar) => {
                 let jar = jar.lock().unwrap_or_else(PoisonError::into_inner);
                 jar.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect()
             }
-            None => (walkdir::WalkDir::new(&self.path).follow_links(true).into_iter().flatten())
-                .filter(|entry| entry.file_type().is_file())
-                .filter_map(|entry| Some(entry.path().strip_prefix(&self.path).ok()?.to_str()?.replace('\\', "/")))
-                .collect(),
+            None => self.names_in_folder()?,
         };
         names.sort_unstable();
-        names
+        Ok(names)
+    }
+
+    fn names_in_folder(&self) -> Result<Vec<String>, RootError> {
+        let mut names = Vec::new();
+        for entry in walkdir::WalkDir::new(&self.path).follow_links(true) {
+            match entry {
+                Ok(file) if file.file_type().is_file() => {
+                    let name = file.path().strip_prefix(&self.path).ok().and_then(Path::to_str);
+                    names.extend(name.map(|name| name.replace('\\', "/")));
+                }
+                Ok(_) => {}
+                // A link that leads nowhere, or in a circle, hides no file.
+                Err(error) if error.io_error().is_none_or(|cause| cause.kind() == io::ErrorKind::NotFound) => {}
+                Err(error) => {
+                    return Err(RootError { path: error.path().unwrap_or(&self.path).into(), source: error.into() });
+                }
+            }
+        }
+        Ok(names)
     }
 
     /// The names of the files that hold a class.
-    pub fn class_files(&self) -> Vec<String> {
-        let mut names = self.names();
+    pub fn class_files(&self) -> Result<Vec<String>, RootError> {
+        let mut names = self.names()?;
         names.retain(|name| class_in(name).is_some());
-        names
+        Ok(names)
     }
 
     /// A file's length; `None` if there is no such file.
@@ -95,7 +121,7 @@ pub fn class_in(file: &str) -> Option<String> {
     Some(stem.replace('/', "."))
 }
 
-fn unpack(jar: &mut ZipArchive<BufReader<File>>, name: &str) -> io::Result<Vec<u8>> {
+fn unpack(jar: &mut ZipArchive<BufReader<JarFile>>, name: &str) -> io::Result<Vec<u8>> {
     let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
     let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);
     // The size that an entry declares may be a lie.

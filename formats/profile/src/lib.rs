@@ -78,6 +78,8 @@ pub struct Run {
     pub notices: Vec<String>,
     /// The file name and committed length of each recording that was collected.
     pub recordings: Vec<(String, u64)>,
+    /// Whether it holds more than its recordings say, and so must not be collected from them anew.
+    pub is_amended: bool,
     /// All else that the tests depended on. Empty where the build is not known well enough.
     pub inputs: Vec<Input>,
 }

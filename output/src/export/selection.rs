@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use suitescope_profile::{Build, SurefireVersion, ids};
+use suitescope_classfile::{binary_name, class_run_as};
+use suitescope_profile::{Build, Class, SurefireVersion, ids};
 
 use crate::file::GENERATED;
 
@@ -14,7 +15,9 @@ const GROOVY_STRING_BYTES: usize = 50_000;
 
 pub struct Selection<'a> {
     /// Each class's methods, by bare name.
-    classes: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    classes: BTreeMap<String, BTreeSet<&'a str>>,
+    /// The outer classes that Surefire must open to find the nested ones.
+    outer_classes: BTreeSet<&'a str>,
     /// A selected test that has no method, so that no filter can name it. Then every test runs.
     pub unnamed: Option<&'a str>,
     /// The build's Surefire, if it is too old to read methods from a file.
@@ -23,15 +26,18 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     /// An id may have a module, parameters and a case. The filters know none of those, and select its namesakes too.
-    pub fn new(build: &'a Build, tests: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn new(build: &'a Build, compiled: &[Class], tests: impl IntoIterator<Item = &'a str>) -> Self {
         let mut versions = build.modules.iter().filter_map(|module| module.surefire.as_deref());
         let old_surefire = versions.find(|version| !reads_methods(version));
-        let mut selection = Self { classes: BTreeMap::new(), unnamed: None, old_surefire };
+        let mut selection =
+            Self { classes: BTreeMap::new(), outer_classes: BTreeSet::new(), unnamed: None, old_surefire };
         for id in tests {
             match ids::without_case(id).split_once('#').filter(|(_, rest)| !rest.starts_with('[')) {
                 Some((class, method)) => {
                     let class = class.rsplit(':').next().unwrap_or(class);
-                    selection.classes.entry(class).or_default().insert(method.split('(').next().unwrap_or(method));
+                    selection.outer_classes.extend(class.match_indices('$').map(|(end, _)| &class[..end]));
+                    let methods = selection.classes.entry(declared_name(class, compiled)).or_default();
+                    methods.insert(method.split('(').next().unwrap_or(method));
                 }
                 None => selection.unnamed = Some(id),
             }
@@ -40,16 +46,25 @@ impl<'a> Selection<'a> {
     }
 }
 
+/// Filters know an inherited inner class only by its class file. `compiled` is sorted by name.
+fn declared_name(run_name: &str, compiled: &[Class]) -> String {
+    let find = |name: &str| compiled.binary_search_by(|class| class.name.as_str().cmp(name)).ok();
+    if find(run_name).is_some() {
+        return run_name.into();
+    }
+    let lookup = |name: &[u8]| find(&binary_name(name)).map(|position| compiled[position].bytes.as_slice());
+    class_run_as(run_name.replace('.', "/").as_bytes(), &lookup)
+        .map_or(run_name.into(), |class| binary_name(class.name))
+}
+
 /// For `-Dsurefire.includesFile`.
 pub fn surefire(selection: &Selection) -> String {
     let mut classes = selection.classes.clone();
-    for class in selection.classes.keys() {
-        for (at, _) in class.match_indices('$') {
-            classes.entry(&class[..at]).or_insert_with(|| [NO_METHOD].into());
-        }
+    for &outer in &selection.outer_classes {
+        classes.entry(outer.into()).or_insert_with(|| [NO_METHOD].into());
     }
-    let line = |(class, methods): (&str, BTreeSet<&str>)| {
-        let path = pattern(class, '?').replace('.', "/");
+    let line = |(class, methods): (String, BTreeSet<&str>)| {
+        let path = pattern(&class, '?').replace('.', "/");
         let methods: Vec<_> = methods.into_iter().map(|method| pattern(method, '?')).collect();
         if selection.old_surefire.is_some() {
             format!("{path}.java\n")
@@ -107,7 +122,7 @@ mod tests {
     fn includes(version: &str, tests: &[&str]) -> Vec<String> {
         let build =
             Build { modules: vec![Module { surefire: Some(version.into()), ..Module::default() }], ..Build::default() };
-        surefire(&Selection::new(&build, tests.iter().copied())).lines().skip(1).map(String::from).collect()
+        surefire(&Selection::new(&build, &[], tests.iter().copied())).lines().skip(1).map(String::from).collect()
     }
 
     #[test]

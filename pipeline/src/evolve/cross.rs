@@ -104,7 +104,7 @@ fn away_path(module: &Module, tests: &Build, program: &Build) -> Vec<PathBuf> {
 
 fn is_framework(entry: &Path) -> bool {
     let holds = |root: Root| {
-        let classes = root.class_files();
+        let classes = root.class_files().unwrap_or_default();
         let own = classes.iter().filter(|name| FRAMEWORK_PACKAGES.iter().any(|package| name.starts_with(package)));
         own.count() * 3 > classes.len()
     };
@@ -133,11 +133,14 @@ fn write_patch(
     let (mut classes, mut seen) = (Vec::new(), HashSet::new());
     for entry in home.iter().filter(|&entry| tests.modules.iter().any(|module| module.tests.contains(entry))) {
         let root = Root::open(entry)?;
-        for name in root.class_files().into_iter().filter(|name| seen.insert(name.clone())) {
+        for name in root.class_files()?.into_iter().filter(|name| seen.insert(name.clone())) {
             classes.extend(root.read(&name)?);
         }
     }
-    let patch = link::patch(&ClassPath::open(jdk, home)?, &ClassPath::open(jdk, away)?, &classes);
+    let (home, away) = (ClassPath::open(jdk, home)?, ClassPath::open(jdk, away)?);
+    let patch = link::patch(&home, &away, &classes);
+    home.close()?;
+    away.close()?;
     fs::create_dir_all(folder).map_err(Error::at(folder))?;
     // A class's name comes from its bytes, and must not lead out of the folder.
     for (name, bytes) in patch.files.iter().filter(|(name, _)| !name.contains('.') && !name.starts_with('/')) {

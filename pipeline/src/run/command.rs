@@ -35,7 +35,7 @@ pub fn run_command(
     if keep_stdout_clear {
         command.stdout(io::stderr());
     }
-    let status = run_in_foreground(&mut command)?;
+    let ending = run_in_foreground(&mut command)?;
     let (build, results) = session.told().map(|told| (told.build, told.results)).unzip();
     let build = if names_its_own_roots { None } else { build };
     let mut profile = recorder.collect(Known::Build(&build.unwrap_or_default()))?;
@@ -43,11 +43,9 @@ pub fn run_command(
         profile = Recorded::checked(profile, results).profile;
     }
     if !profile.tests.is_empty() {
-        if status > 128 {
-            profile.run.incomplete.push(format!("the command was ended by signal {}", status - 128));
-        }
+        profile.run.incomplete.extend(ending.cut_short.map(|how| format!("the command {how}")));
         select::stamp(&mut profile);
         tools.results.replace(&profile, Some(recorder))?;
     }
-    Ok(Finished { status, profile })
+    Ok(Finished { status: ending.status, profile })
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use suitescope_builds::runner::{Cause, Mishap, Selected};
-use suitescope_classfile::{ClassFile, descriptor, test_methods, text};
+use suitescope_classfile::{ClassFile, ClassRun, binary_name, descriptor, runs_within, test_methods, text};
 use suitescope_collector::{outcome_of_trace, unfinished};
 use suitescope_profile::{Class, Failure, ModuleIndex, Outcome, Profile, Role, Test};
 
@@ -20,6 +20,7 @@ pub(super) fn settle(profile: &mut Profile, all: &[Casualties], on_exit: Outcome
     let open = profile.tests.iter().filter(|test| test.outcome == Outcome::Unfinished);
     let open: HashSet<_> = open.map(|test| test.id.clone()).collect();
     for Casualties { module, selected, mishaps } in all.iter().filter(|casualties| !casualties.mishaps.is_empty()) {
+        profile.run.is_amended = true;
         let expected = expected_tests(profile, *module, selected, mishaps);
         for mishap in mishaps {
             let (outcome, failure) = verdict(&mishap.cause, on_exit);
@@ -69,6 +70,11 @@ fn befalls(mishap: &Mishap, test: &Test) -> bool {
     }
 }
 
+/// Whether one of the two is, or holds, the other.
+fn is_related(one: &str, other: &str) -> bool {
+    is_within(one, other) || is_within(other, one)
+}
+
 fn is_within(class: &str, outer: &str) -> bool {
     class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }
@@ -97,14 +103,19 @@ fn expected_tests(profile: &Profile, module: ModuleIndex, selected: &[Selected],
     }
     let lookup = |name: &[u8]| by_name.get(&*text(name)).map(|class| class.bytes.as_slice());
     let mut tests = Vec::new();
-    for class in by_name.values().filter(|class| mishaps.iter().any(|mishap| is_within(&class.name, &mishap.class))) {
-        let Ok(parsed) = ClassFile::parse(&class.bytes) else { continue };
+    let parsed = by_name.values().filter(|class| mishaps.iter().any(|mishap| is_related(&class.name, &mishap.class)));
+    let parsed = parsed.filter_map(|&class| Some((class, ClassFile::parse(&class.bytes).ok()?)));
+    let outer_classes = parsed.filter(|(_, parsed)| !parsed.needs_outer_instance());
+    let runs = outer_classes
+        .flat_map(|(class, parsed)| runs_within(&parsed, &lookup).into_iter().map(move |run| (class, run)));
+    for (outer, ClassRun { run_name, class: parsed }) in runs {
+        let class = Class { name: binary_name(&run_name), bytes: Vec::new(), ..*outer };
         let is_blamed = mishaps.iter().any(|mishap| mishap.class == class.name);
         // A static nested class that is selected by itself has a run of its own.
         if !is_blamed && selected.iter().any(|own| own.class == class.name && own.methods.is_none()) {
             continue;
         }
-        let has_twin = test_classes().any(|other| other.name == class.name && other.module != class.module);
+        let has_twin = test_classes().any(|other| other.name == outer.name && other.module != class.module);
         let prefix =
             if has_twin { format!("{}:", profile.run.build.modules[module as usize].name) } else { String::new() };
         for method in test_methods(&parsed, &lookup) {

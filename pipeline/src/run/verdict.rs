@@ -32,6 +32,7 @@ impl Recorded {
         let own = Verdict::of(&profile);
         let differences = hold_against(&mut profile, &results.reports);
         let has_failure = differences.has_hidden_failure || profile.tests.iter().any(|test| test.outcome.is_failure());
+        profile.run.is_amended |= !differences.lines.is_empty();
         profile.run.incomplete.extend(differences.lines);
         profile.run.notices.extend(results.notices);
         Self { profile, verdict: if has_failure { Verdict::Failed } else { own } }

@@ -66,6 +66,7 @@ impl Request<'_> {
         let agent = Agent { jvm_option: &jvm_option, notes: &recorder.notes() };
         if let Some(mut tested) = tools.builder.test(self.version, agent, chosen, &on_step)? {
             let mut profile = recorder.collect(Known::Build(&tested.build))?;
+            profile.run.is_amended = !tested.incomplete.is_empty();
             profile.run.incomplete.append(&mut tested.incomplete);
             let mut recorded = Recorded::checked(profile, tested.results);
             if lacks_tests(&recorded.profile) {

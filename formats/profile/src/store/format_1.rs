@@ -64,6 +64,7 @@ pub(super) fn unseal_directory(sealed: &[u8]) -> Option<Directory> {
         notices: stored.notices,
         recordings: stored.recordings,
         inputs: stored.inputs,
+        ..Run::default()
     };
     let tables = TABLES.map(String::from).into_iter().zip(stored.extents).collect();
     Some(Directory { run, tests_with_calls: stored.tests_with_calls, tables })
