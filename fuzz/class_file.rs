@@ -3,7 +3,8 @@
 
 use suitescope_agent::rewrite::{self, Treatment};
 use suitescope_classfile::probe::Flow;
-use suitescope_classfile::{ClassFile, Code, test_methods};
+use suitescope_bytecode::discover::{test_methods};
+use suitescope_classfile::{ClassFile, Code};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(class) = ClassFile::parse(bytes) else { return };

@@ -38,7 +38,7 @@ impl Context {
             ));
         }
         let profile = Results::profile_in(&self.dir, || self.say_waiting())?;
-        crate::read::summary::warn_of_gaps(&profile.run);
+        crate::terminal::summary::warn_of_gaps(&profile.run);
         Ok(profile)
     }
 

@@ -1,46 +1,32 @@
 //! Turns a version into a build, and keeps those that cannot change.
 
-use std::fmt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use suitescope_classfile::{ClassFilter, class_names};
+use suitescope_os::java;
 use suitescope_profile::{Build, Module};
 
+use crate::downloads::Downloads;
+use crate::error::{Error, Result};
 use crate::git::Revision;
+use crate::log::Log;
 use crate::manifest::Manifest;
-use crate::process::Log;
-use crate::project::{Agent, Chosen, Project, Report, Tested};
-use crate::release::{Downloads, Release};
+use crate::options::Options;
+use crate::project::{self, Agent, Chosen, Errand, Project, Report, Session, Tested, Wrapped};
+use crate::release::Release;
+use crate::step::Step;
 use crate::store::{Entry, Store};
-use crate::version::Form;
-use crate::{Error, Options, Result, Version, kept, key};
+use crate::version::{Form, Version};
+use crate::{jdk, kept, key};
 
 /// A folder that holds this file is described by it.
 const MANIFEST: &str = "suitescope.toml";
 
-/// A slow step that is about to begin.
-#[derive(Clone, Debug)]
-pub enum Step {
-    CheckingOut { version: String },
-    Building { version: String, tool: &'static str },
-    Testing { version: String, tool: &'static str, log: PathBuf },
-    Fetching { what: String },
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let spoken = |version: &str| if version == "." { "this project".into() } else { version.to_owned() };
-        match self {
-            Self::CheckingOut { version } => write!(out, "checking out {version}"),
-            Self::Building { version, tool } => write!(out, "building {} with {tool}", spoken(version)),
-            Self::Testing { version, tool, .. } => write!(out, "testing {} with {tool}", spoken(version)),
-            Self::Fetching { what } => write!(out, "fetching {what}"),
-        }
-    }
-}
-
+/// Serves one command, with that command's options.
 pub struct Builder {
-    pub(crate) store: Store,
+    store: Store,
     options: Options,
     runner_log: Mutex<Option<Arc<Log>>>,
     /// The project that was compiled last, which need not be compiled again to run a choice of its tests.
@@ -70,7 +56,21 @@ impl Builder {
         Ok(Arc::clone(shared.insert(log)))
     }
 
-    pub(crate) fn log(&self, name: &str) -> Result<Log> {
+    /// Writes an embedded file out, and gives its path.
+    pub fn tool(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        self.store.tool(name, bytes)
+    }
+
+    /// The user's own command, set up so that its test JVMs get the agent.
+    pub fn wrap(&self, program: &Path, arguments: &[OsString], agent: Agent) -> Result<Wrapped<'_>> {
+        Wrapped::new(Session::noting_in(&self.store, agent.notes)?, program, arguments, agent.jvm_option)
+    }
+
+    fn errand<'a>(&'a self, version: &'a Version, on_step: &'a dyn Fn(Step)) -> Errand<'a> {
+        Errand { store: &self.store, options: &self.options, version, on_step }
+    }
+
+    fn log(&self, name: &str) -> Result<Log> {
         self.store.log(name)
     }
 
@@ -106,22 +106,31 @@ impl Builder {
             }
         };
         let Recipe::Project(project) = recipe else { return Ok(None) };
-        let mut tested = project.test(self, version, agent, chosen, on_step)?;
+        let errand = self.errand(version, on_step);
+        let mut selection = None;
+        // Which task runs which class is known only once they are compiled.
+        if chosen.is_some() || self.options.filters_tests() {
+            let filter = ClassFilter::new(&self.options.test_include, &self.options.test_exclude);
+            let report = self.take_report(&project.folder).map_or_else(|| project.compile(&errand), Ok)?;
+            selection = Some(project::write_selection(&report, chosen, &filter));
+            self.keep_report(&project.folder, report);
+        }
+        let mut tested = project.test(&errand, agent, selection.as_deref())?;
         tested.build = self.options.apply(version, tested.build)?;
         Ok(Some(tested))
     }
 
-    pub(crate) fn keep_report(&self, folder: &Path, report: Report) {
+    fn keep_report(&self, folder: &Path, report: Report) {
         *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some((folder.into(), report));
     }
 
-    pub(crate) fn take_report(&self, folder: &Path) -> Option<Report> {
+    fn take_report(&self, folder: &Path) -> Option<Report> {
         let last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner).take();
         last.filter(|(compiled, _)| compiled == folder).map(|(_, report)| report)
     }
 
     /// These artifacts and their dependencies, through Maven the first time.
-    pub(crate) fn fetch(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
+    pub fn fetch(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
         let entry = self.store.entry(&key::short(&artifacts))?;
         if let Some(jars) = kept::load(&entry) {
             return Ok(jars);
@@ -142,13 +151,13 @@ impl Builder {
     }
 
     fn downloads<'a>(&'a self, entry: &'a Entry, log: &'a Log) -> Downloads<'a> {
-        Downloads { builder: self, entry, log }
+        Downloads { store: &self.store, options: &self.options, entry, log }
     }
 
     fn follow(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let manifest = match recipe {
             Recipe::Project(project) => {
-                let report = project.compile(self, version, on_step)?;
+                let report = project.compile(&self.errand(version, on_step))?;
                 let build = report.build.clone();
                 self.keep_report(&project.folder, report);
                 return Ok(build);
@@ -177,8 +186,10 @@ impl Builder {
 
     fn revision_entry(&self, revision: &Revision, version: &Version) -> Result<Entry> {
         let Options { build_args, build_tool, .. } = &self.options;
-        let jdk = crate::jdk::java(self.options.java_home(version))?.canonicalize().ok();
-        let inputs = (env!("CARGO_PKG_VERSION"), &revision.tree, &revision.prefix, build_args, build_tool, jdk);
+        let jdk = jdk::java(self.options.java_home(version))?.canonicalize().ok();
+        let paths = [Some(&revision.prefix), build_tool.as_ref(), jdk.as_ref()];
+        let paths = paths.map(|path| path.map(|path| path.to_string_lossy()));
+        let inputs = (env!("CARGO_PKG_VERSION"), &revision.tree, build_args, paths);
         self.store.entry(&key::short(&inputs))
     }
 
@@ -212,9 +223,9 @@ fn cached(entry: &Entry, make: impl FnOnce() -> Result<Build>) -> Result<Build> 
     }
     let build = make()?;
     let test_roots: Vec<_> = build.modules.iter().flat_map(|module| module.tests.clone()).collect();
-    if !crate::filter::class_names(&test_roots)?.is_empty() {
-        let mut needed: Vec<_> = build.modules.iter().flat_map(crate::class_path).collect();
-        needed.extend(build.modules.iter().filter_map(|module| Some(module.java_home.as_ref()?.join("bin/java"))));
+    if !class_names(&test_roots)?.is_empty() {
+        let mut needed: Vec<_> = build.modules.iter().flat_map(Module::class_path).collect();
+        needed.extend(build.modules.iter().filter_map(|module| module.java_home.as_deref().map(java::program_in)));
         kept::save(entry, &build, &needed)?;
     }
     Ok(build)

@@ -4,19 +4,23 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use suitescope_classfile::RootError;
+use suitescope_os::interrupt::Interrupted;
+use suitescope_os::process::StartError;
+
+pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("interrupted")]
-    Interrupted,
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
     #[error("cannot use {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
     #[error("cannot use the cache folder {}: {source}\nhint: set XDG_CACHE_HOME to a folder that you can write", path.display())]
     Cache { path: PathBuf, source: io::Error },
     #[error(transparent)]
     Root(#[from] RootError),
-    #[error("cannot start `{program}`: {reason}\nhint: {hint}")]
-    CannotStart { program: String, reason: String, hint: &'static str },
+    #[error(transparent)]
+    CannotStart(#[from] StartError),
     #[error(
         "`{typed}` is {reason}\nhint: a version is a project's folder, a git revision, mvn:GROUP:ARTIFACT:VERSION or a .toml file"
     )]
@@ -46,17 +50,17 @@ pub enum Error {
 
 impl Error {
     pub fn is_interrupted(&self) -> bool {
-        matches!(self, Self::Interrupted)
+        matches!(self, Self::Interrupted(_))
     }
 }
 
 /// Names the file that an operation failed on.
-pub(crate) trait At<T> {
-    fn at(self, path: &Path) -> Result<T, Error>;
+pub trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
 }
 
 impl<T> At<T> for io::Result<T> {
-    fn at(self, path: &Path) -> Result<T, Error> {
+    fn at(self, path: &Path) -> Result<T> {
         self.map_err(|source| Error::File { path: path.into(), source })
     }
 }

@@ -1,16 +1,10 @@
 //! A module's globs on the names of test classes.
 
-use std::path::PathBuf;
-
-use suitescope_classfile::{ClassFilter, Root, class_in};
+use suitescope_bytecode::discover::test_filter;
+use suitescope_classfile::{ClassFilter, class_names};
 use suitescope_profile::Module;
 
 use crate::Result;
-
-/// Admits the classes that run by themselves. An inner class runs with its outer one.
-pub(crate) fn test_filter(module: &Module) -> ClassFilter {
-    ClassFilter::new(&module.test_include, &module.test_exclude)
-}
 
 /// Keeps just those of the module's included classes that these globs match too.
 pub(crate) fn narrow(module: &mut Module, include: &[String]) -> Result<()> {
@@ -40,15 +34,4 @@ pub(crate) fn include_exactly(module: &mut Module, classes: Vec<String>) {
         module.test_exclude.push("*".into());
     }
     module.test_include = classes;
-}
-
-/// The binary names of all classes under these folders and jars, sorted.
-pub(crate) fn class_names(roots: &[PathBuf]) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for root in roots {
-        names.extend(Root::open(root)?.names()?.iter().filter_map(|file| class_in(file)));
-    }
-    names.sort_unstable();
-    names.dedup();
-    Ok(names)
 }

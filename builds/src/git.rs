@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::error::At;
-use crate::{Error, Result, interrupt, process};
+use suitescope_os::{interrupt, process};
+
+use crate::error::{At, Error, Result};
 
 /// Git sets these for its hooks, and they would point our commands at the user's own index and work tree.
 pub(crate) const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];

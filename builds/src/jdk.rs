@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
+use suitescope_os::process::{self, StartError};
+use suitescope_os::{interrupt, java};
 use suitescope_profile::Module;
 
-use crate::error::At;
-use crate::{Error, Result, interrupt, process};
+use crate::error::{At, Error, Result};
 
-pub(crate) const HINT: &str = "install a JDK, then set JAVA_HOME or pass --java-home";
+/// The user's next step where a JVM does not start.
+pub const HINT: &str = "install a JDK, then set JAVA_HOME or pass --java-home";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jdk {
@@ -46,33 +48,27 @@ impl Jdk {
             let feature = property("java.specification.version")?.rsplit('.').next()?.parse().ok()?;
             Some(Self { home: property("java.home")?.into(), feature, version: property("java.version")?.into() })
         };
-        jdk().ok_or_else(|| Error::CannotStart {
-            program: java.display().to_string(),
-            reason: format!("it did not tell its version: {}", text.trim()),
-            hint: HINT,
-        })
+        let reason = format!("it did not tell its version: {}", text.trim());
+        Ok(jdk().ok_or_else(|| StartError { program: java.display().to_string(), reason, hint: HINT })?)
     }
 }
 
 /// Measured methods have larger frames, so a test that recurses deeply needs more than the default stack: twice that.
 /// `None` where the user's environment sets a size.
-pub(crate) fn stack_option() -> Option<&'static str> {
+pub fn stack_option() -> Option<&'static str> {
     let sets_size =
         |name| env::var(name).is_ok_and(|value| value.contains("-Xss") || value.contains("ThreadStackSize"));
     let is_set = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"].into_iter().any(sets_size);
-    (!is_set).then_some(if cfg!(target_arch = "aarch64") { "-Xss4m" } else { "-Xss2m" })
+    (!is_set).then_some(java::DOUBLE_STACK)
 }
 
 /// The `java` program of this home, or of the default JDK.
-pub(crate) fn java(home: Option<&Path>) -> Result<PathBuf> {
+pub fn java(home: Option<&Path>) -> Result<PathBuf> {
     let default = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     match home.or(default.as_deref()) {
-        Some(home) if home.join("bin/java").is_file() => Ok(home.join("bin/java")),
+        Some(home) if java::program_in(home).is_file() => Ok(java::program_in(home)),
         Some(home) => Err(Error::NoJdk { home: home.into() }),
-        None => which::which("java").map_err(|_| Error::CannotStart {
-            program: "java".into(),
-            reason: "it is not on PATH".into(),
-            hint: HINT,
-        }),
+        None => which::which("java")
+            .map_err(|_| StartError { program: "java".into(), reason: "it is not on PATH".into(), hint: HINT }.into()),
     }
 }

@@ -1,4 +1,4 @@
-//! A fingerprint of what a build's tests run on, wherever its files lie.
+//! The keys under which finished work is kept.
 
 use std::collections::HashMap;
 use std::fs;
@@ -6,16 +6,19 @@ use std::path::{Path, PathBuf};
 
 use blake3::{Hash, Hasher};
 use rayon::prelude::*;
+use serde::Serialize;
 use suitescope_classfile::Root;
 use suitescope_profile::{Build, Module};
 
+use crate::Result;
 use crate::error::At;
-use crate::{Result, class_path};
 
-/// Covers the bytes of classes, resources and libraries, and every setting of the tests. It leaves out the JDK, the
+/// A fingerprint of what a build's tests run on, wherever its files lie.
+///
+/// It covers the bytes of classes, resources and libraries, and every setting of the tests. It leaves out the JDK, the
 /// sources, and other files in the working folder.
-pub fn content_key(build: &Build) -> Result<String> {
-    let mut roots: Vec<PathBuf> = build.modules.iter().flat_map(class_path).collect();
+pub fn of_content(build: &Build) -> Result<String> {
+    let mut roots: Vec<PathBuf> = build.modules.iter().flat_map(Module::class_path).collect();
     roots.extend(build.modules.iter().flat_map(|module| module.suite_files.clone()));
     roots.sort_unstable();
     roots.dedup();
@@ -38,7 +41,7 @@ pub fn content_key(build: &Build) -> Result<String> {
             jvm_args: module.jvm_args.iter().map(|argument| argument.replace(&*workdir, ".")).collect(),
             ..module.clone()
         };
-        key.update(format!("{portable:?}").as_bytes());
+        key.update(of(&portable).as_bytes());
     }
     Ok(key.finalize().to_hex()[..32].into())
 }
@@ -56,7 +59,47 @@ fn hash(root: &Path) -> Result<Hash> {
     Ok(all.finalize())
 }
 
-/// A short name for anything that prints.
-pub(crate) fn short(value: &impl std::fmt::Debug) -> String {
-    blake3::hash(format!("{value:?}").as_bytes()).to_hex()[..16].into()
+/// 32 hex digits for a value, made from its JSON. Give paths as text, since JSON has no form for some.
+pub fn of(value: &impl Serialize) -> String {
+    let json = serde_json::to_vec(value).expect("keys are plain data");
+    blake3::hash(&json).to_hex()[..32].into()
+}
+
+/// Half of [`of`], for a folder's name.
+pub(crate) fn short(value: &impl Serialize) -> String {
+    of(value)[..16].into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key_of(file: &str, contents: &str, jvm_arg: &str) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(file), contents).unwrap();
+        let module = Module {
+            workdir: folder.path().into(),
+            program: vec![folder.path().into()],
+            jvm_args: vec![jvm_arg.replace("HERE", folder.path().to_str().unwrap())],
+            ..Module::default()
+        };
+        of_content(&Build { modules: vec![module], ..Build::default() }).unwrap()
+    }
+
+    #[test]
+    fn a_build_has_the_same_key_at_any_path() {
+        assert_eq!(key_of("a", "1", "-Dbase=HERE"), key_of("a", "1", "-Dbase=HERE"));
+    }
+
+    #[test]
+    fn names_bytes_and_settings_each_change_the_key() {
+        for other in [key_of("b", "1", "-ea"), key_of("a", "2", "-ea"), key_of("a", "1", "-da")] {
+            assert_ne!(key_of("a", "1", "-ea"), other);
+        }
+    }
+
+    #[test]
+    fn a_results_folder_finds_what_the_first_release_cached_for_it() {
+        assert_eq!(short(&"/a/b"), blake3::hash(br#""/a/b""#).to_hex()[..16]);
+    }
 }

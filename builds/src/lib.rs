@@ -1,33 +1,33 @@
-//! Builds a version, and starts and watches its JVMs.
+//! Turns a version into a build: Maven, Gradle, git, releases and .toml files.
 //!
-//! [`Version`] is what the user typed, [`Builder`] turns it into a [`suitescope_profile::Build`], and [`runner`] runs
-//! that build's tests. Nothing here knows what the agent records.
+//! A [`Version`] is what the user typed, and a [`Builder`] turns it into a [`suitescope_profile::Build`], or has its
+//! build tool run its tests. Nothing here knows what the agent records.
 
 mod builder;
-mod discover;
+mod clean;
+mod downloads;
 mod error;
 mod filter;
 mod git;
-pub mod interrupt;
-mod jdk;
+pub mod jdk;
 mod kept;
-mod key;
+pub mod key;
+mod log;
 mod manifest;
 mod options;
-pub mod process;
 pub mod project;
 mod release;
-pub mod runner;
+mod step;
 mod store;
 mod version;
 
-pub use builder::{Builder, Step};
-pub use discover::{ClassPath, class_path, test_classes};
-pub use error::Error;
+pub use builder::Builder;
+pub use clean::remove_kept;
+pub use error::{At, Error, Result};
 pub use jdk::Jdk;
-pub use key::content_key;
-pub use options::Options;
-pub use store::remove_kept;
+pub use log::Log;
+pub use options::{JavaHome, Options};
+pub use release::Release;
+pub use step::Step;
+pub use store::scratch;
 pub use version::Version;
-
-pub type Result<T> = std::result::Result<T, Error>;

@@ -9,7 +9,7 @@ use suitescope_profile::Module;
 use toml::Spanned;
 
 use crate::error::At;
-use crate::process::Log;
+use crate::log::Log;
 use crate::{Error, Result, filter};
 
 type Paths = Vec<Spanned<String>>;

@@ -14,16 +14,24 @@ pub struct Options {
     pub test_exclude: Vec<String>,
     /// Another `mvn` or `gradle`.
     pub build_tool: Option<PathBuf>,
-    /// Each JDK with the version that it is for, as typed or by name; `None` for every version.
-    pub java_homes: Vec<(Option<String>, PathBuf)>,
+    pub java_homes: Vec<JavaHome>,
+}
+
+/// One `--java-home`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct JavaHome {
+    /// The version that it is for, as typed or by name; `None` for every version.
+    pub version: Option<String>,
+    pub folder: PathBuf,
 }
 
 impl Options {
     /// A JDK for this very version wins over one for all; of two alike, the later wins.
     pub(crate) fn java_home(&self, version: &Version) -> Option<&Path> {
-        let last = |fits: &dyn Fn(Option<&str>) -> bool| self.java_homes.iter().rfind(|(of, _)| fits(of.as_deref()));
-        let own = last(&|of| of.is_some_and(|of| version.is_called(of)));
-        own.or_else(|| last(&|of| of.is_none())).map(|(_, home)| home.as_path())
+        let own =
+            self.java_homes.iter().rfind(|home| home.version.as_ref().is_some_and(|name| version.is_called(name)));
+        let for_all = self.java_homes.iter().rfind(|home| home.version.is_none());
+        own.or(for_all).map(|home| home.folder.as_path())
     }
 
     pub fn filters_tests(&self) -> bool {

@@ -1,22 +1,11 @@
-//! Gets a published release, and other jars, through the user's own Maven.
+//! The coordinates of a published artifact.
 
 use std::fmt;
-use std::fs;
-use std::path::{Path, PathBuf};
 
-use suitescope_profile::Module;
+use serde::Serialize;
 
-use crate::error::At;
-use crate::process::Log;
-use crate::project::{Project, Session};
-use crate::store::Entry;
-use crate::{Builder, Error, Result};
-
-/// The newest that runs on JDK 8 and Maven 3.6.
-const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
-
-#[derive(Clone, Debug)]
-pub(crate) struct Release {
+#[derive(Clone, Debug, Serialize)]
+pub struct Release {
     pub group: String,
     pub artifact: String,
     pub version: String,
@@ -29,6 +18,7 @@ impl fmt::Display for Release {
 }
 
 impl Release {
+    /// From `GROUP:ARTIFACT:VERSION`. Only plain words pass, since they go into a POM and into paths.
     pub fn parse(coordinates: &str) -> Option<Self> {
         let is_word = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -42,95 +32,11 @@ impl Release {
         }
     }
 
-    fn dependency(&self, more: &str) -> String {
+    /// Its element in a POM, with `more` inside.
+    pub(crate) fn dependency(&self, more: &str) -> String {
         let Self { group, artifact, version } = self;
         let names =
             format!("<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>");
         format!("<dependency>{names}{more}</dependency>")
     }
-}
-
-pub(crate) struct Downloads<'a> {
-    pub builder: &'a Builder,
-    pub entry: &'a Entry,
-    pub log: &'a Log,
-}
-
-impl Downloads<'_> {
-    pub fn release(&self, release: &Release) -> Result<Module> {
-        let alone = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
-        let parts = ["", "<type>pom</type>", "<classifier>tests</classifier>"];
-        let folder = self.entry.fresh("download")?;
-        let copy = |classifier: &str| {
-            let settings = format!("<outputDirectory>jars</outputDirectory>{classifier}");
-            let id = crate::key::short(&classifier);
-            let goal = "<phase>validate</phase><goals><goal>copy-dependencies</goal></goals>";
-            format!("<execution><id>{id}</id>{goal}<configuration>{settings}</configuration></execution>")
-        };
-        // A missing classifier is no error to this goal, which suits sources.
-        let optional = |name| format!("<classifier>{name}</classifier><type>jar</type>");
-        let executions = [copy(""), copy(&optional("sources")), copy(&optional("test-sources"))].concat();
-        write_pom(&folder, &parts.map(|part| release.dependency(&format!("{part}{alone}"))).concat(), &executions)?;
-        let (stem, what) = (format!("{}-{}", release.artifact, release.version), format!("cannot get {release}"));
-        if let Err(error) = self.maven(&folder, "validate", &what) {
-            let missing = |kind: &str| {
-                let name = format!("{}:{}:{kind}:{}", release.group, release.artifact, release.version);
-                let text = self.log.text();
-                let mut errors = text.lines().filter(|line| line.starts_with("[ERROR]") && line.contains(&name));
-                errors.any(|line| line.contains("Could not find") || line.contains("was not found"))
-            };
-            if missing("jar:tests") && !missing("jar") {
-                return Err(Error::NoTestsJar { release: release.to_string(), log: self.log.path().into() });
-            }
-            return Err(error);
-        }
-        let jar = |ending: &str| Some(folder.join(format!("jars/{stem}{ending}"))).filter(|file| file.exists());
-
-        // Only the release's own POM names its test dependencies, so Maven reads it as a project.
-        let project = self.entry.fresh("project")?;
-        fs::copy(folder.join(format!("jars/{stem}.pom")), project.join("pom.xml")).at(&project)?;
-        let libraries = self.maven(&project, &format!("{PLUGIN}:build-classpath"), &what)?;
-        Ok(Module {
-            name: release.artifact.clone(),
-            workdir: self.entry.fresh("work")?,
-            program: jar(".jar").into_iter().collect(),
-            tests: jar("-tests.jar").into_iter().collect(),
-            libraries: libraries.libraries,
-            test_libraries: libraries.test_libraries,
-            program_sources: jar("-sources.jar").into_iter().collect(),
-            test_sources: jar("-test-sources.jar").into_iter().collect(),
-            encoding: libraries.encoding,
-            ..Module::default()
-        })
-    }
-
-    /// These artifacts with all that they depend on.
-    pub fn jars(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
-        let folder = self.entry.fresh("project")?;
-        write_pom(&folder, &artifacts.iter().map(|artifact| artifact.dependency("")).collect::<String>(), "")?;
-        let names: Vec<_> = artifacts.iter().map(Release::to_string).collect();
-        let what = format!("cannot get {} through Maven; put it on the tests' class path", names.join(" and "));
-        Ok(self.maven(&folder, &format!("{PLUGIN}:build-classpath"), &what)?.libraries)
-    }
-
-    fn maven(&self, folder: &Path, goal: &str, what: &str) -> Result<Module> {
-        let session = Session::new(self.builder)?;
-        let mut command = Project::maven_goal(folder, goal, self.builder.options(), &session)?;
-        if !self.log.run(&mut command, Project::HINT)?.success() {
-            return Err(self.log.failure(what.into()));
-        }
-        let module = session.report()?.build.modules.into_iter().next();
-        module.ok_or_else(|| self.log.failure(format!("{what}: Maven did not describe it")))
-    }
-}
-
-fn write_pom(folder: &Path, dependencies: &str, executions: &str) -> Result<()> {
-    let version = PLUGIN.rsplit(':').next().unwrap_or_default();
-    let pom = format!(
-        "<project><modelVersion>4.0.0</modelVersion><groupId>suitescope</groupId><artifactId>download</artifactId>\
-         <version>1</version><dependencies>{dependencies}</dependencies><build><plugins><plugin>\
-         <artifactId>maven-dependency-plugin</artifactId><version>{version}</version>\
-         <executions>{executions}</executions></plugin></plugins></build></project>"
-    );
-    fs::write(folder.join("pom.xml"), pom).at(folder)
 }

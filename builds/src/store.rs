@@ -1,7 +1,5 @@
 //! Where logs, our own jars and finished builds are kept.
 
-mod clean;
-
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,18 +7,20 @@ use std::thread;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use suitescope_os::process::TICK;
+use suitescope_os::{folders, interrupt, java};
 use suitescope_profile::write_whole;
 
 use crate::error::At;
-use crate::process::{Log, TICK};
-use crate::{Error, Result, interrupt, key};
-pub use clean::remove_kept;
+use crate::log::Log;
+use crate::{Error, Result, key};
 
-const LOGS: &str = "logs";
-const TOOLS: &str = "tools";
-const VERSIONS: &str = "versions";
-const LOCK: &str = "lock";
+pub(crate) const LOGS: &str = "logs";
+pub(crate) const TOOLS: &str = "tools";
+pub(crate) const VERSIONS: &str = "versions";
+pub(crate) const LOCK: &str = "lock";
 
+/// The `builds` part of a results folder.
 pub(crate) struct Store {
     folder: PathBuf,
 }
@@ -30,6 +30,7 @@ impl Store {
         Self { folder: std::path::absolute(&folder).unwrap_or(folder) }
     }
 
+    /// A new, empty log. The name may be any text of the user's.
     pub fn log(&self, name: &str) -> Result<Log> {
         let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "_");
         let distinct = if safe == name { safe } else { format!("{safe:.80}-{:.6}", key::short(&name)) };
@@ -46,9 +47,8 @@ impl Store {
 
     /// Writes one of our embedded files out, at a path that changes only with its content.
     pub fn tool(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        // A class path cannot hold a colon.
-        let has_colon = self.folder.to_string_lossy().contains(':');
-        let folder = if has_colon { self.create_outside(TOOLS)? } else { create(self.folder.join(TOOLS))? };
+        let fits_a_class_path = !self.folder.to_string_lossy().contains(java::PATH_SEPARATOR);
+        let folder = if fits_a_class_path { create(self.folder.join(TOOLS))? } else { self.create_outside(TOOLS)? };
         let path = folder.join(format!("{}-{name}", tool_hash(bytes)));
         if !fs::read(&path).is_ok_and(|found| found == bytes) {
             write_whole(&path, |out| out.write_all(bytes)).at(&path)?;
@@ -88,6 +88,7 @@ impl Store {
     }
 }
 
+/// The folder of one checkout or download, locked.
 pub(crate) struct Entry {
     pub folder: PathBuf,
     _lock: File,
@@ -111,16 +112,16 @@ impl Entry {
     }
 }
 
-fn tool_hash(bytes: &[u8]) -> String {
+pub(crate) fn tool_hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..8].into()
 }
 
 /// Where a store with this folder keeps things in the user's cache.
-fn outside(folder: &Path) -> PathBuf {
-    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("suitescope").join(key::short(&folder))
+pub(crate) fn outside(folder: &Path) -> PathBuf {
+    folders::cache().join(key::short(&folder.to_string_lossy()))
 }
 
-fn remove(folder: &Path) -> io::Result<()> {
+pub(crate) fn remove(folder: &Path) -> io::Result<()> {
     if folder.exists() { fs::remove_dir_all(folder) } else { Ok(()) }
 }
 
@@ -129,7 +130,7 @@ fn create(folder: PathBuf) -> Result<PathBuf> {
 }
 
 /// A folder that is removed with its owner.
-pub(crate) fn scratch() -> Result<tempfile::TempDir> {
+pub fn scratch() -> Result<tempfile::TempDir> {
     tempfile::Builder::new().prefix("suitescope-").tempdir().at(&std::env::temp_dir())
 }
 

@@ -74,8 +74,8 @@ impl Cases {
         self.rows.values().any(|attempts| attempts.outcome().is_failure())
     }
 
-    /// Each row with what follows the test's id: nothing, `[2]` or `[2][1]`.
-    pub fn into_rows(mut self, ledger: &mut Ledger) -> Vec<(String, Row)> {
+    /// Each row with the numbers of its case, if it is one.
+    pub fn into_rows(mut self, ledger: &mut Ledger) -> Vec<(Vec<u32>, Row)> {
         // Spock announces a feature as a test, and then its iterations inside it.
         if self.rows.len() > 1 && self.rows.get(&CaseKey::None).is_some_and(|own| own.outcome() <= Outcome::Pass) {
             self.rows.remove(&CaseKey::None);
@@ -85,12 +85,12 @@ impl Cases {
         let mut rows = Vec::with_capacity(self.rows.len());
         for (key, attempts) in self.rows {
             let case = match key {
-                CaseKey::Numbers(numbers) => numbers.iter().map(|number| format!("[{number}]")).collect(),
+                CaseKey::Numbers(numbers) => numbers,
                 CaseKey::Ranked(..) if is_numbered => {
                     rank += 1;
-                    format!("[{rank}]")
+                    vec![rank]
                 }
-                _ => String::new(),
+                _ => Vec::new(),
             };
             rows.push((case, attempts.into_row(ledger)));
         }

@@ -6,6 +6,8 @@ mod cases;
 mod coverage;
 mod inventory;
 mod jvm;
+pub mod merge;
+pub mod mishaps;
 mod modules;
 mod names;
 mod outcome;
@@ -23,11 +25,9 @@ use suitescope_profile::{Build, Outcome, Profile, Run, Test};
 use suitescope_recording::ReadError;
 
 pub use crate::agree::{Differences, hold_against};
-pub use crate::coverage::count_lines;
 use crate::inventory::Inventory;
 use crate::jvm::JvmRun;
 use crate::modules::Modules;
-pub use crate::outcome::outcome_of_trace;
 use crate::recorded::RecordedClasses;
 use crate::rows::Rows;
 use crate::unmeasured::Unmeasured;
@@ -113,7 +113,7 @@ fn read_outlines(files: &[PathBuf]) -> Result<Vec<JvmRun>, ReadError> {
 }
 
 /// The reasons why a run with these tests is incomplete.
-pub fn unfinished<'t>(tests: impl IntoIterator<Item = &'t Test>) -> impl Iterator<Item = String> {
+fn unfinished<'t>(tests: impl IntoIterator<Item = &'t Test>) -> impl Iterator<Item = String> {
     let unfinished = tests.into_iter().filter(|test| test.outcome == Outcome::Unfinished);
     unfinished.map(|test| format!("the JVM ended during {}", test.id))
 }

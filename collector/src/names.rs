@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::{
-    ClassFile, binary_name, class_run_as, descriptor, hierarchy, runs_within, test_methods, text,
-};
-use suitescope_profile::ModuleIndex;
+use suitescope_bytecode::discover::{class_run_as, runs_within, test_methods};
+use suitescope_bytecode::hierarchy;
+use suitescope_classfile::{ClassFile, binary_name, descriptor, text};
+use suitescope_profile::{ModuleIndex, TestId};
 use suitescope_recording::{Case, TestName};
 
 use crate::inventory::Inventory;
@@ -16,7 +16,7 @@ use crate::inventory::Inventory;
 pub struct Subject {
     pub module: ModuleIndex,
     /// Without a case or a module.
-    pub id: String,
+    pub id: TestId,
     pub class: String,
     pub method: Option<String>,
 }
@@ -110,8 +110,7 @@ impl<'i> Namer<'i> {
 }
 
 fn subject(module: ModuleIndex, class: &str, method: &str, parameters: &str) -> Subject {
-    let id =
-        if parameters.is_empty() { format!("{class}#{method}") } else { format!("{class}#{method}({parameters})") };
+    let id = TestId::of_method(class, method, parameters);
     Subject { module, id, class: class.into(), method: Some(method.into()) }
 }
 
@@ -125,7 +124,7 @@ fn without_method(module: ModuleIndex, name: &TestName) -> Subject {
         Case::UniqueId(id) => own_part(id).split_once("]/").unwrap_or((own_part(id).trim_end_matches(']'), "")),
         _ => ("junit4", name.class.as_str()),
     };
-    Subject { module, id: format!("{engine}#{rest}"), class: engine.into(), method: None }
+    Subject { module, id: TestId::of_engine(engine, rest), class: engine.into(), method: None }
 }
 
 /// Jupiter's segments count from `#1`, and Spock's iterations from 0.

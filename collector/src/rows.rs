@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::ClassFilter;
-use suitescope_profile::{ModuleIndex, Outcome, SharedKind, SharedWork, Test};
+use suitescope_profile::class_names::is_within;
+use suitescope_profile::{ModuleIndex, Outcome, SharedKind, SharedWork, Test, TestId};
 use suitescope_recording::{Case, Ending, Reach, ScopeKind, Series, TestName, Thrown};
 
 use crate::attempts::{Occasion, Row};
@@ -241,20 +242,29 @@ impl<'a> Rows<'a> {
     }
 
     pub fn finish(self) -> (Vec<Test>, Vec<SharedWork>) {
-        let mut holders = FxHashMap::<String, u32>::default();
+        let mut holders = FxHashMap::<TestId, u32>::default();
         self.subjects.keys().for_each(|test| *holders.entry(test.id.clone()).or_default() += 1);
         let mut tests = Vec::new();
         for (Subject { module, id, class, method }, cases) in self.subjects {
-            let id = if holders[&id] > 1 {
-                format!("{}:{id}", self.modules.build.modules[module as usize].name)
-            } else {
-                id
-            };
+            let id =
+                if holders[&id] > 1 { id.in_module(&self.modules.build.modules[module as usize].name) } else { id };
             tests.extend(cases.into_rows(self.ledger).into_iter().map(
                 |(case, Row { outcome, failure, attempts, duration_ns, done })| {
                     let (id, class, method, Done { calls, helpers }) =
-                        (id.clone() + &case, class.clone(), method.clone(), done);
-                    Test { id, module, class, method, outcome, attempts, duration_ns, failure, calls, helpers }
+                        (id.with_case(&case), class.clone(), method.clone(), done);
+                    Test {
+                        id,
+                        module,
+                        class,
+                        method,
+                        outcome,
+                        attempts,
+                        duration_ns,
+                        failure,
+                        calls,
+                        helpers,
+                        turn: None,
+                    }
                 },
             ));
         }
@@ -275,9 +285,4 @@ impl Replay<'_> {
         let outermost = || self.module_of.get(class.split('$').next()?);
         self.module_of.get(class).or_else(outermost).copied().unwrap_or(self.usual_module)
     }
-}
-
-/// Whether `class` is `outer`, or is nested in it.
-fn is_within(class: &str, outer: &str) -> bool {
-    class.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('$'))
 }

@@ -7,3 +7,4 @@ pub mod record;
 pub mod results;
 pub mod run;
 pub mod select;
+mod threads;

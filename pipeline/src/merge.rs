@@ -1,11 +1,10 @@
 //! Joins the results folders of several machines: the shards of `evolve`, and the parts of a test run.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
 use suitescope_classifier::Evolution;
-use suitescope_profile::merge::{self, Conflict};
-use suitescope_profile::{Class, Method, Profile};
+use suitescope_collector::merge::{self, Conflict};
+use suitescope_profile::Profile;
 
 use crate::evolve;
 use crate::results::{self, Results};
@@ -47,7 +46,7 @@ impl Merged {
             shards.extend(shard.map(|shard| (folder.clone(), shard)));
         }
         let evolution = (!shards.is_empty()).then(|| evolve::merge_shards(shards)).transpose()?;
-        let profile = (!profiles.is_empty()).then(|| merge::merge(&profiles, &count_lines)).transpose();
+        let profile = (!profiles.is_empty()).then(|| merge::merge(&profiles)).transpose();
         let profile = profile.map_err(|conflict| match conflict {
             Conflict::Class { name, first, second } => {
                 Error::OtherBuild { class: name, first: runs[first].clone(), second: runs[second].clone() }
@@ -62,11 +61,7 @@ impl Merged {
         if self.evolution.is_some() {
             evolve::check_replaceable(results)?;
         }
-        self.profile.iter().try_for_each(|profile| results.replace(profile, None))?;
+        self.profile.iter().try_for_each(|profile| results.replace(profile, &[]))?;
         Ok(self.evolution.iter().try_for_each(|evolution| evolve::save(results, evolution))?)
     }
-}
-
-pub(crate) fn count_lines(class: &Class, method: &Method, ran: &[Range<u32>]) -> Vec<(u32, u32)> {
-    suitescope_collector::count_lines(&class.bytes, method, ran).unwrap_or_default()
 }

@@ -32,8 +32,9 @@ impl Recorder {
         self.folder.path()
     }
 
-    pub(crate) fn recordings(&self) -> PathBuf {
-        self.folder().join(FOLDER)
+    /// The recordings so far.
+    pub(crate) fn files(&self) -> Result<Vec<PathBuf>, Error> {
+        Ok(files_in(&self.folder().join(FOLDER))?)
     }
 
     /// Where a build tool leaves its notes, and the agent looks for them.
@@ -48,6 +49,6 @@ impl Recorder {
 
     /// The profile of all that was recorded so far; it has no tests if none ran.
     pub fn collect(&self, known: Known) -> Result<Profile, Error> {
-        Ok(collect(&files_in(&self.recordings())?, known)?)
+        Ok(collect(&self.files()?, known)?)
     }
 }

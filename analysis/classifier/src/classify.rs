@@ -3,16 +3,18 @@
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::link::Stubs;
+use suitescope_bytecode::link::Stubs;
+use suitescope_classfile::internal_name;
 use suitescope_classfile::{binary_name, text};
+use suitescope_profile::class_names::enclosing;
 use suitescope_profile::{Outcome, Profile};
 
 use crate::coverage::{Baseline, Statements};
 use crate::difference::Match;
-use crate::helpers::{ClassWork, enclosing};
-use crate::side::{Side, internal};
-use crate::verdict::{self, Verdict, Verdicts};
+use crate::helpers::ClassWork;
+use crate::side::Side;
 use crate::{Category, Change, Difference, Outcomes, Pair, Reason, Row, code, findings, program};
+use suitescope_profile::{WholeTest, WholeTests, whole_tests};
 
 /// One version's tests on the other's program. Its first modules are those of the tests' version, in order.
 #[derive(Default)]
@@ -26,7 +28,7 @@ pub struct CrossRun {
 struct Cross<'c, 'p> {
     run: &'c CrossRun,
     home: &'c Side<'p>,
-    verdicts: Verdicts<'c>,
+    verdicts: WholeTests<'c>,
     class_work: ClassWork<'c>,
 }
 
@@ -38,22 +40,22 @@ struct Answer {
 }
 
 impl Answer {
-    fn of(test: Option<&Verdict>) -> Self {
-        Self { outcome: test.map(Verdict::outcome), failure: test.and_then(Verdict::failure) }
+    fn of(test: Option<&WholeTest>) -> Self {
+        Self { outcome: test.map(WholeTest::outcome), failure: test.and_then(WholeTest::failure) }
     }
 }
 
 impl<'c, 'p> Cross<'c, 'p> {
     fn new(run: &'c CrossRun, home: &'c Side<'p>) -> Self {
-        Self { run, home, verdicts: verdict::fold(&run.profile), class_work: ClassWork::of(&run.profile) }
+        Self { run, home, verdicts: whole_tests(&run.profile), class_work: ClassWork::of(&run.profile) }
     }
 
     /// This run's verdict on a test of its home version.
-    fn verdict(&self, test: &Verdict<'c>) -> Option<&Verdict<'c>> {
+    fn verdict(&self, test: &WholeTest<'c>) -> Option<&WholeTest<'c>> {
         self.verdicts.get(&(test.module(), test.id))
     }
 
-    fn answer(&self, test: Option<&Verdict<'c>>) -> Answer {
+    fn answer(&self, test: Option<&WholeTest<'c>>) -> Answer {
         let Some(test) = test else { return Answer::default() };
         let ran = self.verdict(test);
         // A disabled test is never linked. One that was skipped midway may have met a stub first.
@@ -67,7 +69,7 @@ impl<'c, 'p> Cross<'c, 'p> {
     }
 
     /// Why the test's class, or its method with its lambdas and anonymous classes, cannot link.
-    fn own_stub(&self, test: &Verdict, stubs: &'c Stubs) -> Option<&'c str> {
+    fn own_stub(&self, test: &WholeTest, stubs: &'c Stubs) -> Option<&'c str> {
         let class = stubs.class(test.class());
         let method = || {
             let own = self.home.locate(test)?;
@@ -77,14 +79,14 @@ impl<'c, 'p> Cross<'c, 'p> {
         };
         // An inner class runs with an instance of the class around it.
         let is_inner = |class: &str| {
-            let class = self.home.tests(test.module()).class_run_as(&internal(class));
+            let class = self.home.tests(test.module()).class_run_as(&internal_name(class));
             class.is_some_and(|class| class.methods.iter().all(|m| m.name != b"<init>" || m.descriptor != b"()V"))
         };
         let outer = || enclosing(test.class()).filter(|_| is_inner(test.class())).find_map(|class| stubs.class(class));
         class.or_else(method).or_else(outer)
     }
 
-    fn entered_stub(&self, ran: &Verdict, stubs: &'c Stubs) -> Option<&'c str> {
+    fn entered_stub(&self, ran: &WholeTest, stubs: &'c Stubs) -> Option<&'c str> {
         self.class_work.entered(ran, self.home).into_iter().find_map(|index| {
             let helper = &self.run.profile.helpers[index as usize];
             stubs.method(self.class_work.class_of(index), &helper.name, &helper.descriptor)
@@ -96,7 +98,7 @@ impl Difference<'_, '_> {
     /// `reruns` holds each of [`Self::regressions`] run alone, with the modules of the new version.
     pub fn classify(&self, old_on_new: &CrossRun, new_on_old: &CrossRun, reruns: &Profile) -> Pair {
         let (forward, backward) = (Cross::new(old_on_new, self.old), Cross::new(new_on_old, self.new));
-        let (reruns, program_changed) = (verdict::fold(reruns), program::is_changed(self.old, self.new));
+        let (reruns, program_changed) = (whole_tests(reruns), program::is_changed(self.old, self.new));
         let new_tests = |with_added: bool| {
             let tests = self.tests.iter().filter(|test| with_added || test.change != Change::Added);
             Baseline::of(self.new.profile, tests.filter_map(|test| test.new))

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_classfile::normal::{fingerprint, is_generated, without_numbering};
+use suitescope_bytecode::normal::{fingerprint, is_generated, without_numbering};
+use suitescope_classfile::internal_name;
+use suitescope_profile::class_names::enclosing;
 use suitescope_profile::{MethodIndex, Outcome, Profile, SharedKind, TraceIndex};
 
-use crate::side::{Side, internal};
-use crate::verdict::Verdict;
+use crate::side::Side;
+use suitescope_profile::WholeTest;
 
 /// The branches of the new program that some of its passing tests cover.
 pub(crate) struct Baseline<'p> {
@@ -17,11 +19,11 @@ pub(crate) struct Baseline<'p> {
 
 impl<'p> Baseline<'p> {
     /// Work that belongs to no test counts too, except the fixtures of classes that have none of these tests.
-    pub fn of<'t>(profile: &'p Profile, tests: impl Iterator<Item = &'t Verdict<'t>>) -> Self {
+    pub fn of<'t>(profile: &'p Profile, tests: impl Iterator<Item = &'t WholeTest<'t>>) -> Self {
         let (mut traces, mut classes) = (FxHashSet::default(), FxHashSet::default());
         for test in tests.filter(|test| test.outcome() == Outcome::Pass) {
             traces.extend(test.calls().map(|call| (call.method, call.trace)));
-            classes.extend(crate::helpers::enclosing(test.class()));
+            classes.extend(enclosing(test.class()));
         }
         let counts =
             |kind: &SharedKind| !matches!(kind, SharedKind::Fixture(class) if !classes.contains(class.as_str()));
@@ -31,7 +33,7 @@ impl<'p> Baseline<'p> {
     }
 
     /// How many branches a test covers beyond these, in a run of the same program.
-    pub fn beyond(&self, test: &Verdict, run: &Profile) -> usize {
+    pub fn beyond(&self, test: &WholeTest, run: &Profile) -> usize {
         let mut extra = FxHashSet::default();
         for call in test.calls() {
             let method = run.method(call.method);
@@ -61,7 +63,7 @@ impl<'s, 'p> Statements<'s, 'p> {
     }
 
     /// A hash of the statements of all its cases together, in no order.
-    pub fn of(&mut self, test: &Verdict) -> u64 {
+    pub fn of(&mut self, test: &WholeTest) -> u64 {
         let mut traces: Vec<_> = test.calls().map(|call| (call.method, call.trace)).collect();
         traces.sort_unstable();
         traces.dedup();
@@ -74,7 +76,7 @@ impl<'s, 'p> Statements<'s, 'p> {
 
 fn hash_method(run: &Profile, program: &Side, (method, traces): &(MethodIndex, Vec<TraceIndex>)) -> Option<u64> {
     let method = run.method(*method);
-    let class = program.program().class(&internal(&run.classes[method.class as usize].name))?;
+    let class = program.program().class(&internal_name(&run.classes[method.class as usize].name))?;
     let code = class.method(method.name.as_bytes(), method.descriptor.as_bytes())?;
     let mut ran: Vec<Range<u32>> = traces.iter().flat_map(|&trace| run.trace(trace).instructions.clone()).collect();
     ran.sort_unstable_by_key(|range| range.start);

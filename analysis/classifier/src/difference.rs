@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_classfile::normal::Detail;
+use suitescope_bytecode::normal::Detail;
 use suitescope_profile::Outcome;
 
 use crate::indirect::Indirection;
 use crate::renames::{self, Candidate};
-use crate::{Change, Side, Verdict, code};
+use crate::{Change, Side, code};
+use suitescope_profile::WholeTest;
 
 /// Whose tests run on the other version's program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +28,8 @@ pub struct Difference<'s, 'p> {
 /// One id, in either version or both.
 pub(crate) struct Match<'s, 'p> {
     pub id: String,
-    pub old: Option<&'s Verdict<'p>>,
-    pub new: Option<&'s Verdict<'p>>,
+    pub old: Option<&'s WholeTest<'p>>,
+    pub new: Option<&'s WholeTest<'p>>,
     pub change: Change,
     /// The position of the test that it was renamed to or from.
     pub renamed: Option<usize>,
@@ -42,16 +43,16 @@ impl<'s, 'p> Difference<'s, 'p> {
             let mut seen = FxHashSet::default();
             twins.extend(side.verdicts.values().map(|test| test.id).filter(|&id| !seen.insert(id)));
         }
-        let mut by_id = BTreeMap::<String, [Option<&Verdict>; 2]>::new();
+        let mut by_id = BTreeMap::<String, [Option<&WholeTest>; 2]>::new();
         for (position, side) in [old, new].into_iter().enumerate() {
             for test in side.verdicts.values() {
                 let prefixed =
-                    twins.contains(test.id).then(|| format!("{}:{}", side.module_name(test.module()), test.id));
-                by_id.entry(prefixed.unwrap_or_else(|| test.id.into())).or_default()[position] = Some(test);
+                    twins.contains(test.id).then(|| test.id.in_module(side.module_name(test.module())).to_string());
+                by_id.entry(prefixed.unwrap_or_else(|| test.id.to_string())).or_default()[position] = Some(test);
             }
         }
         let (mut edits, mut indirection) = (FxHashMap::default(), Indirection::default());
-        let mut change = |before: &Verdict, after: &Verdict| {
+        let mut change = |before: &WholeTest, after: &WholeTest| {
             let methods = old.locate(before).zip(new.locate(after));
             let is_edited = methods.is_some_and(|(old, new)| {
                 *edits.entry((old.address(), new.address())).or_insert_with(|| code::is_edited(old, new))
@@ -62,7 +63,7 @@ impl<'s, 'p> Difference<'s, 'p> {
                 false => Change::Unchanged,
             }
         };
-        let matched = |(id, [old, new]): (String, [Option<&'s Verdict<'p>>; 2])| {
+        let matched = |(id, [old, new]): (String, [Option<&'s WholeTest<'p>>; 2])| {
             let change = match (old, new) {
                 (Some(before), Some(after)) => change(before, after),
                 (Some(_), None) => Change::Deleted,
@@ -76,7 +77,7 @@ impl<'s, 'p> Difference<'s, 'p> {
     }
 
     /// The tests that need a verdict on the other version's program.
-    pub fn to_cross(&self, direction: Direction) -> impl Iterator<Item = &'s Verdict<'p>> {
+    pub fn to_cross(&self, direction: Direction) -> impl Iterator<Item = &'s WholeTest<'p>> {
         let is_wanted = |test: &&Match| test.change != Change::Unchanged || self.is_dropped(test);
         self.tests.iter().filter(is_wanted).filter_map(move |test| match direction {
             Direction::OldOnNew => test.old,
@@ -85,12 +86,12 @@ impl<'s, 'p> Difference<'s, 'p> {
     }
 
     /// Every test of the version whose tests run in this direction.
-    pub fn tests_of(&self, direction: Direction) -> impl Iterator<Item = &'s Verdict<'p>> {
+    pub fn tests_of(&self, direction: Direction) -> impl Iterator<Item = &'s WholeTest<'p>> {
         self.home(direction).verdicts.values()
     }
 
     /// The new version's tests that fail where they used to pass, renames followed.
-    pub fn regressions(&self) -> impl Iterator<Item = &'s Verdict<'p>> {
+    pub fn regressions(&self) -> impl Iterator<Item = &'s WholeTest<'p>> {
         self.tests.iter().filter(|test| self.is_regression(test)).filter_map(|test| test.new)
     }
 

@@ -1,6 +1,6 @@
 //! Applies the rules that `--fail-on` can enforce. Renames are followed, and a newly skipped test counts as deleted.
 
-use suitescope_classfile::normal::Detail;
+use suitescope_bytecode::normal::Detail;
 use suitescope_profile::Outcome;
 
 use crate::difference::Match;

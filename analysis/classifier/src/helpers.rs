@@ -3,14 +3,16 @@
 use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_bytecode::link::as_compiled;
 use suitescope_classfile::binary_name;
-use suitescope_classfile::link::as_compiled;
+use suitescope_classfile::internal_name;
 use suitescope_classfile::op::GETSTATIC;
+use suitescope_profile::class_names::enclosing;
 use suitescope_profile::{HelperIndex, ModuleIndex, Profile, SharedKind};
 
 use crate::code::annotations;
-use crate::side::{Located, Side, internal};
-use crate::verdict::Verdict;
+use crate::side::{Located, Side};
+use suitescope_profile::WholeTest;
 
 /// The helpers of one run that were entered for a class, and not for any one test.
 pub(crate) struct ClassWork<'p> {
@@ -24,10 +26,6 @@ pub(crate) struct ClassWork<'p> {
 type Supplying = FxHashMap<HelperIndex, Vec<String>>;
 
 /// The class, then those around it.
-pub(crate) fn enclosing(class: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(class), |class| class.rsplit_once('$').map(|(outer, _)| outer))
-}
-
 impl<'p> ClassWork<'p> {
     pub fn of(profile: &'p Profile) -> Self {
         let (initialisers, fixtures, supplying) = Default::default();
@@ -46,7 +44,7 @@ impl<'p> ClassWork<'p> {
 
     /// All that this run entered for a test: by itself, for its class, and to initialise the test classes that it uses.
     /// `home` is the version that the test is from.
-    pub fn entered(&self, test: &Verdict, home: &Side) -> Vec<HelperIndex> {
+    pub fn entered(&self, test: &WholeTest, home: &Side) -> Vec<HelperIndex> {
         let (module, own) = (test.module(), home.locate(test));
         let mut entered: Vec<_> = test.helpers().collect();
         let suppliers = own.map(|own| annotations::suppliers(own.place)).unwrap_or_default();
@@ -64,7 +62,7 @@ impl<'p> ClassWork<'p> {
         if !self.initialisers.is_empty() {
             let mut used: Vec<String> = entered.iter().map(|&helper| self.class_of(helper).into()).collect();
             used.extend(own.into_iter().flat_map(classes_read));
-            let ancestry = enclosing(test.class()).flat_map(|class| home.tests(module).ancestry(&internal(class)));
+            let ancestry = enclosing(test.class()).flat_map(|class| home.tests(module).ancestry(&internal_name(class)));
             used.extend(ancestry.map(|class| binary_name(class.name)));
             used.sort_unstable();
             used.dedup();
@@ -87,12 +85,12 @@ impl<'p> ClassWork<'p> {
     ) -> Option<Located<'s, 'h>> {
         let method = &self.profile.helpers[helper as usize];
         let descriptor = as_compiled(&method.descriptor);
-        home.find(module, &internal(self.class_of(helper)), method.name.as_bytes(), descriptor.as_bytes())
+        home.find(module, &internal_name(self.class_of(helper)), method.name.as_bytes(), descriptor.as_bytes())
     }
 
     /// A class's fixtures and its suppliers of cases are recorded together, and are told apart by who calls whom.
     fn find_supplying(&self, module: ModuleIndex, class: &str, entered: &[HelperIndex], home: &Side) -> Supplying {
-        let ancestry = home.tests(module).ancestry(&internal(class));
+        let ancestry = home.tests(module).ancestry(&internal_name(class));
         let methods = ancestry.iter().flat_map(|&class| class.methods.iter().map(move |method| (class, method)));
         let wanted: FxHashSet<String> = methods.flat_map(annotations::suppliers).collect();
         if wanted.is_empty() {

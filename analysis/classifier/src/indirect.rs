@@ -1,14 +1,15 @@
 //! Decides whether a test changed indirectly, through a fixture or a helper.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_bytecode::normal::{Detail, is_generated};
 use suitescope_classfile::access;
-use suitescope_classfile::normal::{Detail, is_generated};
+use suitescope_classfile::internal_name;
 use suitescope_profile::ModuleIndex;
+use suitescope_profile::class_names::enclosing;
 
 use crate::code::{self, annotations};
-use crate::helpers::enclosing;
-use crate::side::{Located, Side, internal};
-use crate::verdict::Verdict;
+use crate::side::{Located, Side};
+use suitescope_profile::WholeTest;
 
 /// What became of a helper in the other version.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub(crate) struct Indirection {
 
 impl Indirection {
     /// Whether a fixture or helper that the test ran in either version, or an annotation on its class, differs.
-    pub fn is_indirect<'s, 'p>(&mut self, old: (&'s Side<'p>, &Verdict), new: (&'s Side<'p>, &Verdict)) -> bool {
+    pub fn is_indirect<'s, 'p>(&mut self, old: (&'s Side<'p>, &WholeTest), new: (&'s Side<'p>, &WholeTest)) -> bool {
         let (before, after) = (helpers_run(old), helpers_run(new));
         let mut absent = [Vec::new(), Vec::new()];
         for (position, (helpers, (other, test))) in [(&before, new), (&after, old)].into_iter().enumerate() {
@@ -56,10 +57,10 @@ impl Indirection {
             || self.class_differs(old, new)
     }
 
-    fn class_differs(&mut self, old: (&Side, &Verdict), new: (&Side, &Verdict)) -> bool {
-        let annotated = |(side, test): (&Side, &Verdict)| {
+    fn class_differs(&mut self, old: (&Side, &WholeTest), new: (&Side, &WholeTest)) -> bool {
+        let annotated = |(side, test): (&Side, &WholeTest)| {
             let classes =
-                enclosing(test.class()).flat_map(|class| side.tests(test.module()).ancestry(&internal(class)));
+                enclosing(test.class()).flat_map(|class| side.tests(test.module()).ancestry(&internal_name(class)));
             classes.flat_map(annotations::of_class).collect::<FxHashSet<_>>()
         };
         *self.classes.entry((old.1.module(), old.1.class().into())).or_insert_with(|| annotated(old) != annotated(new))
@@ -67,7 +68,7 @@ impl Indirection {
 }
 
 /// Less the test's own method, and less lambdas and anonymous classes, which are part of the method that makes them.
-fn helpers_run<'s, 'p>((side, test): (&'s Side<'p>, &Verdict)) -> Vec<Located<'s, 'p>> {
+fn helpers_run<'s, 'p>((side, test): (&'s Side<'p>, &WholeTest)) -> Vec<Located<'s, 'p>> {
     let own = side.locate(test).map(Located::address);
     let entered = side.class_work.entered(test, side);
     let located = entered.into_iter().filter_map(|helper| side.class_work.locate(helper, test.module(), side));

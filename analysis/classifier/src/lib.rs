@@ -9,18 +9,15 @@ mod coverage;
 mod difference;
 mod findings;
 mod helpers;
-pub mod impact;
 mod indirect;
 mod program;
 mod renames;
 mod result;
 mod side;
-mod verdict;
 mod words;
 
 pub use classify::CrossRun;
 pub use difference::{Difference, Direction};
 pub use result::{Counts, Evolution, Finding, Outcomes, Pair, Row, Shard};
 pub use side::{ReadSource, Side};
-pub use verdict::Verdict;
 pub use words::{Category, Change, Reason, Repair, Rule};

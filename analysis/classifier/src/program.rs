@@ -1,6 +1,6 @@
 //! Tells whether the program's code differs between two versions.
 
-use suitescope_classfile::normal::{Detail, Normaliser, fingerprint, is_generated};
+use suitescope_bytecode::normal::{Detail, Normaliser, fingerprint, is_generated};
 use suitescope_classfile::{ClassFile, Constant, Member};
 use suitescope_profile::{Profile, Role};
 

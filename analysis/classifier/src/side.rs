@@ -4,13 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_classfile::normal::{Normaliser, Place, fingerprint};
+use suitescope_bytecode::normal::{Normaliser, Place, fingerprint};
+use suitescope_classfile::internal_name;
 use suitescope_classfile::{Assertions, ClassFile, MemberRef, Project, access, binary_name, descriptor, text};
+use suitescope_profile::class_names::top_level;
 use suitescope_profile::{ModuleIndex, Profile, Role};
 use suitescope_source::JavaFile;
 
 use crate::helpers::ClassWork;
-use crate::verdict::{self, Verdict, Verdicts};
+use suitescope_profile::{WholeTest, WholeTests, whole_tests};
 
 /// Parses a module's test source, such as `com/acme/CartTest.java`; `None` where it is unknown.
 pub type ReadSource<'p> = &'p dyn Fn(ModuleIndex, &str) -> Option<JavaFile>;
@@ -22,7 +24,7 @@ type SourceCache = FxHashMap<(ModuleIndex, String), Option<Rc<JavaFile>>>;
 
 pub struct Side<'p> {
     pub(crate) profile: &'p Profile,
-    pub(crate) verdicts: Verdicts<'p>,
+    pub(crate) verdicts: WholeTests<'p>,
     pub(crate) class_work: ClassWork<'p>,
     tests: Normaliser<'p>,
     /// The test classes as a module sees them, for each module with a class whose name another module also uses.
@@ -41,14 +43,6 @@ pub(crate) struct Located<'s, 'p> {
     pub side: &'s Side<'p>,
     pub module: ModuleIndex,
     pub place: Place<'s, 'p>,
-}
-
-pub(crate) fn internal(class: &str) -> Vec<u8> {
-    class.replace('.', "/").into_bytes()
-}
-
-pub(crate) fn top_level(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 pub(crate) fn code_of(profile: &Profile, role: Role) -> Normaliser<'_> {
@@ -73,7 +67,7 @@ impl<'p> Side<'p> {
         };
         Self {
             profile,
-            verdicts: verdict::fold(profile),
+            verdicts: whole_tests(profile),
             class_work: ClassWork::of(profile),
             tests: code_of(profile, Role::Test),
             twins: shadowed.into_iter().map(own_first).collect(),
@@ -98,8 +92,8 @@ impl<'p> Side<'p> {
     }
 
     /// The method that a test runs; `None` where it has none, or a library declares it.
-    pub(crate) fn locate(&self, test: &Verdict) -> Option<Located<'_, 'p>> {
-        let (name, ancestry) = (test.method()?, self.tests(test.module()).ancestry(&internal(test.class())));
+    pub(crate) fn locate(&self, test: &WholeTest) -> Option<Located<'_, 'p>> {
+        let (name, ancestry) = (test.method()?, self.tests(test.module()).ancestry(&internal_name(test.class())));
         let methods = ancestry.iter().flat_map(|&class| class.methods.iter().map(move |method| (class, method)));
         // A public class gets a bridge for each public method that it inherits from a class that is not.
         let mut named = methods.filter(|(_, method)| !method.is(access::BRIDGE) && text(method.name) == name);

@@ -34,7 +34,7 @@ impl<'p> Suite<'p> {
     pub fn clones(&self) -> Clones<'p> {
         let mut cases: BTreeMap<&'p str, Vec<TestIndex>> = BTreeMap::new();
         for (row, test) in (0..).zip(&self.profile.tests).filter(|&(row, _)| self.source(row).is_some()) {
-            cases.entry(test.method_id()).or_default().push(row);
+            cases.entry(test.method_id().as_str()).or_default().push(row);
         }
         let written: Vec<_> = self.declarations.iter().filter(|one| self.source(one.rows[0]).is_some()).collect();
         let lines = written.par_iter().filter_map(|one| Some(self.source(one.rows[0])?.body_lines())).collect();
@@ -60,7 +60,7 @@ impl<'p> Suite<'p> {
             let (partner, shared) = partners[body]?;
             let first = written[partner].rows[0];
             let other = in_class.get(&(self.declared_as(first), self.home(row))).copied().unwrap_or(first);
-            let other_id = self.profile.test(other).method_id();
+            let other_id = self.profile.test(other).method_id().as_str();
             let both = overlap(&methods[id], &methods[other_id]);
             Some(ClonePair {
                 tests: [id, other_id],

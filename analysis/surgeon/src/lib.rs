@@ -6,8 +6,6 @@
 mod advice;
 mod blueprint;
 mod clones;
-mod minimize;
-mod points;
 #[cfg(test)]
 mod properties;
 mod runs;
@@ -18,7 +16,6 @@ mod suite;
 pub use advice::{Advice, Kind, Site};
 pub use blueprint::{Blueprint, Color, Hierarchy, MethodBox, Relation, compare};
 pub use clones::{ClonePair, Clones};
-pub use minimize::{Kept, Minimal, minimize};
 pub use similar::{Neighbour, similar};
 pub use similarity::{DEFAULT_THRESHOLD, Likeness, similarity, weights};
 pub use suite::{Place, Suite};

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use suitescope_profile::{Call, Line, Method, Outcome, Profile, ProfileFile, Test, Trace};
 
 use crate::runs::Runs;
-use crate::{Kind, Suite, minimize, similar};
+use crate::{Kind, Suite, similar};
 
 /// Few methods and small counts, so that ties, duplicates and subsets are common.
 fn random_profile(seed: u64) -> Profile {
@@ -29,7 +29,13 @@ fn random_profile(seed: u64) -> Profile {
             }
         }
         let outcome = if random.u8(..10) == 0 { Outcome::FailAe } else { Outcome::Pass };
-        profile.tests.push(Test { id: format!("T#t{test:02}"), class: "T".into(), outcome, calls, ..Test::default() });
+        profile.tests.push(Test {
+            id: format!("T#t{test:02}").into(),
+            class: "T".into(),
+            outcome,
+            calls,
+            ..Test::default()
+        });
     }
     profile
 }
@@ -107,7 +113,7 @@ fn duplicates_and_subsumed_tests_are_those_of_all_pairs() {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for test in advisable(&profile) {
             let work: Vec<_> = test.calls.iter().map(|call| (call.trace, call.calls, call.receivers)).collect();
-            groups.entry(work).or_default().push(test.id.clone());
+            groups.entry(work).or_default().push(test.id.to_string());
             let own = branches(&profile, test);
             let larger = advisable(&profile)
                 .filter(|other| own.is_subset(&branches(&profile, other)) && own != branches(&profile, other));
@@ -115,7 +121,7 @@ fn duplicates_and_subsumed_tests_are_those_of_all_pairs() {
                 .map(|other| (formula(&profile, test, other), other))
                 .filter(|&(similarity, _)| similarity >= threshold);
             if let Some((_, closest)) = close.min_by(|one, other| other.0.total_cmp(&one.0)) {
-                expected.insert((Kind::Subsumed, vec![test.id.clone()], Some(closest.id.clone())));
+                expected.insert((Kind::Subsumed, vec![test.id.to_string()], Some(closest.id.to_string())));
             }
         }
         expected.extend(groups.into_values().filter(|ids| ids.len() > 1).map(|ids| (Kind::Duplicate, ids, None)));
@@ -126,21 +132,4 @@ fn duplicates_and_subsumed_tests_are_those_of_all_pairs() {
         seen.extend(expected.into_iter().map(|(kind, ..)| kind));
     }
     assert_eq!(seen, BTreeSet::from([Kind::Duplicate, Kind::Subsumed]));
-}
-
-#[test]
-fn a_minimal_suite_loses_nothing_and_has_no_spare_test() {
-    for seed in 0..100 {
-        let profile = random_profile(seed);
-        let minimal = minimize(&profile);
-        let kept: Vec<_> = minimal.covering.iter().map(|kept| kept.id).collect();
-        let covered = |wanted: &dyn Fn(&str) -> bool| -> BTreeSet<_> {
-            advisable(&profile).filter(|test| wanted(&test.id)).flat_map(|test| branches(&profile, test)).collect()
-        };
-        assert_eq!(covered(&|id| kept.contains(&id)), covered(&|_| true), "seed {seed}");
-        assert!(kept.iter().all(|&spare| covered(&|id| id != spare && kept.contains(&id)) != covered(&|_| true)));
-        assert!(minimal.covering.is_sorted_by_key(|kept| std::cmp::Reverse(kept.lines + kept.branches)));
-        assert_eq!(kept.len() + minimal.dropped.len(), advisable(&profile).count());
-        assert_eq!(kept.len() + minimal.dropped.len() + minimal.unjudged.len(), profile.tests.len());
-    }
 }

@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use suitescope_profile::{Call, Profile, TestIndex};
 
-use crate::points::{Point, Points, is_subset};
 use crate::similarity::{SLACK, similarity, weights};
+use suitescope_profile::points::{Point, Points, is_subset};
 
 /// A position in [`Runs::all`].
 pub(crate) type RunIndex = u32;

@@ -24,7 +24,8 @@ pub(super) fn configured(arguments: &[OsString], folder: &Path) -> Option<String
 }
 
 fn words(text: &str) -> Vec<String> {
-    shlex::split(text).unwrap_or_else(|| text.split_whitespace().map(String::from).collect())
+    // To a shell a carriage return is part of a word.
+    shlex::split(&text.replace('\r', "")).unwrap_or_else(|| text.split_whitespace().map(String::from).collect())
 }
 
 /// The last definition wins. It may be one word with `-D`, or follow `-D` or `--define`.

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use suitescope_notes::Note;
-use suitescope_profile::SurefireVersion;
-
-use crate::discover::{JUNIT_ENGINE as JUNIT, TESTNG_ENGINE as TESTNG};
+use suitescope_profile::{JUNIT_ENGINE as JUNIT, SurefireVersion, TESTNG_ENGINE as TESTNG};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Engines {

@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus};
 use super::modules::Report;
 use super::session::{Mode, Session};
 use crate::Result;
-use crate::process::{GENERATED, Log};
+use crate::log::{GENERATED, Log};
 
 const INIT_SCRIPT: &str = include_str!("init.gradle");
 

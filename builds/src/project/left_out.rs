@@ -1,12 +1,13 @@
 //! Tells the test classes that a build leaves out on purpose from those that it passes over by accident, as when a
 //! class's name does not fit Surefire's defaults. Only the second kind is worth a warning.
 
-use suitescope_classfile::{Annotation, ClassFile, binary_name};
+use suitescope_bytecode::ClassPath;
+use suitescope_bytecode::discover::mentions;
+use suitescope_classfile::class_names;
 use suitescope_notes::Note;
 
 use super::patterns::Patterns;
-use crate::filter::class_names;
-use crate::{ClassPath, Result};
+use crate::Result;
 
 /// The classes of a task that are not expected to run.
 pub(super) fn by_task(task: &Note, patterns: &Patterns) -> Result<Vec<String>> {
@@ -31,30 +32,4 @@ pub(super) fn by_task(task: &Note, patterns: &Patterns) -> Result<Vec<String>> {
 fn tag_words(expression: &str) -> impl Iterator<Item = &str> {
     let tags = expression.split([' ', ',', '|', '&', '(', ')']).map(|tag| tag.trim_end_matches(".class"));
     tags.filter_map(|tag| tag.rsplit('.').next()).filter(|word| !word.is_empty())
-}
-
-/// Whether any of the words stands in the class, or in one that it can have a tag from: its supertypes, the classes
-/// around and within it, and its annotations.
-fn mentions(path: &ClassPath, class: &str, words: &[&str]) -> bool {
-    let mut related = vec![class.to_owned()];
-    let mut next = 0;
-    while let Some(name) = related.get(next).cloned() {
-        next += 1;
-        let Some(bytes) = path.class(&name) else { continue };
-        if words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some()) {
-            return true;
-        }
-        let Ok(parsed) = ClassFile::parse(&bytes) else { continue };
-        let attributes = parsed.methods.iter().map(|method| &method.attributes).chain([&parsed.attributes]);
-        let annotations = attributes.flat_map(|attributes| Annotation::all(attributes, &parsed.pool));
-        let annotations = annotations.filter_map(|found| suitescope_classfile::descriptor::class_in(found.descriptor));
-        let outer = name.rsplit_once('$').map(|(outer, _)| outer.to_owned());
-        for other in parsed.supertypes().chain(parsed.inner_classes()).chain(annotations).map(binary_name).chain(outer)
-        {
-            if !related.contains(&other) {
-                related.push(other);
-            }
-        }
-    }
-    false
 }

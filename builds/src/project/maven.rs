@@ -8,12 +8,13 @@ use std::{env, fs};
 
 use super::extensions;
 use super::modules::Report;
+use super::properties::{ALWAYS, CHECKS, EXTENSION_PATH, skip};
 use super::session::{Mode, Session};
-use crate::process::Log;
-use crate::{Result, process};
+use super::tool_options::add_tool_option;
+use crate::Result;
+use crate::log::Log;
 
 const EXTENSION: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/maven.jar"));
-const EXTENSION_PATH: &str = "-Dmaven.ext.class.path=";
 /// What Surefire says of a JVM that did not run all its tests. Some releases then go on, as they are told to ignore failures.
 const LOST_FORK: [&str; 4] = [
     "The forked VM terminated without properly saying goodbye",
@@ -21,11 +22,6 @@ const LOST_FORK: [&str; 4] = [
     "There was an error in the forked process",
     "There was a timeout",
 ];
-/// A build cache would skip the very steps that we learn from.
-const ALWAYS: [&str; 3] = ["--batch-mode", "-Dstyle.color=never", "-Dmaven.build.cache.enabled=false"];
-/// These judge sources and make no classes. They cost time, and old revisions often fail them.
-const CHECKS: [&str; 8] =
-    ["rat", "checkstyle", "enforcer", "spotless.check", "animal.sniffer", "pmd", "spotbugs", "license"];
 const PHASES_WITH_TESTS: [&str; 6] =
     ["test", "package", "integration-test", "post-integration-test", "verify", "install"];
 
@@ -53,7 +49,7 @@ pub(super) fn add_agent(command: &mut Command, jvm_args: &[String], jvm_option: 
         for_surefire.push(jvm_option.into());
     } else {
         // Unlike Surefire's argLine, this reaches tests in Maven's own JVM, and those of other plugins.
-        process::add_tool_option(command, jvm_option);
+        add_tool_option(command, jvm_option);
     }
     command.env("SUITESCOPE_JVM_ARGS", for_surefire.join("\n"));
 }
@@ -80,20 +76,11 @@ pub(super) fn attach(
     let mut definition = OsString::from(EXTENSION_PATH);
     definition.push(session.tool("maven.jar", EXTENSION)?);
     if let Some(theirs) = extensions::configured(&arguments, &folder) {
-        definition.push(format!(":{theirs}"));
+        definition.push(format!("{}{theirs}", suitescope_os::java::PATH_SEPARATOR));
     }
     // Of two definitions the later wins.
     session.announce(command.args(arguments).arg(definition), mode);
     Ok(())
-}
-
-fn skip(check: &str) -> String {
-    format!("-D{check}.skip=true")
-}
-
-/// Surefire hands the tests every property of the command line, but ours are no part of the build.
-pub(super) fn is_our_property(argument: &str) -> bool {
-    argument.starts_with(EXTENSION_PATH) || ALWAYS.contains(&argument) || CHECKS.map(skip).contains(&argument.into())
 }
 
 /// `test`, unless the user names a phase that includes it.

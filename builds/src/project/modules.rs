@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use suitescope_profile::{Build, Module, SurefireVersion};
 
 use super::patterns::Patterns;
-use super::{frameworks, left_out, maven};
+use super::{frameworks, left_out, properties};
 use crate::{Result, filter};
 use suitescope_notes::Note;
 
@@ -195,7 +195,8 @@ fn jvm_args(note: &Note) -> Vec<String> {
         jar.is_some_and(|jar| jar.contains("jacoco"))
     };
     // Each of our JVMs gets a folder of its own for temporary files.
-    let is_replaced = |argument: &str| argument.starts_with("-Djava.io.tmpdir=") || maven::is_our_property(argument);
+    let is_replaced =
+        |argument: &str| argument.starts_with("-Djava.io.tmpdir=") || properties::is_our_property(argument);
     arguments.retain(|argument| !is_jacoco(argument) && !is_replaced(argument));
     arguments
 }

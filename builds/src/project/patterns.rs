@@ -7,9 +7,8 @@ use std::path::PathBuf;
 use fancy_regex::Regex;
 use roxmltree::{Document, ParsingOptions};
 
-use crate::filter::class_names;
 use crate::{Error, Result};
-use suitescope_classfile::class_in;
+use suitescope_classfile::{class_in, class_names};
 use suitescope_notes::Note;
 
 const SUREFIRE_DEFAULTS: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];

@@ -6,8 +6,8 @@ use std::path::Path;
 use suitescope_notes::Note;
 use suitescope_profile::{Failure, ModuleIndex, ReportedTest, Status, ToolReports};
 
-use super::Tool;
 use super::modules::Report;
+use super::tool::Tool;
 use crate::Result;
 use crate::error::At;
 

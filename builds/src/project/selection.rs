@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitescope_classfile::ClassFilter;
-use suitescope_profile::SurefireVersion;
+use suitescope_profile::{Selected, SurefireVersion};
 
-use super::Chosen;
 use super::modules::{Report, Task};
-use crate::runner::Selected;
+
+/// Tests to run, by the name of their module.
+pub type Chosen = BTreeMap<String, Vec<Selected>>;
 
 /// For each class that a task starts: some of its methods, or `None` for all that it holds.
 type Share<'a> = BTreeMap<&'a str, Option<BTreeSet<&'a str>>>;
 
-pub(super) fn write(report: &Report, chosen: Option<&Chosen>, filter: &ClassFilter) -> String {
+pub(crate) fn write(report: &Report, chosen: Option<&Chosen>, filter: &ClassFilter) -> String {
     let mut lines = String::new();
     for task in &report.tasks {
         let siblings = report.tasks.iter().filter(|other| other.module == task.module);

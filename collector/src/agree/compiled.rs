@@ -1,7 +1,9 @@
 //! What the class files say about the names that a build tool reports.
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::{binary_name, class_run_as, hierarchy, text};
+use suitescope_bytecode::discover::class_run_as;
+use suitescope_bytecode::hierarchy;
+use suitescope_classfile::{binary_name, text};
 use suitescope_profile::{Class, Role};
 
 pub(super) trait Compiled {

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use suitescope_profile::{Failure, Outcome, Profile, ReportedTest, Status, Test, ToolReports};
 
-use crate::outcome_of_trace;
+use crate::outcome::outcome_of_trace;
 use compiled::{Compiled, TestClasses};
 use pairing::{Named, Pairing, method_names};
 

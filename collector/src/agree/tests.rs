@@ -27,7 +27,7 @@ fn check(ours: &str, theirs: &str, expected: Expect) {
         list.split(", ").filter(|entry| !entry.is_empty()).map(entry).collect()
     };
     let row = |(class, name, verdict): (String, String, String)| Test {
-        id: format!("{class}#{name}"),
+        id: format!("{class}#{name}").into(),
         method: (!name.starts_with('[')).then(|| name.split('[').next().unwrap().into()),
         class,
         outcome: match &*verdict {

@@ -66,3 +66,9 @@ impl<'a> ElementValue<'a> {
         })
     }
 }
+
+impl crate::ClassFile<'_> {
+    pub fn is_kotlin(&self) -> bool {
+        Annotation::all(&self.attributes, &self.pool).iter().any(|mark| mark.descriptor == b"Lkotlin/Metadata;")
+    }
+}

@@ -166,7 +166,7 @@ impl<'a> Member<'a> {
 }
 
 impl<'a> Attribute<'a> {
-    pub(crate) fn read_all(reader: &mut Reader<'a>, pool: &Pool<'a>) -> Result<Vec<Self>> {
+    pub fn read_all(reader: &mut Reader<'a>, pool: &Pool<'a>) -> Result<Vec<Self>> {
         reader.list(|reader| {
             let (name_index, length) = (reader.u16()?, reader.u32()?);
             let offset = reader.position;

@@ -9,14 +9,11 @@ mod class;
 mod code;
 mod copy;
 pub mod descriptor;
-mod discover;
 pub mod edit;
 mod filter;
 mod instruction;
 mod layout;
-pub mod link;
 mod nesting;
-pub mod normal;
 pub mod op;
 mod pool;
 pub mod probe;
@@ -29,13 +26,13 @@ pub use annotation::{Annotation, ElementValue};
 pub use assertion::{Assertions, Project, is_named_like_assertion};
 pub use class::{Attribute, ClassFile, Member, access};
 pub use code::{Code, Handler};
-pub use discover::{Framework, TestMethod, hierarchy, test_methods};
 pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};
 pub use layout::class_folders;
-pub use nesting::{ClassRun, Nested, class_run_as, runs_within};
+pub use nesting::Nested;
 pub use pool::{Constant, MemberRef, Pool};
-pub use root::{Root, RootError, class_in};
+pub use reader::Reader;
+pub use root::{Root, RootError, class_in, class_names};
 
 use std::borrow::Cow;
 
@@ -59,4 +56,9 @@ pub fn text(raw: &[u8]) -> Cow<'_, str> {
 /// `com/acme/Cart$Line` as `com.acme.Cart$Line`.
 pub fn binary_name(internal: &[u8]) -> String {
     text(internal).replace('/', ".")
+}
+
+/// `com.acme.Cart$Line` as `com/acme/Cart$Line`.
+pub fn internal_name(binary: &str) -> Vec<u8> {
+    binary.replace('.', "/").into_bytes()
 }

@@ -104,7 +104,7 @@ impl<'a> Pool<'a> {
     }
 
     /// How many stack slots loading this constant takes.
-    pub(crate) fn slots(&self, index: u16) -> u32 {
+    pub fn slots(&self, index: u16) -> u32 {
         match self.get(index) {
             Constant::Long(_) | Constant::Double(_) => 2,
             _ => self.member(index).map_or(1, |dynamic| crate::descriptor::slots(dynamic.descriptor)),

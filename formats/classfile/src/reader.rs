@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 
 #[derive(Clone)]
-pub(crate) struct Reader<'a> {
+pub struct Reader<'a> {
     bytes: &'a [u8],
     pub position: usize,
 }

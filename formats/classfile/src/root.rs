@@ -121,6 +121,17 @@ pub fn class_in(file: &str) -> Option<String> {
     Some(stem.replace('/', "."))
 }
 
+/// The binary names of all classes under these folders and jars, sorted.
+pub fn class_names(roots: &[PathBuf]) -> Result<Vec<String>, RootError> {
+    let mut names = Vec::new();
+    for root in roots {
+        names.extend(Root::open(root)?.names()?.iter().filter_map(|file| class_in(file)));
+    }
+    names.sort_unstable();
+    names.dedup();
+    Ok(names)
+}
+
 fn unpack(jar: &mut ZipArchive<BufReader<JarFile>>, name: &str) -> io::Result<Vec<u8>> {
     let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
     let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);

@@ -4,6 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+/// The engine id that stands for JUnit 3 and 4, whether or not they run through the JUnit Platform.
+pub const JUNIT_ENGINE: &str = "junit-vintage";
+/// Likewise for TestNG.
+pub const TESTNG_ENGINE: &str = "testng";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Build {
     /// What the user calls this version.
@@ -59,6 +64,13 @@ pub struct Module {
     pub environment: Vec<(String, String)>,
     /// The version of Surefire that runs its tests, if Maven does.
     pub surefire: Option<String>,
+}
+
+impl Module {
+    /// Tests, program, libraries, test libraries.
+    pub fn class_path(&self) -> Vec<PathBuf> {
+        [&self.tests[..], &self.program, &self.libraries, &self.test_libraries].concat()
+    }
 }
 
 impl Build {

@@ -4,24 +4,31 @@
 //! only the rows that a query asks for.
 
 mod build;
+pub mod class_names;
 mod coverage;
+mod endings;
 mod file;
-pub mod ids;
-pub mod merge;
+pub mod points;
 mod program;
 mod reported;
+mod request;
 mod store;
 mod surefire;
 mod test;
+mod test_id;
+mod whole_test;
 
-pub use build::{Build, Module, content_hash};
+pub use build::{Build, JUNIT_ENGINE, Module, TESTNG_ENGINE, content_hash};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
 pub use reported::{ReportedTest, Status, ToolReports};
+pub use request::{Cause, Mishap, Selected};
 pub use store::{Found, ProfileFile, StoreError, Table};
 pub use surefire::SurefireVersion;
-pub use test::{Call, Failure, Outcome, SharedKind, SharedWork, Test};
+pub use test::{Call, Failure, Outcome, SharedKind, SharedWork, Test, Turn};
+pub use test_id::{TestId, TestRef};
+pub use whole_test::{WholeTest, WholeTests, whole_tests};
 
 use serde::{Deserialize, Serialize};
 
@@ -105,6 +112,11 @@ impl Profile {
 
     pub fn test(&self, index: TestIndex) -> &Test {
         &self.tests[index as usize]
+    }
+
+    /// A test's id without the `MODULE:` that it has where two modules hold it.
+    pub fn unprefixed<'i>(&self, module: ModuleIndex, id: &'i TestRef) -> &'i TestRef {
+        self.run.build.modules.get(module as usize).map_or(id, |module| id.without_module(&module.name))
     }
 
     /// The class with this binary name; where modules disagree, the first.

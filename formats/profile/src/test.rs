@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{HelperIndex, MethodIndex, ModuleIndex, TraceIndex, ids};
+use crate::{HelperIndex, MethodIndex, ModuleIndex, TestId, TestRef, TraceIndex};
 
 /// Ordered from mildest to worst, so that the outcome of several cases is their maximum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Outcome {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     /// `com.acme.CartTest#totals(int)[2]`, after `MODULE:` where two modules hold the same id.
-    pub id: String,
+    pub id: TestId,
     pub module: ModuleIndex,
     /// The binary name of the class that was run, or the engine's id for a test with no method.
     pub class: String,
@@ -53,12 +53,24 @@ pub struct Test {
     pub calls: Vec<Call>,
     /// The methods of test classes that it entered, its own included; sorted.
     pub helpers: Vec<HelperIndex>,
+    /// When it first ran; `None` if it never began, or if that is not known. It is stored in a table of its own.
+    #[serde(skip)]
+    pub turn: Option<Turn>,
+}
+
+/// A test's place in the order in which a run's tests began. Only tests of one JVM can have affected each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Turn {
+    /// JVMs count from 0, in the order in which they started.
+    pub jvm: u32,
+    /// How many tests had begun in that JVM before it.
+    pub position: u32,
 }
 
 impl Test {
     /// The id without `[n]`, which a test's cases share.
-    pub fn method_id(&self) -> &str {
-        ids::without_case(&self.id)
+    pub fn method_id(&self) -> &TestRef {
+        self.id.without_case()
     }
 }
 

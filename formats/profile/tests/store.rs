@@ -12,7 +12,11 @@ fn sample(random: &mut fastrand::Rng) -> Profile {
             calls: index.into(),
             ..Call::default()
         });
-        Test { id: format!("a.T#t{:02}[{}]", index / 3, index % 3 + 1), calls: calls.collect(), ..Test::default() }
+        Test {
+            id: format!("a.T#t{:02}[{}]", index / 3, index % 3 + 1).into(),
+            calls: calls.collect(),
+            ..Test::default()
+        }
     };
     Profile { methods, traces: vec![Trace::default()], tests: (0..200).map(&mut test).collect(), ..Profile::default() }
 }

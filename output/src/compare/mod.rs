@@ -5,7 +5,8 @@ mod advice;
 pub use advice::{AdviceList, AdviceRow, Location, kind_name};
 use serde::Serialize;
 use suitescope_profile::{ProfileFile, StoreError};
-use suitescope_surgeon::{self as surgeon, Blueprint, Color, Minimal, Relation};
+use suitescope_selection::Minimal;
+use suitescope_surgeon::{self as surgeon, Blueprint, Color, Relation};
 
 #[derive(Serialize)]
 pub struct Similar<'a> {
@@ -123,12 +124,13 @@ impl<'a> Clones<'a> {
 #[derive(Serialize)]
 pub struct Minimized<'a> {
     pub keep: Vec<&'a str>,
-    pub drop: &'a [&'a str],
+    pub drop: &'a [&'a suitescope_profile::TestRef],
 }
 
 impl<'a> Minimized<'a> {
     pub fn new(minimal: &'a Minimal) -> Self {
-        let keep = minimal.covering.iter().map(|kept| kept.id).chain(minimal.unjudged.iter().copied());
+        let keep =
+            minimal.covering.iter().map(|kept| kept.id).chain(minimal.unjudged.iter().copied()).map(|id| id.as_str());
         Self { keep: keep.collect(), drop: &minimal.dropped }
     }
 }

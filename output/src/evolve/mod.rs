@@ -10,7 +10,7 @@ pub use markdown::markdown;
 
 use serde::Serialize;
 use suitescope_classifier::Evolution;
-use suitescope_classifier::impact::Impacted;
+use suitescope_selection::Impacted;
 
 /// The result as `--json` prints it: without the tests' source, which only the report shows.
 pub fn without_sources(mut evolution: Evolution) -> Evolution {

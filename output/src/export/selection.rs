@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use suitescope_classfile::{binary_name, class_run_as};
-use suitescope_profile::{Build, Class, SurefireVersion, ids};
+use suitescope_bytecode::discover::class_run_as;
+use suitescope_classfile::binary_name;
+use suitescope_profile::{Build, Class, SurefireVersion, TestRef};
 
 use crate::file::GENERATED;
 
@@ -32,7 +33,7 @@ impl<'a> Selection<'a> {
         let mut selection =
             Self { classes: BTreeMap::new(), outer_classes: BTreeSet::new(), unnamed: None, old_surefire };
         for id in tests {
-            match ids::without_case(id).split_once('#').filter(|(_, rest)| !rest.starts_with('[')) {
+            match TestRef::new(id).without_case().split_once('#').filter(|(_, rest)| !rest.starts_with('[')) {
                 Some((class, method)) => {
                     let class = class.rsplit(':').next().unwrap_or(class);
                     selection.outer_classes.extend(class.match_indices('$').map(|(end, _)| &class[..end]));

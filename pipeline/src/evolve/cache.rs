@@ -2,10 +2,10 @@
 //!
 //! Only what is whole is kept: a run that was cut short would otherwise outlive its cause.
 
-use std::fmt::Debug;
 use std::fs;
 use std::path::PathBuf;
 
+use serde::Serialize;
 use suitescope_classifier::Pair;
 use suitescope_profile::{Profile, ProfileFile};
 
@@ -30,7 +30,7 @@ impl Cache {
     }
 
     /// An entry that cannot be read is made again.
-    pub fn run(&self, key: &impl Debug, make: impl FnOnce() -> Result<Profile, Error>) -> Result<Profile, Error> {
+    pub fn run(&self, key: &impl Serialize, make: impl FnOnce() -> Result<Profile, Error>) -> Result<Profile, Error> {
         let path = self.path(key, "profile");
         if let Ok(profile) = ProfileFile::open(&path).and_then(|file| file.load()) {
             return Ok(profile);
@@ -42,7 +42,7 @@ impl Cache {
         Ok(profile)
     }
 
-    pub fn pair(&self, key: &impl Debug, make: impl FnOnce() -> Result<Pair, Error>) -> Result<Pair, Error> {
+    pub fn pair(&self, key: &impl Serialize, make: impl FnOnce() -> Result<Pair, Error>) -> Result<Pair, Error> {
         let path = self.path(&(key, self.program_size), "json");
         if let Some(pair) = fs::read(&path).ok().and_then(|bytes| sealed::open(&bytes)) {
             return Ok(pair);
@@ -54,8 +54,8 @@ impl Cache {
         Ok(pair)
     }
 
-    fn path(&self, key: &impl Debug, extension: &str) -> PathBuf {
-        let hash = blake3::hash(format!("{key:?}{}/{GENERATION}", env!("CARGO_PKG_VERSION")).as_bytes()).to_hex();
-        self.folder.join(format!("{}.{extension}", &hash[..32]))
+    fn path(&self, key: &impl Serialize, extension: &str) -> PathBuf {
+        let name = suitescope_builds::key::of(&(key, env!("CARGO_PKG_VERSION"), GENERATION));
+        self.folder.join(format!("{name}.{extension}"))
     }
 }

@@ -7,11 +7,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use suitescope_builds::runner::Selected;
-use suitescope_builds::{class_path, test_classes};
+use suitescope_bytecode::discover::test_classes;
+use suitescope_bytecode::link::{self, ClassPath, JdkClasses, Stubs};
 use suitescope_classfile::Root;
-use suitescope_classfile::link::{self, ClassPath, JdkClasses, Stubs};
-use suitescope_profile::{Build, Module, ModuleIndex};
+use suitescope_profile::class_names::enclosing;
+use suitescope_profile::{Build, Module, ModuleIndex, Selected};
 
 use super::Error;
 use crate::run::Part;
@@ -56,13 +56,13 @@ impl Crossing {
             let mut stubs = Stubs::default();
             if !classes.is_empty() {
                 let (patched, mut path) = (scratch.join(index.to_string()), away_path(module, tests, program));
-                stubs = write_patch(&class_path(module), &path, tests, jdk, &patched)?;
+                stubs = write_patch(&module.class_path(), &path, tests, jdk, &patched)?;
                 let classes = select(module, &classes, &stubs)?;
                 path.insert(0, patched.clone());
                 crossed.tests.insert(0, patched);
                 crossed.libraries = path.iter().filter(|entry| !crossed.tests.contains(entry)).cloned().collect();
                 crossed.test_libraries.clear();
-                crossing.parts.push(Part { module: index, class_path: path, classes });
+                crossing.parts.push(Part { module: index, class_path: path, batches: vec![classes] });
             }
             crossing.build.modules.push(crossed);
             crossing.stubs.push(stubs);
@@ -75,7 +75,7 @@ impl Crossing {
 
 /// The class path on which a module's tests meet the other version's program.
 fn away_path(module: &Module, tests: &Build, program: &Build) -> Vec<PathBuf> {
-    let home = class_path(module);
+    let home = module.class_path();
     let all = |build: &Build, of: fn(&Module) -> &Vec<PathBuf>| -> HashSet<PathBuf> {
         build.modules.iter().flat_map(of).cloned().collect()
     };
@@ -155,15 +155,12 @@ fn write_patch(
 /// or through an engine could come from any, and then the whole module runs.
 fn select(module: &Module, wanted: &[&str], stubs: &Stubs) -> Result<Vec<Selected>, Error> {
     let runnable: BTreeSet<String> = test_classes(module)?.into_iter().collect();
-    let runner_of = |class: &str| {
-        let mut enclosing = std::iter::successors(Some(class), |class| class.rsplit_once('$').map(|(outer, _)| outer));
-        enclosing.find_map(|class| runnable.get(class))
-    };
+    let runner_of = |class: &str| enclosing(class).find_map(|class| runnable.get(class));
     let loadable = wanted.iter().filter(|class| stubs.class(class).is_none());
     let chosen: Option<BTreeSet<_>> = loadable.map(|class| runner_of(class)).collect();
     let chosen =
         chosen.unwrap_or_else(|| runnable.iter().collect()).into_iter().filter(|class| stubs.class(class).is_none());
-    Ok(chosen.map(|class| Selected { class: class.clone(), methods: None }).collect())
+    Ok(chosen.map(Selected::whole).collect())
 }
 
 #[cfg(test)]

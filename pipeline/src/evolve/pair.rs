@@ -4,23 +4,24 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread::{self, ScopedJoinHandle};
+use std::thread;
 use std::time::Duration;
 
-use suitescope_builds::runner::Selected;
-use suitescope_builds::{Builder, Jdk, Step, Version, class_path, content_key};
-use suitescope_classfile::link::JdkClasses;
+use serde::Serialize;
+use suitescope_builds::{Builder, Jdk, Step, Version, key};
+use suitescope_bytecode::link::JdkClasses;
 use suitescope_classifier::{CrossRun, Difference, Direction, Pair, Side};
-use suitescope_profile::{Build, Module, ModuleIndex, Profile};
+use suitescope_profile::{Build, Module, ModuleIndex, Profile, Selected, TestId};
+use suitescope_runner::Limits;
 use suitescope_source::Sources;
 
 use super::Error;
 use super::cache::Cache;
 use super::cross::Crossing;
 use super::gaps::{self, Runs};
-use crate::run::{Part, Progress, Suite, Tools, run_suite};
+use crate::run::{DEFAULT_TIMEOUT, OnProgress, Part, Progress, Suite, Tools, run_suite};
+use crate::threads::joined;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 /// In a cross run a test gets this many times what it took on its own version, and at least the minimum.
 const CROSS_SLACK: u32 = 20;
 const CROSS_MINIMUM: Duration = Duration::from_secs(10);
@@ -50,7 +51,7 @@ impl Built {
             ..Module::default()
         };
         let sources = Build { modules: build.modules.iter().map(as_sources).collect(), ..Build::default() };
-        Ok(Self { key: content_key(&build)?, sources_key: content_key(&sources)?, jdk, build })
+        Ok(Self { key: key::of_content(&build)?, sources_key: key::of_content(&sources)?, jdk, build })
     }
 
     fn on(&self, jdk: &Jdk) -> Build {
@@ -67,10 +68,6 @@ fn newer(one: Jdk, other: Jdk) -> Jdk {
     if numbers(&one) > numbers(&other) { one } else { other }
 }
 
-pub(super) fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
-
 pub(super) struct Comparison<'a> {
     pub tools: &'a Tools<'a>,
     pub cache: &'a Cache,
@@ -83,10 +80,8 @@ pub(super) struct Comparison<'a> {
 struct Wanted {
     /// The classes of the tests that need a verdict, by module.
     classes: BTreeSet<(ModuleIndex, String)>,
-    timeouts: HashMap<String, Duration>,
+    timeouts: HashMap<TestId, Duration>,
 }
-
-type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Comparison<'_> {
     pub fn of(&self, old: &Built, new: &Built) -> Result<Pair, Error> {
@@ -100,7 +95,7 @@ impl Comparison<'_> {
         let key = |side: usize| (&versions[side].key, &jdk.version, self.timeout);
         let own = self.both(BUILT..0.7, "running each version's tests", |side, on_progress| {
             self.cache.run(&key(side), || {
-                let suite = Suite { timeout: self.timeout(), ..Suite::whole(builds[side].clone())? };
+                let suite = Suite::whole(builds[side].clone(), self.timeout())?;
                 Ok(run_suite(&suite, self.tools, on_progress)?)
             })
         })?;
@@ -163,9 +158,9 @@ impl Comparison<'_> {
     }
 
     fn wanted(&self, difference: &Difference, direction: Direction) -> Wanted {
-        let mut timeouts = HashMap::<String, Duration>::new();
+        let mut timeouts = HashMap::<TestId, Duration>::new();
         for test in difference.tests_of(direction).filter(|_| self.timeout.is_none()) {
-            let limit = timeouts.entry(test.name().into()).or_insert(CROSS_MINIMUM);
+            let limit = timeouts.entry(test.name().to_owned()).or_insert(CROSS_MINIMUM);
             *limit = (test.duration() * CROSS_SLACK).max(*limit);
         }
         let classes = difference.to_cross(direction).map(|test| (test.module(), test.class().into())).collect();
@@ -174,7 +169,7 @@ impl Comparison<'_> {
 
     fn cross(
         &self,
-        key: &impl std::fmt::Debug,
+        key: &impl Serialize,
         [tests, program]: [&Build; 2],
         jdk: &Jdk,
         wanted: &Wanted,
@@ -186,24 +181,24 @@ impl Comparison<'_> {
         let scratch = self.tools.results.scratch()?;
         let crossing = Crossing::new(tests, program, &JdkClasses::open(&jdk.home)?, &wanted.classes, scratch.path())?;
         let Crossing { build, parts, stubs } = crossing;
-        let suite = Suite { build, parts, timeout: self.timeout(), timeouts: wanted.timeouts.clone() };
+        let suite = Suite { build, parts, limits: Limits { usual: self.timeout(), by_test: wanted.timeouts.clone() } };
         Ok(CrossRun { profile: self.cache.run(key, || Ok(run_suite(&suite, self.tools, on_progress)?))?, stubs })
     }
 
     /// Runs each test that newly fails in a JVM of its own, to tell a regression from a flaky test.
-    fn rerun(&self, key: &impl std::fmt::Debug, build: &Build, difference: &Difference) -> Result<Profile, Error> {
+    fn rerun(&self, key: &impl Serialize, build: &Build, difference: &Difference) -> Result<Profile, Error> {
         let failing: BTreeSet<_> =
             difference.regressions().filter_map(|test| Some((test.module(), test.class(), test.method()?))).collect();
         if failing.is_empty() {
             return Ok(Profile::default());
         }
-        let alone = |&(module, class, method): &(ModuleIndex, &str, &str)| Part {
-            module: module as usize,
-            class_path: class_path(&build.modules[module as usize]),
-            classes: vec![Selected { class: class.into(), methods: Some(vec![method.into()]) }],
-        };
-        let parts = failing.iter().map(alone).collect();
-        let suite = Suite { build: build.clone(), parts, timeout: self.timeout(), timeouts: HashMap::new() };
+        let mut parts = Vec::new();
+        for (index, module) in build.modules.iter().enumerate() {
+            let own = failing.iter().filter(|(owner, ..)| *owner as usize == index);
+            let batches = own.map(|&(_, class, method)| vec![Selected::method(class, method)]).collect();
+            parts.push(Part { module: index, class_path: module.class_path(), batches });
+        }
+        let suite = Suite { build: build.clone(), parts, limits: Limits::all(self.timeout()) };
         let report = self.progress;
         let on_progress = |progress: Progress| {
             report(

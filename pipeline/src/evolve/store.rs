@@ -47,7 +47,7 @@ pub fn save(results: &Results, evolution: &Evolution) -> Result<(), Error> {
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Evolution, Error> {
     sealed::open(bytes).or_else(|| decode_format_1(bytes)).ok_or_else(|| match sealed::format_of(bytes) {
-        Some(found) if found > sealed::FORMAT => Error::Newer { path: path.into(), found },
+        Some(found) if found > sealed::FORMAT => Error::Newer { path: path.into(), found, known: sealed::FORMAT },
         _ => Error::Damaged(path.into()),
     })
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use suitescope_recording::FOLDER as RECORDINGS;
 
-use super::{EVOLUTION, EVOLVE_CACHE, GIT_IGNORE, Kind, PROFILE, REPLACED, REPORT, scratch};
-use crate::run::BUILDS;
+use super::names::{BUILDS, EVOLUTION, EVOLVE_CACHE, GIT_IGNORE, PROFILE, REPLACED, REPORT, file_name};
+use super::ours::Kind;
+use super::scratch::{self, is_of_a_run, subfolders};
 
 /// The files that have one name.
 const NAMED: [(&str, Kind); 6] = [
@@ -29,7 +30,7 @@ const UNNAMED: [(&str, Kind); 4] = [
 
 /// Leaves `dir` itself.
 pub(super) fn remove_ours(dir: &Path) -> io::Result<()> {
-    scratch::candidates(dir).iter().try_for_each(|folder| scratch::sweep(folder))?;
+    scratch::candidates(dir).iter().try_for_each(|folder| sweep(folder))?;
     remove_if_empty(&dir.join(scratch::FOLDER));
     suitescope_builds::remove_kept(&dir.join(BUILDS), &|file| Kind::Draft.is_at(file))?;
     for (name, kind) in NAMED {
@@ -40,6 +41,34 @@ pub(super) fn remove_ours(dir: &Path) -> io::Result<()> {
         remove_if_empty(&dir.join(name));
     }
     remove_all(Kind::Draft, dir)
+}
+
+/// Removes what a command left in a scratch folder, and the folder if that was all.
+pub(super) fn sweep(folder: &Path) -> io::Result<()> {
+    let parts = subfolders(folder);
+    for part in &parts {
+        let is_notes = is_of_a_run(folder) && part.ends_with(suitescope_notes::FOLDER);
+        let is_patched_module = file_name(part).parse::<usize>().is_ok() && holds_only_classes(part);
+        if is_notes || is_patched_module {
+            fs::remove_dir_all(part)?;
+        }
+    }
+    // Only a killed run's folder ever gets a profile. Any other with one is a results folder that a user keeps here.
+    let is_kept = !is_of_a_run(folder) && folder.join(PROFILE).exists();
+    if !is_kept && parts.iter().any(|part| part.ends_with(RECORDINGS)) {
+        remove_ours(folder)?;
+    }
+    remove_if_empty(folder);
+    Ok(())
+}
+
+fn holds_only_classes(folder: &Path) -> bool {
+    let fits = |entry: fs::DirEntry| match entry.file_type() {
+        Ok(kind) if kind.is_dir() => holds_only_classes(&entry.path()),
+        Ok(kind) => kind.is_file() && file_name(&entry.path()).ends_with(".class"),
+        Err(_) => false,
+    };
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(fits)))
 }
 
 /// This fails, rightly, on a link and where the user keeps something.

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use super::file_name;
+use super::names::file_name;
 
 pub(super) const IGNORE_ALL: &str = "# Written by suitescope\n*\n";
 const PROFILE_MARK: &[u8] = b"SSCOPEPF";
@@ -118,7 +118,7 @@ mod tests {
         fs::write(&path, contents).unwrap();
         assert_eq!(kind.is_at(&path), is_ours);
         fs::create_dir(link.parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(&path, &link).unwrap();
+        suitescope_os::files::symlink(&path, &link).unwrap();
         assert!(!kind.is_at(&link));
     }
 

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
-use suitescope_builds::process::run_in_foreground;
-use suitescope_builds::project::Session;
+use suitescope_builds::project::Agent;
 use suitescope_collector::Known;
+use suitescope_os::process::run_in_foreground;
 use suitescope_profile::Profile;
 
 use super::{Error, Recorded, Tools};
@@ -29,14 +29,14 @@ pub fn run_command(
     tools: &Tools,
 ) -> Result<Finished, Error> {
     let recorder = Recorder::for_run(tools.results, tools.agent)?;
-    let session = Session::noting_in(tools.builder, &recorder.notes())?;
     let names_its_own_roots = !options.program.is_empty() || !options.tests.is_empty();
-    let mut command = session.wrap(program, arguments, &recorder.jvm_option(options))?;
+    let agent = Agent { jvm_option: &recorder.jvm_option(options), notes: &recorder.notes() };
+    let mut wrapped = tools.builder.wrap(program, arguments, agent)?;
     if keep_stdout_clear {
-        command.stdout(io::stderr());
+        wrapped.command.stdout(io::stderr());
     }
-    let ending = run_in_foreground(&mut command)?;
-    let (build, results) = session.told().map(|told| (told.build, told.results)).unzip();
+    let ending = run_in_foreground(&mut wrapped.command).map_err(suitescope_builds::Error::from)?;
+    let (build, results) = wrapped.told().map(|told| (told.build, told.results)).unzip();
     let build = if names_its_own_roots { None } else { build };
     let mut profile = recorder.collect(Known::Build(&build.unwrap_or_default()))?;
     if let Some(results) = results {
@@ -45,7 +45,7 @@ pub fn run_command(
     if !profile.tests.is_empty() {
         profile.run.incomplete.extend(ending.cut_short.map(|how| format!("the command {how}")));
         select::stamp(&mut profile);
-        tools.results.replace(&profile, Some(recorder))?;
+        tools.results.replace(&profile, &recorder.files()?)?;
     }
     Ok(Finished { status: ending.status, profile })
 }

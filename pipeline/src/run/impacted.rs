@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::Duration;
 
 use suitescope_builds::project::Chosen;
-use suitescope_builds::runner::Selected;
 use suitescope_collector::Known;
-use suitescope_profile::{Build, ModuleIndex, Profile, Test};
+use suitescope_profile::{Build, ModuleIndex, Profile, Selected, Test};
 
 use super::{Error, Event, Recorded, Request, Tools, Verdict};
 use crate::record::Recorder;
@@ -64,7 +63,7 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
     profile.run.receiver_cap = old.run.receiver_cap;
     profile.run.started_ms = profile.run.started_ms.max(old.run.started_ms);
     stamp(&mut profile);
-    tools.results.replace(&profile, None)?;
+    tools.results.replace(&profile, &[])?;
     let saving = Saving { ran, spared: method_count(&profile).saturating_sub(ran), spared_time: selection.spared };
     let has_failure = profile.tests.iter().any(|test| test.outcome.is_failure());
     let verdict = if has_failure { Verdict::Failed } else { verdict };

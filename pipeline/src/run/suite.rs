@@ -1,67 +1,69 @@
 //! Records tests under our own runner.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use suitescope_builds::process::Log;
-use suitescope_builds::runner::{self, Job, Limits, Progress, Selected};
-use suitescope_builds::{class_path, test_classes};
+use suitescope_builds::Log;
+use suitescope_bytecode::discover::test_classes;
 use suitescope_collector::Known;
-use suitescope_profile::{Build, Module, ModuleIndex, Outcome, Profile};
+use suitescope_collector::mishaps::{self, Casualties};
+use suitescope_profile::{Build, Module, ModuleIndex, Outcome, Profile, Selected};
+use suitescope_runner::{Batch, Limits, Order, Pool, Setup};
 
-use super::mishaps::{self, Casualties};
-use super::{Error, Tools};
+use super::error::Error;
+use super::progress::{Meter, OnProgress};
+use super::tools::Tools;
 use crate::record::{AgentOptions, Recorder};
+use crate::threads::side_by_side;
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
+/// How long a test or fixture may take, unless the user says.
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Debug)]
 pub struct Suite {
     /// Its modules' `program` and `tests` are what the agent measures.
     pub build: Build,
     pub parts: Vec<Part>,
-    /// For a fixture, and a test without a limit of its own.
-    pub timeout: Duration,
-    /// By `class#method`, without parameters or case.
-    pub timeouts: HashMap<String, Duration>,
+    pub limits: Limits,
 }
 
-/// Some of one module's tests. Two parts never share a JVM.
+/// Some of one module's tests, on one class path.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub module: usize,
     pub class_path: Vec<PathBuf>,
-    pub classes: Vec<Selected>,
+    /// Two batches never share a JVM.
+    pub batches: Vec<Vec<Selected>>,
 }
 
 impl Suite {
     /// Every test that the build's filters let through.
-    pub fn whole(build: Build) -> Result<Self, Error> {
-        let part = |(index, module)| {
-            let classes = test_classes(module)?.into_iter().map(|class| Selected { class, methods: None }).collect();
-            Ok(Part { module: index, class_path: class_path(module), classes })
-        };
-        let parts = build.modules.iter().enumerate().map(part).collect::<Result<_, Error>>()?;
-        Ok(Self { build, parts, timeout: DEFAULT_TIMEOUT, timeouts: HashMap::new() })
+    pub fn whole(build: Build, timeout: Duration) -> Result<Self, Error> {
+        let mut parts = Vec::new();
+        for (index, module) in build.modules.iter().enumerate() {
+            let classes = test_classes(module)?.into_iter().map(Selected::whole).collect();
+            parts.push(Part { module: index, class_path: module.class_path(), batches: vec![classes] });
+        }
+        Ok(Self { build, parts, limits: Limits::all(timeout) })
     }
 }
 
 /// Runs the suite on all idle cores. A test that hangs or ends its JVM is `fail-re`, and the others still run.
 ///
 /// Several threads may call this at once: together they keep to one busy JVM per core.
-pub fn run_suite(suite: &Suite, tools: &Tools, on_progress: &(dyn Fn(Progress) + Sync)) -> Result<Profile, Error> {
+pub fn run_suite(suite: &Suite, tools: &Tools, on_progress: OnProgress) -> Result<Profile, Error> {
     let recorder = Recorder::new(tools.results, tools.agent)?;
     let options = AgentOptions { receivers: tools.receivers, ..AgentOptions::default() };
-    let manner = Manner { options, jvms: usize::MAX, on_exit: Outcome::FailRe, log: &*tools.builder.runner_log()? };
+    let manner =
+        Manner { options, most_jvms: usize::MAX, on_exit: Outcome::FailRe, log: &*tools.builder.runner_log()? };
     record(suite, &manner, &recorder, tools, on_progress)
 }
 
 /// Where `run` and `evolve` differ.
 pub(super) struct Manner<'a> {
     pub options: AgentOptions,
-    /// The most JVMs for one part.
-    pub jvms: usize,
+    /// For one batch.
+    pub most_jvms: usize,
     /// The outcome of a test that ends its JVM.
     pub on_exit: Outcome,
     pub log: &'a Log,
@@ -72,30 +74,44 @@ pub(super) fn record(
     manner: &Manner,
     recorder: &Recorder,
     tools: &Tools,
-    on_progress: &(dyn Fn(Progress) + Sync),
+    on_progress: OnProgress,
 ) -> Result<Profile, Error> {
-    let modules = &suite.build.modules;
-    let jobs = suite.parts.iter().map(|part| {
-        let module = &modules[part.module];
-        let roots = |of: fn(&Module) -> &[PathBuf]| {
-            let is_measured = |entry: &&PathBuf| modules.iter().any(|module| of(module).contains(entry));
-            part.class_path.iter().filter(is_measured).cloned().collect()
-        };
-        let (program, tests) = (roots(|module| &module.program), roots(|module| &module.tests));
-        let jvm_option = recorder.jvm_option(AgentOptions { program, tests, ..manner.options.clone() });
-        Job { module, class_path: &part.class_path, classes: &part.classes, jvm_option }
+    let parts: Vec<&Part> =
+        suite.parts.iter().filter(|part| part.batches.iter().any(|tests| !tests.is_empty())).collect();
+    let mut pools = Vec::new();
+    for part in &parts {
+        let jvm_options = vec![recorder.jvm_option(agent_options(part, &suite.build, &manner.options))];
+        let module = &suite.build.modules[part.module];
+        pools.push(Pool::new(
+            tools.builder,
+            Setup { module, class_path: &part.class_path, jvm_options, log: manner.log },
+        )?);
+    }
+
+    let meter = Meter::new(on_progress);
+    let order = Order::Natural { most_jvms: manner.most_jvms };
+    let batches = parts.iter().zip(&pools).flat_map(|(part, pool)| part.batches.iter().map(move |it| (part, pool, it)));
+    let casualties = side_by_side(batches, |(part, pool, tests)| {
+        // A JVM's recording is whole only once it has ended.
+        let batch = Batch { tests, order, is_isolated: true, limits: &suite.limits };
+        let mishaps = pool.run(batch, &|event| meter.follow(&event))?;
+        Ok(Casualties { module: part.module as ModuleIndex, selected: tests, mishaps })
     });
-    let limits = Limits { timeout: suite.timeout, timeouts: &suite.timeouts, jvms: manner.jvms };
-    let watched = runner::run(tools.builder, &jobs.collect::<Vec<_>>(), &limits, manner.log, on_progress)?;
-    let casualties = suite.parts.iter().zip(watched.mishaps).map(|(part, mishaps)| Casualties {
-        module: part.module as ModuleIndex,
-        selected: &part.classes,
-        mishaps,
-    });
+    let casualties: Vec<_> = casualties.into_iter().collect::<Result<_, Error>>()?;
+
     let mut profile = recorder.collect(Known::Watched(&suite.build))?;
-    mishaps::settle(&mut profile, &casualties.collect::<Vec<_>>(), manner.on_exit);
-    profile.run.incomplete.extend(unrecorded_jvms(&profile, watched.testing_jvms));
+    mishaps::settle(&mut profile, &casualties, manner.on_exit);
+    profile.run.incomplete.extend(unrecorded_jvms(&profile, pools.iter().map(Pool::testing_jvms).sum()));
     Ok(profile)
+}
+
+/// Tells the agent which entries of the part's class path are the program, and which are tests.
+fn agent_options(part: &Part, build: &Build, options: &AgentOptions) -> AgentOptions {
+    let roots = |of: fn(&Module) -> &[PathBuf]| {
+        let is_measured = |entry: &&PathBuf| build.modules.iter().any(|module| of(module).contains(entry));
+        part.class_path.iter().filter(is_measured).cloned().collect()
+    };
+    AgentOptions { program: roots(|module| &module.program), tests: roots(|module| &module.tests), ..options.clone() }
 }
 
 /// An agent that could not even begin its recording has left nothing in it that says so.

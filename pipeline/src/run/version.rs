@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use suitescope_builds::project::{Agent, Chosen};
-use suitescope_builds::runner::Progress;
 use suitescope_builds::{Step, Version};
 use suitescope_collector::Known;
 use suitescope_profile::{Build, Outcome, Profile};
 
+use super::progress::Progress;
 use super::suite::{Manner, Suite, record};
 use super::{Error, Recorded, Tools, Verdict};
 use crate::record::{AgentOptions, Recorder};
@@ -48,7 +48,7 @@ impl Request<'_> {
         let recorder = Recorder::for_run(tools.results, tools.agent)?;
         let mut recorded = self.record(built, None, &recorder, tools)?;
         select::stamp(&mut recorded.profile);
-        tools.results.replace(&recorded.profile, Some(recorder))?;
+        tools.results.replace(&recorded.profile, &recorder.files()?)?;
         Ok(recorded)
     }
 
@@ -77,17 +77,17 @@ impl Request<'_> {
             return Ok(recorded);
         }
 
-        let mut suite = Suite::whole(built.map_or_else(|| self.build(tools), |build| Ok(build.clone()))?)?;
-        suite.timeout = self.timeout.unwrap_or(Duration::MAX);
+        let build = built.map_or_else(|| self.build(tools), |build| Ok(build.clone()))?;
+        let mut suite = Suite::whole(build, self.timeout.unwrap_or(Duration::MAX))?;
         if let Some(chosen) = chosen {
             for part in &mut suite.parts {
-                part.classes = chosen.get(&suite.build.modules[part.module].name).cloned().unwrap_or_default();
+                part.batches = Vec::from_iter(chosen.get(&suite.build.modules[part.module].name).cloned());
             }
         }
         let (version, log) = (suite.build.name.clone(), tools.builder.runner_log()?);
         on_step(Step::Testing { version, tool: "suitescope's runner", log: log.path().into() });
         let manner =
-            Manner { options: self.options.clone(), jvms: self.forks, on_exit: Outcome::Unfinished, log: &log };
+            Manner { options: self.options.clone(), most_jvms: self.forks, on_exit: Outcome::Unfinished, log: &log };
         let profile = record(&suite, &manner, recorder, tools, &|progress| (self.on_event)(Event::Progress(progress)))?;
         if lacks_tests(&profile) {
             let reason = profile.run.incomplete.first().map_or(UNDER_THE_RUNNER, String::as_str);

@@ -34,7 +34,11 @@ fn minimized(build: &[&str]) -> Sandbox {
 fn run_by(sandbox: &Sandbox, build: &[&str], option: &str) -> Vec<String> {
     sandbox.suitescope(&[&["run", "--"], build, &[option]].concat()).exits(0);
     let ran = lines(&sandbox.json(&["tests"])["tests"], &["id"]);
-    Vec::from_iter(ran.iter().map(|id| suitescope_profile::ids::without_case(id).to_owned()).collect::<BTreeSet<_>>())
+    Vec::from_iter(
+        ran.iter()
+            .map(|id| suitescope_profile::TestRef::new(id).without_case().as_str().to_owned())
+            .collect::<BTreeSet<_>>(),
+    )
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The annotations that change how a test runs, spelled alike for every JUnit.
 
-use suitescope_classfile::normal::{Place, simple_name};
+use suitescope_bytecode::normal::{Place, simple_name};
 use suitescope_classfile::{Annotation, Attribute, ClassFile, Constant, ElementValue, descriptor, text};
 
 /// Annotations that only describe or file a test.

@@ -1,6 +1,6 @@
 //! Recognises an assertion in a tree, and finds the value that it expects.
 
-use suitescope_classfile::normal::{Kind, Node};
+use suitescope_bytecode::normal::{Kind, Node};
 use suitescope_classfile::op::INSTANCEOF;
 
 use super::calls::Calls;

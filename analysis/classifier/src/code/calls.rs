@@ -1,7 +1,7 @@
 //! What a method's bytecode says about the calls in it, and the rewriting that makes all JUnits' calls alike.
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::normal::{Kind, Node};
+use suitescope_bytecode::normal::{Kind, Node};
 use suitescope_classfile::{MemberRef, descriptor, text};
 
 use crate::side::Located;

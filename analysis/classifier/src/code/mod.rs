@@ -7,7 +7,7 @@ mod calls;
 mod repairs;
 mod syntax;
 
-use suitescope_classfile::normal::{Kind, Node};
+use suitescope_bytecode::normal::{Kind, Node};
 use suitescope_source::words;
 
 use crate::Repair;

@@ -1,7 +1,7 @@
 //! Labels each edit between two bodies with its one kind of repair.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_classfile::normal::{Kind, Node, fingerprint};
+use suitescope_bytecode::normal::{Kind, Node, fingerprint};
 
 use super::Body;
 use super::align::{Step, align};

@@ -1,7 +1,7 @@
 //! Turns Java source into the trees that bytecode also becomes.
 
 use rustc_hash::FxHashMap;
-use suitescope_classfile::normal::{Kind, Node};
+use suitescope_bytecode::normal::{Kind, Node};
 use suitescope_source::{Call, Class, Node as Syntax, TokenKind};
 
 use crate::side::Located;

@@ -11,7 +11,7 @@ use suitescope_source::{Method, Node, TokenKind, Word, words};
 
 use super::{Advice, Grade, Kind, count, listing, short, text};
 use crate::Suite;
-use crate::points::is_subset;
+use suitescope_profile::points::is_subset;
 
 /// The statements of a test that come before the one with its first assertion.
 struct SetUp<'s> {

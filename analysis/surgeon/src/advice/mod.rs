@@ -81,7 +81,7 @@ impl Suite<'_> {
         let compiled_line = || self.classes.first_line(self.declaration(row).compiled?);
         let line = self.place(row).map(|place| place.line).or_else(compiled_line);
         let id = if as_case { &test.id } else { test.method_id() };
-        Site { id: id.into(), row, at: self.file_of(row).map(|file| (file, line)) }
+        Site { id: id.to_string(), row, at: self.file_of(row).map(|file| (file, line)) }
     }
 
     /// The rows of a test's cases, in the class that ran it.

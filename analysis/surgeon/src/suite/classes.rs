@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use suitescope_classfile::{
-    ClassFile, Member, MemberRef, Project, access, binary_name, class_run_as, descriptor, text,
-};
+use suitescope_bytecode::discover::class_run_as;
+use suitescope_classfile::{ClassFile, Member, MemberRef, Project, access, binary_name, descriptor, text};
 use suitescope_profile::{ClassIndex, ModuleIndex, Profile, Role, Test};
 
 pub(crate) struct TestClasses<'p> {

@@ -3,27 +3,31 @@
 use std::collections::BTreeMap;
 
 use super::{ProfileFile, StoreError, Table};
-use crate::{Call, MethodIndex, TestIndex, ids};
+use crate::{Call, MethodIndex, TestIndex, TestRef, endings};
 
-/// An id and its row. A table of names is sorted by [`ids::last_word`].
+/// An id and its row. A table of names is sorted by [`endings::last_word`].
 pub(super) type Name = (String, u32);
 
 /// The id that an ending names, with its rows; or else every id that it could mean.
 pub type Found<T> = Result<(String, Vec<T>), Vec<String>>;
 
-pub(super) fn names<'a>(ids: impl Iterator<Item = &'a String>) -> Vec<(&'a str, u32)> {
-    let mut names: Vec<_> = ids.map(String::as_str).zip(0..).collect();
-    names.sort_by_cached_key(|&(id, _)| ids::last_word(id));
+pub(super) fn names<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<(&'a str, u32)> {
+    let mut names: Vec<_> = ids.zip(0..).collect();
+    names.sort_by_cached_key(|&(id, _)| endings::last_word(id));
     names
 }
 
 fn find(names: &Table<Name>, ending: &str) -> Result<Found<u32>, StoreError> {
-    let word = ids::last_word(ending);
-    let start = names.partition_point(|(id, _)| ids::last_word(id) < word)?;
-    let end = names.partition_point(|(id, _)| ids::last_word(id) <= word)?;
+    let word = endings::last_word(ending);
+    let start = names.partition_point(|(id, _)| endings::last_word(id) < word)?;
+    let end = names.partition_point(|(id, _)| endings::last_word(id) <= word)?;
     let near = (start..end).map(|row| names.get(row)).collect::<Result<Vec<_>, _>>()?;
-    Ok(ids::resolve(near.iter().map(|(id, _)| id.as_str()), ending).map(|found| {
-        let rows = near.iter().filter(|(id, _)| ids::is_within(id, &found)).map(|&&(_, row)| row).collect();
+    Ok(endings::resolve(near.iter().map(|(id, _)| id.as_str()), ending).map(|found| {
+        let rows = near
+            .iter()
+            .filter(|(id, _)| TestRef::new(id).is_within(TestRef::new(&found)))
+            .map(|&&(_, row)| row)
+            .collect();
         (found, rows)
     }))
 }

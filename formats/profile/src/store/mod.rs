@@ -17,7 +17,7 @@ pub use table::Table;
 use table::{Mapped, append};
 
 use crate::{
-    Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex, write_whole,
+    Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex, Turn, write_whole,
 };
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
@@ -47,6 +47,8 @@ pub struct ProfileFile {
     pub traces: Table<Trace>,
     pub tests: Table<Test>,
     pub shared: Table<SharedWork>,
+    /// By test. Empty in a profile of format 1.
+    pub turns: Table<Option<Turn>>,
     /// By method: the tests that ran it, ascending, each with what it covered.
     pub callers: Table<Vec<(TestIndex, TraceIndex)>>,
     test_names: Table<lookup::Name>,
@@ -68,8 +70,9 @@ impl Profile {
             }
         }
         let mut out = [MAGIC.as_slice(), &FORMAT.to_le_bytes()].concat();
-        let test_names = lookup::names(self.tests.iter().map(|test| &test.id));
-        let method_names = lookup::names(self.methods.iter().map(|method| &method.id));
+        let test_names = lookup::names(self.tests.iter().map(|test| test.id.as_str()));
+        let method_names = lookup::names(self.methods.iter().map(|method| method.id.as_str()));
+        let turns: Vec<_> = self.tests.iter().map(|test| test.turn).collect();
         // The figures are rows per block: few where rows are large, or are read one by one.
         let tables = [
             ("classes", append(&mut out, &self.classes, 4)),
@@ -79,6 +82,7 @@ impl Profile {
             ("traces", append(&mut out, &self.traces, 64)),
             ("tests", append(&mut out, &self.tests, 16)),
             ("shared", append(&mut out, &self.shared, 64)),
+            ("turns", append(&mut out, &turns, 1024)),
             // One method can have every test for a caller, which a query about its neighbour should not pay for.
             ("callers", append(&mut out, &callers, 1)),
             ("test_names", append(&mut out, &test_names, 128)),
@@ -115,6 +119,7 @@ impl ProfileFile {
             traces: table(&file, &directory, "traces")?,
             tests: table(&file, &directory, "tests")?,
             shared: table(&file, &directory, "shared")?,
+            turns: table(&file, &directory, "turns")?,
             callers: table(&file, &directory, "callers")?,
             test_names: table(&file, &directory, "test_names")?,
             method_names: table(&file, &directory, "method_names")?,
@@ -125,6 +130,10 @@ impl ProfileFile {
 
     /// Decodes the whole profile.
     pub fn load(&self) -> Result<Profile, StoreError> {
+        let mut tests = self.tests.all()?;
+        for (test, turn) in tests.iter_mut().zip(self.turns.all()?) {
+            test.turn = turn;
+        }
         Ok(Profile {
             run: self.run.clone(),
             classes: self.classes.all()?,
@@ -132,7 +141,7 @@ impl ProfileFile {
             methods: self.methods.all()?,
             helpers: self.helpers.all()?,
             traces: self.traces.all()?,
-            tests: self.tests.all()?,
+            tests,
             shared: self.shared.all()?,
         })
     }

@@ -6,5 +6,9 @@ public class TestResult {
 
     public void startTest(Test test) {}
 
+    public void addError(Test test, Throwable thrown) {}
+
+    public void addFailure(Test test, AssertionFailedError thrown) {}
+
     public void endTest(Test test) {}
 }

@@ -8,7 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 
-/** Tells suitescope what is running, so that it knows whom to blame for a hang or an exit. Verdicts are the agent's job. */
+/** Tells suitescope what is running, so that it knows whom to blame for a hang or an exit, and how each test ends. */
 final class Events {
     /** Sets our lines apart from what native code or a child process writes to the same stream. */
     private static final String MARK = "\n\1suitescope\t";
@@ -32,14 +32,39 @@ final class Events {
         send((interleaved ? "case\t" : "test\t") + test.type + "\t" + test.method + "\t" + test.parameters);
     }
 
-    /** The innermost class or test ends. */
+    /** The innermost class, or test that only holds cases, ends with nothing to tell. */
     static void end() {
         send("end");
     }
 
+    static void passed() {
+        send("passed");
+    }
+
+    /** The innermost test ends on a failed assumption. */
+    static void skipped() {
+        send("skipped");
+    }
+
+    /** The innermost class or test fails. Only the type is told, since a message may be worked out by program code. */
+    static void failed(Throwable thrown) {
+        send("failed\t" + (thrown == null ? "" : thrown.getClass().getName()));
+    }
+
+    /** A class fails outside any of its tests. */
+    static void classFailed(String type, Throwable thrown) {
+        enter(type);
+        failed(thrown);
+    }
+
+    /** A disabled test, or class, is passed over. */
+    static void ignored(TestName test) {
+        send("ignored\t" + test.type + "\t" + test.method);
+    }
+
     /** A test is left out, since one that it depends on hung or ended its JVM. */
-    static void skipped(TestName test) {
-        send("skipped\t" + test.type + "\t" + test.method);
+    static void orphaned(TestName test) {
+        send("orphaned\t" + test.type + "\t" + test.method);
     }
 
     /** A class cannot be run, for a reason that no framework reports. */

@@ -5,10 +5,12 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import junit.framework.AssertionFailedError;
 import junit.framework.Test;
 import junit.framework.TestCase;
 import junit.framework.TestResult;
@@ -18,6 +20,8 @@ final class JUnit3 extends TestResult {
     private final String host;
     private final Selection selection;
     private final Set<String> repeated = new HashSet<>();
+    /** The first of the running test. */
+    private Throwable failure;
 
     private JUnit3(String host, Selection selection) {
         this.host = host;
@@ -46,6 +50,9 @@ final class JUnit3 extends TestResult {
             }
         }
         if (wanted) {
+            if (selection.order.isGiven()) {
+                sort(suite, selection.order);
+            }
             suite.run(result);
         }
     }
@@ -61,13 +68,39 @@ final class JUnit3 extends TestResult {
     public void startTest(Test test) {
         TestName name = nameOf(test);
         Events.start(name, repeated.contains(name.key()));
+        failure = null;
         super.startTest(test);
+    }
+
+    @Override
+    public void addError(Test test, Throwable thrown) {
+        super.addError(test, thrown);
+        noteFailure(test, thrown);
+    }
+
+    @Override
+    public void addFailure(Test test, AssertionFailedError thrown) {
+        super.addFailure(test, thrown);
+        noteFailure(test, thrown);
+    }
+
+    private void noteFailure(Test test, Throwable thrown) {
+        if (isDecorator(test)) {
+            Events.classFailed(host, thrown);
+        } else if (failure == null) {
+            failure = thrown;
+        }
     }
 
     @Override
     public void endTest(Test test) {
         super.endTest(test);
-        Events.end();
+        if (failure == null) {
+            Events.passed();
+        } else {
+            Events.failed(failure);
+            failure = null;
+        }
     }
 
     private boolean wants(Test test) {
@@ -109,13 +142,38 @@ final class JUnit3 extends TestResult {
     }
 
     private static void addLeaves(Test test, List<Test> leaves) {
-        if (Reflect.type("junit.framework.TestSuite").isInstance(test)) {
+        if (isSuite(test)) {
             Collections.list((Enumeration<?>) Reflect.call(test, "tests")).forEach(child -> addLeaves((Test) child, leaves));
-        } else if (Reflect.type("junit.extensions.TestDecorator").isInstance(test)) {
+        } else if (isDecorator(test)) {
             addLeaves((Test) Reflect.call(test, "getTest"), leaves);
         } else {
             leaves.add(test);
         }
+    }
+
+    /** A suite has no call for this, and a new one would lose its subclass and its decorators. */
+    private static void sort(Test test, Order order) {
+        if (isSuite(test)) {
+            List<?> children = (List<?>) Reflect.field(Reflect.type("junit.framework.TestSuite"), test, "fTests");
+            children.sort(Comparator.comparingInt(child -> rankOf((Test) child, order)));
+            children.forEach(child -> sort((Test) child, order));
+        } else if (isDecorator(test)) {
+            sort((Test) Reflect.call(test, "getTest"), order);
+        }
+    }
+
+    private static int rankOf(Test test, Order order) {
+        List<Test> leaves = new ArrayList<>();
+        addLeaves(test, leaves);
+        return order.rankOf(leaves.stream().map(JUnit3::nameOf));
+    }
+
+    private static boolean isSuite(Test test) {
+        return Reflect.type("junit.framework.TestSuite").isInstance(test);
+    }
+
+    private static boolean isDecorator(Test test) {
+        return Reflect.type("junit.extensions.TestDecorator").isInstance(test);
     }
 
     private static TestName nameOf(Test test) {

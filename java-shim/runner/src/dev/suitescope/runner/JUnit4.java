@@ -1,9 +1,14 @@
 package dev.suitescope.runner;
 
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.runner.Description;
 import org.junit.runner.manipulation.Filter;
+import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
 
 /** Runs a class on JUnit 4, with whichever runner it asks for. */
@@ -34,9 +39,20 @@ final class JUnit4 extends Filter {
         if (!filter.unwanted.isEmpty()) {
             filter.apply(runner);
         }
+        if (selection.order.isGiven()) {
+            Comparator<Description> byRank = Comparator.comparingInt(group -> selection.order.rankOf(testsIn(group)));
+            Reflect.call(Reflect.create(Reflect.type("org.junit.runner.manipulation.Sorter"), byRank), "apply", runner);
+        }
         Object core = Reflect.create(Reflect.type("org.junit.runner.JUnitCore"));
         Reflect.call(core, "addListener", filter.new Listener());
         Reflect.call(core, "run", runner);
+    }
+
+    private static Stream<TestName> testsIn(Description description) {
+        if (description.getChildren().isEmpty()) {
+            return Stream.of(TestName.described(description.getDisplayName()));
+        }
+        return description.getChildren().stream().flatMap(JUnit4::testsIn);
     }
 
     @Override
@@ -73,6 +89,10 @@ final class JUnit4 extends Filter {
     }
 
     private final class Listener extends RunListener {
+        /** The running tests, each with its first failure so far. A runner may run several at once. */
+        private final Map<Description, Throwable> running = new HashMap<>();
+        private final Set<Description> givenUp = new HashSet<>();
+
         @Override
         public void testSuiteStarted(Description description) {
             if (isClass(description)) {
@@ -91,11 +111,44 @@ final class JUnit4 extends Filter {
         public void testStarted(Description description) {
             TestName test = TestName.described(description.getDisplayName());
             Events.start(test, repeated.contains(test.key()));
+            running.put(description, null);
+        }
+
+        @Override
+        public void testFailure(Failure failure) {
+            Description description = failure.getDescription();
+            if (running.containsKey(description)) {
+                running.putIfAbsent(description, failure.getException());
+            } else {
+                Events.classFailed(isClass(description) ? description.getDisplayName() : host, failure.getException());
+            }
+        }
+
+        @Override
+        public void testAssumptionFailure(Failure failure) {
+            if (running.containsKey(failure.getDescription())) {
+                givenUp.add(failure.getDescription());
+            } else {
+                testIgnored(failure.getDescription());
+            }
+        }
+
+        @Override
+        public void testIgnored(Description description) {
+            Events.ignored(TestName.described(description.getDisplayName()));
         }
 
         @Override
         public void testFinished(Description description) {
-            Events.end();
+            Throwable failure = running.remove(description);
+            boolean isSkipped = givenUp.remove(description);
+            if (failure != null) {
+                Events.failed(failure);
+            } else if (isSkipped) {
+                Events.skipped();
+            } else {
+                Events.passed();
+            }
         }
 
         private boolean isClass(Description description) {

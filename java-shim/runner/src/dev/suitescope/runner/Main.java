@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
-/** Runs the test classes that suitescope names in a pipe, one order a line, with tabs between its words. */
+/** Runs the test classes that suitescope names in a pipe, one instruction a line, with tabs between its words. */
 public final class Main {
     private final Selection selection = new Selection();
     private Platform platform;
@@ -22,12 +22,12 @@ public final class Main {
     /** The one argument is the path of the pipe. */
     public static void main(String[] arguments) throws IOException {
         requireReadableClassPath();
-        BlockingQueue<String> orders = listen(new FileInputStream(arguments[0]));
+        BlockingQueue<String> instructions = listen(new FileInputStream(arguments[0]));
         System.setOut(System.err);
         Main runner = new Main();
         Events.idle();
-        for (String order = next(orders); !order.equals("exit"); order = next(orders)) {
-            List<String> words = Arrays.asList(order.split("\t"));
+        for (String instruction = next(instructions); !instruction.equals("exit"); instruction = next(instructions)) {
+            List<String> words = Arrays.asList(instruction.split("\t"));
             if (words.get(0).equals("run")) {
                 runner.run(words.get(1), words.subList(2, words.size()));
                 Thread.currentThread().setContextClassLoader(Main.class.getClassLoader());
@@ -79,11 +79,11 @@ public final class Main {
 
     /** Reads on a thread of its own, which ends this JVM when suitescope is gone, even in the middle of a test. */
     private static BlockingQueue<String> listen(InputStream in) {
-        BlockingQueue<String> orders = new LinkedBlockingQueue<>();
+        BlockingQueue<String> instructions = new LinkedBlockingQueue<>();
         Runnable read = () -> {
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
                 for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                    orders.add(line);
+                    instructions.add(line);
                 }
             } catch (IOException closed) {
                 closed.printStackTrace();
@@ -91,16 +91,16 @@ public final class Main {
             Runtime.getRuntime().halt(1);
         };
         // Outside the main group, tests that count their threads do not see it.
-        Thread reader = new Thread(Thread.currentThread().getThreadGroup().getParent(), read, "suitescope orders");
+        Thread reader = new Thread(Thread.currentThread().getThreadGroup().getParent(), read, "suitescope instructions");
         reader.setDaemon(true);
         reader.start();
-        return orders;
+        return instructions;
     }
 
-    private static String next(BlockingQueue<String> orders) {
+    private static String next(BlockingQueue<String> instructions) {
         while (true) {
             try {
-                return orders.take();
+                return instructions.take();
             } catch (InterruptedException leftByATest) {
                 continue;
             }

@@ -1,15 +1,21 @@
 package dev.suitescope.runner;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a class on the JUnit Platform, 1.0 to 6. Each class is discovered by itself, so a bad one spoils no other. */
 final class Platform {
@@ -25,6 +31,8 @@ final class Platform {
     private final Object launcher;
     /** The open test method and its open cases. */
     private final Deque<TestName> open = new ArrayDeque<>();
+    /** The groups of this class that are in the given order already. */
+    private final Set<Object> sorted = Collections.newSetFromMap(new IdentityHashMap<>());
     private String host;
 
     Platform(Selection selection) {
@@ -37,6 +45,7 @@ final class Platform {
     void run(Class<?> type) {
         host = type.getName();
         open.clear();
+        sorted.clear();
         // Early releases of Jupiter only log a class whose signatures do not link.
         type.getDeclaredMethods();
         Object listener = Reflect.implement(LAUNCHER + "TestExecutionListener", (event, arguments) -> {
@@ -44,6 +53,8 @@ final class Platform {
                 started(arguments[0]);
             } else if (event.equals("executionFinished")) {
                 finished(arguments[0], arguments[1]);
+            } else if (event.equals("executionSkipped")) {
+                ignored(arguments[0]);
             }
             return null;
         });
@@ -90,9 +101,45 @@ final class Platform {
         }
     }
 
+    /** A filter is the one place where every release of the Platform shows the engines' own tree. */
     private boolean wants(Object descriptor) {
+        if (selection.order.isGiven()) {
+            sortAround(descriptor);
+        }
         TestName test = testOf(descriptor);
         return test == null || selection.wants(host, test);
+    }
+
+    /** Sorts each group that holds this descriptor. The launcher walks over copies, so that does not disturb it. */
+    private void sortAround(Object descriptor) {
+        Object group = ((Optional<?>) Reflect.call(descriptor, "getParent")).orElse(null);
+        if (group == null || !sorted.add(group)) {
+            return;
+        }
+        List<Object> children = new ArrayList<>(childrenOf(group));
+        children.sort(Comparator.comparingInt(child -> selection.order.rankOf(testsIn(child))));
+        for (Object child : children) {
+            Reflect.call(group, "removeChild", child);
+            Reflect.call(group, "addChild", child);
+        }
+        sortAround(group);
+    }
+
+    private Stream<TestName> testsIn(Object descriptor) {
+        TestName test = testOf(descriptor);
+        return test != null ? Stream.of(test) : childrenOf(descriptor).stream().flatMap(this::testsIn);
+    }
+
+    private static Collection<?> childrenOf(Object descriptor) {
+        return (Collection<?>) Reflect.call(descriptor, "getChildren");
+    }
+
+    private void ignored(Object identifier) {
+        TestName test = testOf(identifier);
+        Object type = source(identifier, "ClassSource");
+        if (test != null || type != null) {
+            Events.ignored(test != null ? test : new TestName(runName(identifier, type), "", ""));
+        }
     }
 
     private void started(Object identifier) {
@@ -107,10 +154,23 @@ final class Platform {
 
     private void finished(Object identifier, Object result) {
         if (open.poll() != null || source(identifier, "ClassSource") != null) {
-            Events.end();
+            end(identifier, result);
         } else if (!((Optional<?>) Reflect.call(identifier, "getParentId")).isPresent()) {
             // An engine fails as a whole when it cannot discover the class.
             ((Optional<?>) Reflect.call(result, "getThrowable")).ifPresent(failure -> Events.broken(host, (Throwable) failure));
+        }
+    }
+
+    private static void end(Object identifier, Object result) {
+        String status = Reflect.call(result, "getStatus").toString();
+        if (status.equals("FAILED")) {
+            Events.failed((Throwable) ((Optional<?>) Reflect.call(result, "getThrowable")).orElse(null));
+        } else if (status.equals("ABORTED")) {
+            Events.skipped();
+        } else if ((Boolean) Reflect.call(identifier, "isTest")) {
+            Events.passed();
+        } else {
+            Events.end();
         }
     }
 

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -57,6 +58,17 @@ public final class Reflect {
             }
         }
         throw new NoSuchMethodError(type.getName() + ".<init>");
+    }
+
+    /** Reads a field that {@code owner} declares, whatever its access. */
+    public static Object field(Class<?> owner, Object target, String name) {
+        try {
+            Field field = owner.getDeclaredField(name);
+            field.setAccessible(true);
+            return field.get(target);
+        } catch (ReflectiveOperationException failure) {
+            throw Reflect.<RuntimeException>rethrow(failure);
+        }
     }
 
     /** An array of one element, for a variable-arity parameter. */

@@ -2,6 +2,7 @@ package dev.suitescope.runner;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,7 @@ final class Selection {
     final List<String> includedEngines = new ArrayList<>();
     final List<String> excludedEngines = new ArrayList<>();
     final List<String> suiteFiles = new ArrayList<>();
+    Order order = new Order(Collections.emptyList());
     /** Whether categories are named as Surefire names them. */
     private boolean hasSurefiresRules;
     private final List<Pattern> includedMethods = new ArrayList<>();
@@ -29,21 +31,23 @@ final class Selection {
     /** Classes and tests that have their verdict from a JVM that has since died. */
     private final Set<String> settled = new HashSet<>();
 
-    /** Takes one line of settings. */
+    /** Takes one instruction. The build's filters come once; the choice of tests comes anew for each batch. */
     void set(String name, List<String> values) {
         switch (name) {
             case "elsewhere":
-                elsewhere.addAll(values);
+                replace(elsewhere, values);
                 break;
             case "whole":
-                whole.addAll(values);
+                replace(whole, values);
                 break;
             case "only":
-                only.addAll(values);
+                replace(only, values);
+                break;
+            case "order":
+                order = new Order(values);
                 break;
             case "settled":
-                settled.clear();
-                settled.addAll(values);
+                replace(settled, values);
                 break;
             case "tag-include":
                 includedTags.addAll(values);
@@ -72,6 +76,11 @@ final class Selection {
             default:
                 throw new IllegalArgumentException(name);
         }
+    }
+
+    private static void replace(Set<String> names, List<String> values) {
+        names.clear();
+        names.addAll(values);
     }
 
     /** Whether to run a test that was found in the class {@code host}. */

@@ -32,8 +32,9 @@ final class TestName {
         return labelled(description.substring(open + 1, description.length() - 1), description.substring(0, open));
     }
 
+    /** What suitescope calls it, which tells overloads apart. */
     String key() {
-        return type + "#" + method + "(" + parameters + ")";
+        return type + "#" + method + (parameters.isEmpty() ? "" : "(" + parameters + ")");
     }
 
     private static String oneLine(String text) {

@@ -3,6 +3,7 @@ package dev.suitescope.runner;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,10 @@ import java.util.stream.Collectors;
 
 /** Runs classes on TestNG. They run together, since suite fixtures and dependencies reach across classes. */
 final class TestNg {
+    /** Two of ITestResult's statuses. */
+    private static final int FAILURE = 2;
+    private static final int SKIP = 3;
+
     private final Selection selection;
     private final Set<String> repeated = new HashSet<>();
     private volatile boolean began;
@@ -105,7 +110,11 @@ final class TestNg {
                 repeated.add(test.key());
             }
         }
-        return instances.stream().filter(kept::contains).collect(Collectors.toList());
+        List<Object> selected = instances.stream().filter(kept::contains).collect(Collectors.toList());
+        if (selection.order.isGiven()) {
+            selected.sort(Comparator.comparingInt(instance -> selection.order.rankOf(nameOf(Reflect.call(instance, "getMethod")))));
+        }
+        return selected;
     }
 
     /** TestNG refuses to run at all when a test depends on one that is left out, as one that ended its JVM is. */
@@ -118,7 +127,7 @@ final class TestNg {
                 TestName test = nameOf(method);
                 boolean isOrphan = Arrays.stream((String[]) Reflect.call(method, "getMethodsDependedUpon")).anyMatch(absent::contains);
                 if (isOrphan && kept.remove(instance)) {
-                    Events.skipped(test);
+                    Events.orphaned(test);
                 }
                 if (!kept.contains(instance)) {
                     absent.add(test.type + "." + test.method);
@@ -134,7 +143,7 @@ final class TestNg {
         }
         began = true;
         if (event.equals("afterInvocation")) {
-            Events.end();
+            end(arguments[0], arguments[1]);
         } else if (event.equals("beforeInvocation")) {
             TestName test = nameOf(Reflect.call(arguments[0], "getTestMethod"));
             if ((Boolean) Reflect.call(arguments[0], "isTestMethod")) {
@@ -144,6 +153,19 @@ final class TestNg {
             }
         }
         return null;
+    }
+
+    private static void end(Object invoked, Object result) {
+        int status = (Integer) Reflect.call(result, "getStatus");
+        if (status == FAILURE) {
+            Events.failed((Throwable) Reflect.call(result, "getThrowable"));
+        } else if (!(Boolean) Reflect.call(invoked, "isTestMethod")) {
+            Events.end();
+        } else if (status == SKIP) {
+            Events.skipped();
+        } else {
+            Events.passed();
+        }
     }
 
     private static TestName nameOf(Object method) {

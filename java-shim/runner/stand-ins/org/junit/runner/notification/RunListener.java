@@ -10,5 +10,11 @@ public class RunListener {
 
     public void testStarted(Description description) {}
 
+    public void testFailure(Failure failure) {}
+
+    public void testAssumptionFailure(Failure failure) {}
+
+    public void testIgnored(Description description) {}
+
     public void testFinished(Description description) {}
 }

@@ -1,0 +1,136 @@
+//! A class path as the JVM resolves names on it: classes, their supertypes and their members.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::JdkClasses;
+use suitescope_classfile::{ClassFile, MemberRef, Root, RootError, text};
+
+pub struct ClassPath<'j> {
+    jdk: &'j JdkClasses,
+    roots: Vec<Root>,
+    outlines: RefCell<FxHashMap<Vec<u8>, Option<Rc<Outline>>>>,
+    ancestries: RefCell<FxHashMap<Vec<u8>, Rc<Ancestry>>>,
+    /// The first file that could not be read.
+    failure: RefCell<Option<RootError>>,
+}
+
+/// What linking needs of one class.
+pub(super) struct Outline {
+    pub name: Vec<u8>,
+    pub access: u16,
+    /// The superclass, then the interfaces.
+    pub supertypes: Vec<Vec<u8>>,
+    /// The access flags of each field and method, by [`signature`].
+    members: FxHashMap<Vec<u8>, u16>,
+}
+
+/// A class and its supertypes, in the order in which members are sought.
+pub(super) struct Ancestry {
+    pub classes: Vec<Rc<Outline>>,
+    /// Whether every one of them was found.
+    pub complete: bool,
+}
+
+fn signature(name: &[u8], descriptor: &[u8]) -> Vec<u8> {
+    [name, b".", descriptor].concat()
+}
+
+impl<'j> ClassPath<'j> {
+    pub fn open(jdk: &'j JdkClasses, paths: &[PathBuf]) -> Result<Self, RootError> {
+        let roots = Root::open_all(paths)?;
+        Ok(Self {
+            jdk,
+            roots,
+            outlines: RefCell::default(),
+            ancestries: RefCell::default(),
+            failure: RefCell::default(),
+        })
+    }
+
+    /// Fails if a class was taken for missing only because its file could not be read.
+    pub fn close(self) -> Result<(), RootError> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn read(&self, file: &str) -> Option<Vec<u8>> {
+        self.roots.iter().find_map(|root| {
+            root.read(file).unwrap_or_else(|error| {
+                self.failure.borrow_mut().get_or_insert(error);
+                None
+            })
+        })
+    }
+
+    pub(super) fn class(&self, name: &[u8]) -> Option<Rc<Outline>> {
+        if let Some(known) = self.outlines.borrow().get(name) {
+            return known.clone();
+        }
+        let file = format!("{}.class", text(name));
+        let is_legal = !name.contains(&b'.') && !name.starts_with(b"/");
+        let in_roots = || if is_legal { self.read(&file) } else { None };
+        let outline = self.jdk.read(name).or_else(in_roots).and_then(|bytes| Outline::of(&bytes)).map(Rc::new);
+        self.outlines.borrow_mut().insert(name.to_vec(), outline.clone());
+        outline
+    }
+
+    pub(super) fn ancestry(&self, name: &[u8]) -> Rc<Ancestry> {
+        if let Some(known) = self.ancestries.borrow().get(name) {
+            return known.clone();
+        }
+        let mut ancestry = Ancestry { classes: Vec::new(), complete: true };
+        let mut pending = vec![name.to_vec()];
+        while let Some(name) = pending.pop() {
+            match self.class(&name) {
+                Some(_) if ancestry.has(&name) => {}
+                Some(class) => {
+                    pending.extend(class.supertypes.iter().rev().cloned());
+                    ancestry.classes.push(class);
+                }
+                None => ancestry.complete = false,
+            }
+        }
+        let ancestry = Rc::new(ancestry);
+        self.ancestries.borrow_mut().insert(name.to_vec(), ancestry.clone());
+        ancestry
+    }
+
+    /// Whether the member's class declares or inherits it.
+    pub fn has(&self, member: MemberRef) -> bool {
+        self.resolve(member).is_some()
+    }
+
+    /// The class that declares the member, and the member's access flags.
+    pub(super) fn resolve(&self, member: MemberRef) -> Option<(Rc<Outline>, u16)> {
+        let ancestry = self.ancestry(member.owner);
+        let searched = if member.name == b"<init>" { 1 } else { usize::MAX };
+        let key = signature(member.name, member.descriptor);
+        ancestry.classes.iter().take(searched).find_map(|class| Some((class.clone(), *class.members.get(&key)?)))
+    }
+}
+
+impl Outline {
+    fn of(bytes: &[u8]) -> Option<Self> {
+        let class = ClassFile::parse(bytes).ok()?;
+        let members = class.fields.iter().chain(&class.methods);
+        Some(Self {
+            name: class.name.to_vec(),
+            access: class.access,
+            supertypes: class.supertypes().map(<[u8]>::to_vec).collect(),
+            members: members.map(|member| (signature(member.name, member.descriptor), member.access)).collect(),
+        })
+    }
+
+    pub fn is(&self, flags: u16) -> bool {
+        self.access & flags != 0
+    }
+}
+
+impl Ancestry {
+    pub fn has(&self, name: &[u8]) -> bool {
+        self.classes.iter().any(|class| class.name == name)
+    }
+}

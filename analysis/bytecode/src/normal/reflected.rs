@@ -1,0 +1,60 @@
+//! Hashes the annotations that reflection sees on a class or a member, its parameters' and its default value included.
+
+use super::fingerprint;
+use suitescope_classfile::Reader;
+use suitescope_classfile::{Attribute, Constant, Error, Pool, Result};
+
+const MAX_DEPTH: u32 = 32;
+
+/// `None` where there are none.
+pub fn annotations_fingerprint(attributes: &[Attribute], pool: &Pool) -> Option<u64> {
+    let mut walker = Walker { pool, seen: Vec::new() };
+    for attribute in attributes {
+        let reader = &mut Reader::new(attribute.data);
+        // What a malformed table holds before its fault still counts.
+        let _ = match attribute.name {
+            b"RuntimeVisibleAnnotations" => walker.table(reader),
+            b"RuntimeVisibleParameterAnnotations" => {
+                reader.u8().and_then(|n| (0..n).try_for_each(|_| walker.table(reader)))
+            }
+            b"AnnotationDefault" => walker.value(reader, 0),
+            _ => Ok(()),
+        };
+    }
+    (!walker.seen.is_empty()).then(|| fingerprint(&walker.seen))
+}
+
+struct Walker<'p, 'a> {
+    pool: &'p Pool<'a>,
+    /// Every constant that was named, with an unused one at the end of each list.
+    seen: Vec<Constant<'a>>,
+}
+
+impl Walker<'_, '_> {
+    fn constant(&mut self, reader: &mut Reader) -> Result<()> {
+        reader.u16().map(|index| self.seen.push(self.pool.get(index)))
+    }
+
+    fn list(&mut self, reader: &mut Reader, item: impl Fn(&mut Self, &mut Reader) -> Result<()>) -> Result<()> {
+        reader.list(|reader| item(self, reader)).map(|_| self.seen.push(Constant::Unused))
+    }
+
+    fn table(&mut self, reader: &mut Reader) -> Result<()> {
+        self.list(reader, |walker, reader| walker.annotation(reader, 0))
+    }
+
+    fn annotation(&mut self, reader: &mut Reader, depth: u32) -> Result<()> {
+        self.constant(reader)?;
+        self.list(reader, |walker, reader| walker.constant(reader).and_then(|()| walker.value(reader, depth + 1)))
+    }
+
+    fn value(&mut self, reader: &mut Reader, depth: u32) -> Result<()> {
+        match reader.u8()? {
+            _ if depth > MAX_DEPTH => Err(Error::Malformed("annotations nest too deeply")),
+            b'e' => self.constant(reader).and_then(|()| self.constant(reader)),
+            b'@' => self.annotation(reader, depth),
+            b'[' => self.list(reader, |walker, reader| walker.value(reader, depth + 1)),
+            _ => self.constant(reader),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Matches ids against the endings that users type. A method's id has the shape of a test's, and is matched alike.
+
+use crate::test_id::TestRef;
+
+/// An id as its name, its parameter list and its case: `a.B#c`, `(int)`, `[2]`.
+fn parts(id: &str) -> (&str, &str, &str) {
+    let id = TestRef::new(id);
+    let (name, parameters) = id.without_case().as_str().split_at(id.without_parameters().len());
+    (name, parameters, id.case())
+}
+
+/// What follows the last `.`, `$` or `#` of the name. An id and each of its endings have the same last word.
+pub(crate) fn last_word(id: &str) -> &str {
+    parts(id).0.rsplit(['.', '$', '#']).next().unwrap_or_default()
+}
+
+/// Whether `ending` names `id`, or the test or dynamic container of which `id` is a case.
+pub fn has_ending(id: &str, ending: &str) -> bool {
+    let (name, parameters, case) = parts(id);
+    let (typed_name, typed_parameters, typed_case) = parts(ending);
+    name.strip_suffix(typed_name).is_some_and(|head| head.is_empty() || head.ends_with(['.', '$', '#', ':']))
+        && (typed_parameters.is_empty() || typed_parameters == parameters)
+        && case.starts_with(typed_case)
+}
+
+/// The one id that `ending` names among `ids`, or else all that it could mean, sorted.
+///
+/// A test's cases answer as one id, without the `[n]` that the ending leaves out.
+pub fn resolve<'a>(ids: impl IntoIterator<Item = &'a str>, ending: &str) -> Result<String, Vec<String>> {
+    let typed_case = parts(ending).2;
+    let mut found: Vec<String> = ids
+        .into_iter()
+        .filter(|id| has_ending(id, ending))
+        .map(|id| format!("{}{typed_case}", TestRef::new(id).without_case()))
+        .collect();
+    found.sort();
+    found.dedup();
+    match found.iter().position(|id| id == ending).or((found.len() == 1).then_some(0)) {
+        Some(position) => Ok(found.swap_remove(position)),
+        None => Err(found),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const IDS: [&str; 7] = [
+        "a.CartTest#adds",
+        "old.a.CartTest#adds",
+        "a.CartTest#rows(int,int[])[1]",
+        "a.CartTest#rows(int,int[])[10]",
+        "a.CartTest$Inner#tree[2][1]",
+        "app:a.Smoke#starts",
+        "core:a.Smoke#starts",
+    ];
+
+    #[test]
+    fn an_ending_names_one_id() {
+        for (ending, id) in [
+            ("a.CartTest#adds", "a.CartTest#adds"),
+            ("rows", "a.CartTest#rows(int,int[])"),
+            ("rows[1]", "a.CartTest#rows(int,int[])[1]"),
+            ("CartTest#rows(int,int[])[10]", "a.CartTest#rows(int,int[])[10]"),
+            ("Inner#tree[2]", "a.CartTest$Inner#tree[2]"),
+            ("app:a.Smoke#starts", "app:a.Smoke#starts"),
+        ] {
+            assert_eq!(resolve(IDS, ending).as_deref(), Ok(id));
+        }
+    }
+
+    #[test]
+    fn an_unclear_ending_gives_its_candidates() {
+        assert_eq!(resolve(IDS, "adds").unwrap_err(), ["a.CartTest#adds", "old.a.CartTest#adds"]);
+        assert_eq!(resolve(IDS, "a.Smoke#starts").unwrap_err().len(), 2);
+        for ending in ["dds", "rows(int)", "rows[2]", ""] {
+            assert!(resolve(IDS, ending).unwrap_err().is_empty(), "{ending}");
+        }
+    }
+}

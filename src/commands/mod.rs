@@ -1,0 +1,94 @@
+//! The list of commands. Each has a file of its own name, with its arguments, its help and its text.
+
+mod advise;
+mod agent_path;
+mod clean;
+mod clones;
+mod collect;
+mod compare;
+mod completions;
+mod coverage;
+mod covering;
+mod evolve;
+mod export;
+mod impacted;
+mod merge;
+mod minimize;
+mod report;
+mod run;
+mod show;
+mod similar;
+mod tests;
+
+use std::path::PathBuf;
+use std::process::{ExitCode, Termination};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::context::Context;
+
+/// A profiler for JVM test suites: what each test does, what each change did to the suite, and which tests to merge,
+/// move or drop.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  suitescope run -- mvn test")]
+pub struct Cli {
+    /// The results folder
+    #[arg(long, global = true, env = "SUITESCOPE_DIR", default_value = ".suitescope", help_heading = "Every command")]
+    dir: PathBuf,
+    /// Print one JSON object on stdout, and nothing else there
+    #[arg(long, global = true, help_heading = "Every command")]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// In the order of `--help`.
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Run>),
+    Tests(tests::Tests),
+    Show(show::Show),
+    Coverage(coverage::Coverage),
+    Covering(covering::Covering),
+    AgentPath(agent_path::AgentPath),
+    Collect(collect::Collect),
+    Clean(clean::Clean),
+    Evolve(Box<evolve::Evolve>),
+    Impacted(Box<impacted::Impacted>),
+    Merge(Box<merge::Merge>),
+    Similar(similar::Similar),
+    Compare(compare::Compare),
+    Clones(clones::Clones),
+    Advise(advise::Advise),
+    Minimize(minimize::Minimize),
+    Report(report::Report),
+    Export(export::Export),
+    Completions(completions::Completions),
+}
+
+impl Cli {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let context = &Context::new(self.dir, self.json);
+        Ok(match self.command {
+            Command::Run(command) => command.run(context)?,
+            Command::Tests(command) => command.run(context)?.report(),
+            Command::Show(command) => command.run(context)?.report(),
+            Command::Coverage(command) => command.run(context)?.report(),
+            Command::Covering(command) => command.run(context)?.report(),
+            Command::AgentPath(command) => command.run(context)?.report(),
+            Command::Collect(command) => command.run(context)?.report(),
+            Command::Clean(command) => command.run(context)?.report(),
+            Command::Evolve(command) => command.run(context)?,
+            Command::Impacted(command) => command.run(context)?,
+            Command::Merge(command) => command.run(context)?,
+            Command::Similar(command) => command.run(context)?.report(),
+            Command::Compare(command) => command.run(context)?.report(),
+            Command::Clones(command) => command.run(context)?.report(),
+            Command::Advise(command) => command.run(context)?.report(),
+            Command::Minimize(command) => command.run(context)?.report(),
+            Command::Report(command) => command.run(context)?.report(),
+            Command::Export(command) => command.run(context)?.report(),
+            Command::Completions(command) => command.run(context, Self::command())?.report(),
+        })
+    }
+}

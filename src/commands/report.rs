@@ -1,0 +1,79 @@
+//! `report`: one HTML page with all that the results folder holds.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use serde_json::json;
+use suitescope_output::file;
+use suitescope_output::report::Report as Page;
+use suitescope_pipeline::results::{Kind, REPORT};
+use suitescope_source::Error as SourceError;
+
+use crate::context::Context;
+use crate::terminal::{count, number, text, warn};
+
+/// Write one offline HTML page with tests, blueprints, advice, source and history
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  suitescope report --open")]
+pub struct Report {
+    /// Where to write it [default: report.html in the results folder]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Open it in the default browser
+    #[arg(long)]
+    open: bool,
+}
+
+impl Report {
+    pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        let Self { output, open } = self;
+        let profile = context.profile_if_any()?.map(|file| file.load()).transpose()?;
+        let evolution = suitescope_pipeline::evolve::load_from(&context.dir)?;
+        if profile.is_none() && evolution.is_none() {
+            bail!(
+                "there is nothing to report in {}; run `suitescope run` or `suitescope evolve OLD NEW` first, or name \
+                 their folder with --dir",
+                context.dir.display()
+            );
+        }
+        let report = Page::new(profile.as_ref(), evolution.as_ref());
+        let path = match output {
+            Some(path) => path,
+            None => context.results()?.file(REPORT, Kind::Report)?,
+        };
+        file::write(&path, |out| out.write_all(report.html.as_bytes()))?;
+        warn_of_sources(&report.missing_sources);
+
+        let (name, bytes) = (path.to_string_lossy(), report.html.len());
+        context.answer(&json!({ "output": name, "bytes": bytes }), |out| {
+            writeln!(out, "Wrote {} ({} kB)", text(&name), number(bytes.div_ceil(1000) as u64))
+        })?;
+        if open {
+            show(&path);
+        }
+        Ok(())
+    }
+}
+
+fn warn_of_sources(problems: &[SourceError]) {
+    let (edited, others): (Vec<_>, Vec<_>) = problems.iter().partition(|error| matches!(error, SourceError::Edited(_)));
+    for (problems, next_step) in
+        [(edited, "run the tests again"), (others, "a run finds them in the build's source folders and jars")]
+    {
+        match problems[..] {
+            [] => {}
+            [only] => warn(format_args!("{only}, so the report lacks its text; {next_step}")),
+            [first, ..] => {
+                let files = count(problems.len(), "source file");
+                warn(format_args!("the report lacks the text of {files} (first: {first}); {next_step}"));
+            }
+        }
+    }
+}
+
+/// The report is written either way, so a machine without a browser gets a warning.
+fn show(path: &Path) {
+    if let Err(error) = std::path::absolute(path).and_then(open::that_detached) {
+        warn(format_args!("cannot start a browser: {error}; open {} yourself", path.display()));
+    }
+}

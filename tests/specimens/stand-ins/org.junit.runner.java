@@ -1,0 +1,7 @@
+// Stand-ins to compile specimens against.
+package org.junit.runner;
+
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+
+@Retention(RetentionPolicy.RUNTIME) public @interface RunWith { Class<?> value(); }
