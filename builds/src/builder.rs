@@ -14,7 +14,7 @@ use crate::git::Revision;
 use crate::log::Log;
 use crate::manifest::Manifest;
 use crate::options::Options;
-use crate::project::{self, Agent, Chosen, Errand, Project, Report, Session, Tested, Wrapped};
+use crate::project::{self, Agent, Choice, Choose, Errand, Project, Report, Session, Tested, Wrapped};
 use crate::release::Release;
 use crate::step::Step;
 use crate::store::{Entry, Store};
@@ -94,7 +94,7 @@ impl Builder {
         &self,
         version: &Version,
         agent: Agent,
-        chosen: Option<&Chosen>,
+        choose: Option<Choose>,
         on_step: &dyn Fn(Step),
     ) -> Result<Option<Tested>> {
         let (recipe, _entry) = match &version.form {
@@ -109,10 +109,13 @@ impl Builder {
         let errand = self.errand(version, on_step);
         let mut selection = None;
         // Which task runs which class is known only once they are compiled.
-        if chosen.is_some() || self.options.filters_tests() {
+        if choose.is_some() || self.options.filters_tests() {
             let filter = ClassFilter::new(&self.options.test_include, &self.options.test_exclude);
             let report = self.take_report(&project.folder).map_or_else(|| project.compile(&errand), Ok)?;
-            selection = Some(project::write_selection(&report, chosen, &filter));
+            let build = self.options.apply(version, report.build.clone())?;
+            let choice = |module| choose.map_or(Choice::All, |choose| choose(&build, module));
+            let choices: Vec<_> = (0..build.modules.len()).map(choice).collect();
+            selection = Some(project::write_selection(&report, &choices, &filter));
             self.keep_report(&project.folder, report);
         }
         let mut tested = project.test(&errand, agent, selection.as_deref())?;

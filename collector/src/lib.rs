@@ -88,6 +88,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let run = Run {
         inputs: Vec::new(),
         is_amended: false,
+        has_reads: false,
         build: modules.build,
         started_ms: runs.first().map_or(0, |run| run.jvm.started_ms),
         receiver_cap: runs.iter().map(|run| run.jvm.receivers).max().unwrap_or_default(),

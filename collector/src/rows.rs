@@ -264,6 +264,7 @@ impl<'a> Rows<'a> {
                         calls,
                         helpers,
                         turn: None,
+                        reads: Vec::new(),
                     }
                 },
             ));
@@ -274,6 +275,7 @@ impl<'a> Rows<'a> {
             module,
             methods: calls.iter().map(|call| (call.method, call.trace)).collect(),
             helpers,
+            reads: Vec::new(),
         });
         (tests, shared.collect())
     }

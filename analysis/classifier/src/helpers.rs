@@ -36,7 +36,7 @@ impl<'p> ClassWork<'p> {
                 SharedKind::Fixture(class) => {
                     work.fixtures.entry((shared.module, class)).or_default().extend(&shared.helpers);
                 }
-                SharedKind::Startup | SharedKind::Unowned => {}
+                SharedKind::Startup | SharedKind::Context(_) | SharedKind::Unowned => {}
             }
         }
         work

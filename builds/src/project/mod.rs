@@ -20,7 +20,7 @@ pub use drive::{Agent, Tested};
 pub(crate) use drive::{Errand, Project};
 pub(crate) use modules::Report;
 pub use results::Results;
-pub use selection::Chosen;
 pub(crate) use selection::write as write_selection;
+pub use selection::{Choice, Choose};
 pub(crate) use session::Session;
 pub use wrap::{Told, Wrapped};

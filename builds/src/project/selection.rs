@@ -3,24 +3,34 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitescope_classfile::ClassFilter;
-use suitescope_profile::{Selected, SurefireVersion};
+use suitescope_profile::{Build, Selected, SurefireVersion};
 
 use super::modules::{Report, Task};
 
-/// Tests to run, by the name of their module.
-pub type Chosen = BTreeMap<String, Vec<Selected>>;
+/// Which of a module's tests are to run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Choice {
+    All,
+    /// Where the build lets us order classes, they run in this order.
+    Only(Vec<Selected>),
+}
+
+/// Is asked once for each module with tests, by its position in the build, when it and all that it needs are compiled.
+/// The build may lack the modules that come later.
+pub type Choose<'a> = &'a (dyn Fn(&Build, usize) -> Choice + Sync);
 
 /// For each class that a task starts: some of its methods, or `None` for all that it holds.
 type Share<'a> = BTreeMap<&'a str, Option<BTreeSet<&'a str>>>;
 
-pub(crate) fn write(report: &Report, chosen: Option<&Chosen>, filter: &ClassFilter) -> String {
+pub(crate) fn write(report: &Report, choices: &[Choice], filter: &ClassFilter) -> String {
     let mut lines = String::new();
     for task in &report.tasks {
         let siblings = report.tasks.iter().filter(|other| other.module == task.module);
         let startable: BTreeSet<&str> = siblings.flat_map(|task| &task.classes).map(String::as_str).collect();
-        let wanted = chosen.and_then(|chosen| {
-            share(chosen.get(&report.build.modules[task.module].name).map_or(&[], Vec::as_slice), &startable)
-        });
+        let wanted = match &choices[task.module] {
+            Choice::All => None,
+            Choice::Only(tests) => share(tests, &startable),
+        };
         let own = task.classes.iter().map(String::as_str).filter(|class| filter.admits(class));
         let methods = |class| wanted.as_ref().map_or(Some(None), |wanted| wanted.get(class).cloned());
         let own: Share = own.filter_map(|class| Some((class, methods(class)?))).collect();

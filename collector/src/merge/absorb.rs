@@ -60,6 +60,7 @@ impl Absorber {
                 module,
                 methods,
                 helpers: helpers(&work.helpers),
+                reads: Vec::new(),
             });
         }
     }

@@ -10,6 +10,7 @@ mod endings;
 mod file;
 pub mod points;
 mod program;
+mod read;
 mod reported;
 mod request;
 mod store;
@@ -22,6 +23,7 @@ pub use build::{Build, JUNIT_ENGINE, Module, TESTNG_ENGINE, content_hash};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
+pub use read::{Access, Read, Target};
 pub use reported::{ReportedTest, Status, ToolReports};
 pub use request::{Cause, Mishap, Selected};
 pub use store::{Found, ProfileFile, StoreError, Table};
@@ -42,6 +44,8 @@ pub type MethodIndex = u32;
 pub type HelperIndex = u32;
 /// A position in [`Profile::traces`].
 pub type TraceIndex = u32;
+/// A position in [`Profile::reads`].
+pub type ReadIndex = u32;
 /// A position in [`Profile::tests`].
 pub type TestIndex = u32;
 /// A position in [`Build::modules`].
@@ -65,6 +69,8 @@ pub struct Profile {
     pub tests: Vec<Test>,
     /// Work that belongs to no test.
     pub shared: Vec<SharedWork>,
+    /// Each distinct read that a test or shared work made.
+    pub reads: Vec<Read>,
 }
 
 /// Facts about a run as a whole.
@@ -87,6 +93,8 @@ pub struct Run {
     pub recordings: Vec<(String, u64)>,
     /// Whether it holds more than its recordings say, and so must not be collected from them anew.
     pub is_amended: bool,
+    /// Whether every JVM recorded what its tests read. If not, any test may have read anything.
+    pub has_reads: bool,
     /// All else that the tests depended on. Empty where the build is not known well enough.
     pub inputs: Vec<Input>,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{HelperIndex, MethodIndex, ModuleIndex, TestId, TestRef, TraceIndex};
+use crate::{HelperIndex, MethodIndex, ModuleIndex, ReadIndex, TestId, TestRef, TraceIndex};
 
 /// Ordered from mildest to worst, so that the outcome of several cases is their maximum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -56,6 +56,9 @@ pub struct Test {
     /// When it first ran; `None` if it never began, or if that is not known. It is stored in a table of its own.
     #[serde(skip)]
     pub turn: Option<Turn>,
+    /// Sorted, and stored in a table of their own.
+    #[serde(skip)]
+    pub reads: Vec<ReadIndex>,
 }
 
 /// A test's place in the order in which a run's tests began. Only tests of one JVM can have affected each other.
@@ -100,10 +103,12 @@ pub enum SharedKind {
     Initializer(String),
     /// What this test class runs for its tests as a whole: class-level fixtures, and suppliers of parameters.
     Fixture(String),
-    /// Start-up that many classes share, such as a cached Spring context.
+    /// Start-up that any class may depend on, such as an engine's or a suite's.
     Startup,
     /// Work on a thread that no test owned.
     Unowned,
+    /// The start-up of the cached Spring contexts that this test class uses, whichever class had them loaded.
+    Context(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,4 +119,7 @@ pub struct SharedWork {
     /// The program methods that ran, sorted, with what of each was covered.
     pub methods: Vec<(MethodIndex, TraceIndex)>,
     pub helpers: Vec<HelperIndex>,
+    /// Sorted, and stored in a table of their own.
+    #[serde(skip)]
+    pub reads: Vec<ReadIndex>,
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::Duration;
 
-use suitescope_builds::project::Chosen;
+use suitescope_builds::project::Choice;
 use suitescope_collector::Known;
 use suitescope_profile::{Build, ModuleIndex, Profile, Selected, Test};
 
@@ -96,7 +96,7 @@ fn record(
     request.record(Some(build), Some(&chosen(build, &(&picks | &whole))), &recorder, tools)
 }
 
-fn chosen(build: &Build, picks: &BTreeSet<Pick>) -> Chosen {
+fn chosen(build: &Build, picks: &BTreeSet<Pick>) -> impl Fn(&Build, usize) -> Choice + use<> {
     let mut classes = BTreeMap::<_, Option<Vec<String>>>::new();
     for &(module, class, method) in picks {
         match (classes.entry((module, class)).or_insert(Some(Vec::new())), method) {
@@ -104,12 +104,12 @@ fn chosen(build: &Build, picks: &BTreeSet<Pick>) -> Chosen {
             (methods, _) => *methods = None,
         }
     }
-    let mut chosen = Chosen::new();
+    let mut chosen = BTreeMap::<String, Vec<Selected>>::new();
     for ((module, class), methods) in classes {
         let name = build.modules[module as usize].name.clone();
         chosen.entry(name).or_default().push(Selected { class: class.into(), methods });
     }
-    chosen
+    move |build, module| Choice::Only(chosen.get(&build.modules[module].name).cloned().unwrap_or_default())
 }
 
 fn methods(profile: &Profile) -> HashSet<(&str, Option<&str>)> {

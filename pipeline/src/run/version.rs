@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use suitescope_builds::project::{Agent, Chosen};
+use suitescope_builds::project::{Agent, Choice, Choose};
 use suitescope_builds::{Step, Version};
 use suitescope_collector::Known;
 use suitescope_profile::{Build, Outcome, Profile};
@@ -56,15 +56,15 @@ impl Request<'_> {
     pub(super) fn record(
         &self,
         built: Option<&Build>,
-        chosen: Option<&Chosen>,
+        choose: Option<Choose>,
         recorder: &Recorder,
         tools: &Tools,
     ) -> Result<Recorded, Error> {
         let on_step = |step| (self.on_event)(Event::Step(step));
-        let lacks_tests = |profile: &Profile| profile.tests.is_empty() && chosen.is_none();
+        let lacks_tests = |profile: &Profile| profile.tests.is_empty() && choose.is_none();
         let jvm_option = recorder.jvm_option(self.options.clone());
         let agent = Agent { jvm_option: &jvm_option, notes: &recorder.notes() };
-        if let Some(mut tested) = tools.builder.test(self.version, agent, chosen, &on_step)? {
+        if let Some(mut tested) = tools.builder.test(self.version, agent, choose, &on_step)? {
             let mut profile = recorder.collect(Known::Build(&tested.build))?;
             profile.run.is_amended = !tested.incomplete.is_empty();
             profile.run.incomplete.append(&mut tested.incomplete);
@@ -79,9 +79,11 @@ impl Request<'_> {
 
         let build = built.map_or_else(|| self.build(tools), |build| Ok(build.clone()))?;
         let mut suite = Suite::whole(build, self.timeout.unwrap_or(Duration::MAX))?;
-        if let Some(chosen) = chosen {
+        if let Some(choose) = choose {
             for part in &mut suite.parts {
-                part.batches = Vec::from_iter(chosen.get(&suite.build.modules[part.module].name).cloned());
+                if let Choice::Only(tests) = choose(&suite.build, part.module) {
+                    part.batches = vec![tests];
+                }
             }
         }
         let (version, log) = (suite.build.name.clone(), tools.builder.runner_log()?);

@@ -118,7 +118,7 @@ impl<'r> Reach<'r> {
 fn describe(work: &SharedWork) -> Result<String, &str> {
     match &work.kind {
         SharedKind::Initializer(class) => Ok(format!("the static initialiser of {class}")),
-        SharedKind::Startup => Ok("shared start-up".into()),
+        SharedKind::Startup | SharedKind::Context(_) => Ok("shared start-up".into()),
         SharedKind::Unowned => Ok("a thread of no test".into()),
         SharedKind::Fixture(class) => Err(class),
     }

@@ -17,7 +17,8 @@ pub use table::Table;
 use table::{Mapped, append};
 
 use crate::{
-    Class, Helper, Method, Profile, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex, Turn, write_whole,
+    Class, Helper, Method, Profile, Read, ReadIndex, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex,
+    Turn, write_whole,
 };
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
@@ -49,6 +50,10 @@ pub struct ProfileFile {
     pub shared: Table<SharedWork>,
     /// By test. Empty in a profile of format 1.
     pub turns: Table<Option<Turn>>,
+    pub reads: Table<Read>,
+    /// By test, and by shared work.
+    pub test_reads: Table<Vec<ReadIndex>>,
+    pub shared_reads: Table<Vec<ReadIndex>>,
     /// By method: the tests that ran it, ascending, each with what it covered.
     pub callers: Table<Vec<(TestIndex, TraceIndex)>>,
     test_names: Table<lookup::Name>,
@@ -73,6 +78,8 @@ impl Profile {
         let test_names = lookup::names(self.tests.iter().map(|test| test.id.as_str()));
         let method_names = lookup::names(self.methods.iter().map(|method| method.id.as_str()));
         let turns: Vec<_> = self.tests.iter().map(|test| test.turn).collect();
+        let test_reads: Vec<_> = self.tests.iter().map(|test| &test.reads).collect();
+        let shared_reads: Vec<_> = self.shared.iter().map(|work| &work.reads).collect();
         // The figures are rows per block: few where rows are large, or are read one by one.
         let tables = [
             ("classes", append(&mut out, &self.classes, 4)),
@@ -83,6 +90,9 @@ impl Profile {
             ("tests", append(&mut out, &self.tests, 16)),
             ("shared", append(&mut out, &self.shared, 64)),
             ("turns", append(&mut out, &turns, 1024)),
+            ("reads", append(&mut out, &self.reads, 256)),
+            ("test_reads", append(&mut out, &test_reads, 256)),
+            ("shared_reads", append(&mut out, &shared_reads, 256)),
             // One method can have every test for a caller, which a query about its neighbour should not pay for.
             ("callers", append(&mut out, &callers, 1)),
             ("test_names", append(&mut out, &test_names, 128)),
@@ -120,6 +130,9 @@ impl ProfileFile {
             tests: table(&file, &directory, "tests")?,
             shared: table(&file, &directory, "shared")?,
             turns: table(&file, &directory, "turns")?,
+            reads: table(&file, &directory, "reads")?,
+            test_reads: table(&file, &directory, "test_reads")?,
+            shared_reads: table(&file, &directory, "shared_reads")?,
             callers: table(&file, &directory, "callers")?,
             test_names: table(&file, &directory, "test_names")?,
             method_names: table(&file, &directory, "method_names")?,
@@ -134,6 +147,13 @@ impl ProfileFile {
         for (test, turn) in tests.iter_mut().zip(self.turns.all()?) {
             test.turn = turn;
         }
+        for (test, reads) in tests.iter_mut().zip(self.test_reads.all()?) {
+            test.reads = reads;
+        }
+        let mut shared = self.shared.all()?;
+        for (work, reads) in shared.iter_mut().zip(self.shared_reads.all()?) {
+            work.reads = reads;
+        }
         Ok(Profile {
             run: self.run.clone(),
             classes: self.classes.all()?,
@@ -142,7 +162,8 @@ impl ProfileFile {
             helpers: self.helpers.all()?,
             traces: self.traces.all()?,
             tests,
-            shared: self.shared.all()?,
+            shared,
+            reads: self.reads.all()?,
         })
     }
 }
