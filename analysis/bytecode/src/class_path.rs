@@ -4,15 +4,11 @@ use std::path::PathBuf;
 
 use suitescope_classfile::{Root, RootError};
 
-const ENGINE_SERVICES: &str = "META-INF/services/org.junit.platform.engine.TestEngine";
-/// The packages of the engines that are known to mark their test classes.
-const MARKING_ENGINES: [&str; 5] =
-    ["org.junit.", "org.spockframework.", "net.jqwik.", "com.tngtech.archunit.", "io.cucumber."];
-
-/// Looks files up as a class loader would.
+/// Looks files up as a class loader would: the first root that has one wins.
 pub struct ClassPath(Vec<Root>);
 
 impl ClassPath {
+    /// As for the JVM, an entry that does not exist, or is no jar, holds nothing.
     pub fn open(paths: &[PathBuf]) -> Result<Self, RootError> {
         Ok(Self(Root::open_all(paths)?))
     }
@@ -22,21 +18,13 @@ impl ClassPath {
         self.find(name).map(|(_, bytes)| bytes)
     }
 
-    /// Whether it has an engine of the JUnit Platform whose tests may not be marked as `@Testable`.
-    pub(crate) fn has_other_engine(&self) -> bool {
-        let lists = self.0.iter().filter_map(|root| root.read(ENGINE_SERVICES).ok()?);
-        let is_other = |engine: &str| {
-            !engine.is_empty()
-                && !engine.starts_with('#')
-                && !MARKING_ENGINES.iter().any(|known| engine.starts_with(known))
-        };
-        lists
-            .map(|list| String::from_utf8_lossy(&list).into_owned())
-            .any(|list| list.lines().map(str::trim).any(is_other))
+    /// As [`Self::class`], with the root that holds it. A file that cannot be read is passed over.
+    pub fn find(&self, class: &str) -> Option<(&Root, Vec<u8>)> {
+        self.copies(&format!("{}.class", class.replace('.', "/"))).find_map(Result::ok)
     }
 
-    pub fn find(&self, class: &str) -> Option<(&Root, Vec<u8>)> {
-        let file = format!("{}.class", class.replace('.', "/"));
-        self.0.iter().find_map(|root| Some((root, root.read(&file).ok()??)))
+    /// Each root's copy of a file, in order, read as it is asked for.
+    pub(crate) fn copies(&self, file: &str) -> impl Iterator<Item = Result<(&Root, Vec<u8>), RootError>> {
+        self.0.iter().filter_map(move |root| Some(root.read(file).transpose()?.map(|bytes| (root, bytes))))
     }
 }

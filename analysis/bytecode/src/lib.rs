@@ -7,6 +7,8 @@ pub mod discover;
 mod hierarchy;
 pub mod link;
 pub mod normal;
+#[cfg(test)]
+mod testing;
 
 pub use class_path::ClassPath;
 pub use hierarchy::hierarchy;

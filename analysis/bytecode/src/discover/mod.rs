@@ -1,11 +1,13 @@
-//! Finds tests in class files, without loading them.
+//! Finds tests in class files, without loading them. All that is known of the frameworks is in `frameworks.rs`.
 
 mod classes;
+mod frameworks;
 mod methods;
 mod run_names;
 mod tags;
 
 pub use classes::{TestClass, discover, test_classes, test_filter};
-pub use methods::{Framework, TestMethod, test_methods};
+pub use frameworks::{Framework, is_test_mark};
+pub use methods::{TestMethod, test_methods};
 pub use run_names::{ClassRun, class_run_as, runs_within};
 pub use tags::mentions;

@@ -55,3 +55,42 @@ fn add_runs<'a>(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use suitescope_classfile::text;
+    use suitescope_specimens::{Compiled, java};
+
+    use super::*;
+    use crate::testing::Loaded;
+
+    /// `expected` holds each run name in the class `T`, with the class that runs under it.
+    #[track_caller]
+    fn check(compiled: Compiled, expected: &[&str]) {
+        let loaded = Loaded::of(&compiled);
+        let lookup = |name: &[u8]| loaded.bytes(name);
+        let mut found = Vec::new();
+        for inner in runs_within(&loaded.parse("T"), &lookup) {
+            assert_eq!(class_run_as(&inner.run_name, &lookup).map(|class| class.name), Some(inner.class.name));
+            found.push(format!("{} is {}", text(&inner.run_name), text(inner.class.name)));
+        }
+        assert_eq!(found, expected);
+        assert!(class_run_as(b"T$Unknown", &lookup).is_none());
+    }
+
+    #[test]
+    fn an_inherited_inner_class_is_named_through_its_heir() {
+        let compiled = java(r#"abstract class Base { class Empty { class Deep {} } } class T extends Base {}"#);
+        check(compiled, &["T is T", "T$Empty is Base$Empty", "T$Empty$Deep is Base$Empty$Deep"]);
+    }
+
+    #[test]
+    fn static_and_abstract_classes_do_not_run_with_their_outer_class() {
+        check(java(r#"class T { static class Alone {} abstract class Part {} }"#), &["T is T"]);
+    }
+
+    #[test]
+    fn an_inner_class_that_extends_its_outer_class_runs_once() {
+        check(java(r#"class T { class Again extends T {} }"#), &["T is T", "T$Again is T$Again"]);
+    }
+}

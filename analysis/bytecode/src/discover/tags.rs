@@ -1,31 +1,48 @@
 //! Tells which classes a tag may apply to.
 
 use suitescope_classfile::{Annotation, ClassFile, binary_name};
+use suitescope_profile::class_names::enclosing;
 
+use super::frameworks::name_of;
 use crate::class_path::ClassPath;
+use crate::hierarchy::{Order, walk};
 
 /// Whether any of the words stands in the class, or in one that it can have a tag from: its supertypes, the classes
 /// around and within it, and its annotations.
 pub fn mentions(path: &ClassPath, class: &str, words: &[&str]) -> bool {
-    let mut related = vec![class.to_owned()];
-    let mut next = 0;
-    while let Some(name) = related.get(next).cloned() {
-        next += 1;
-        let Some(bytes) = path.class(&name) else { continue };
-        if words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some()) {
-            return true;
-        }
-        let Ok(parsed) = ClassFile::parse(&bytes) else { continue };
-        let attributes = parsed.methods.iter().map(|method| &method.attributes).chain([&parsed.attributes]);
-        let annotations = attributes.flat_map(|attributes| Annotation::all(attributes, &parsed.pool));
-        let annotations = annotations.filter_map(|found| suitescope_classfile::descriptor::class_in(found.descriptor));
-        let outer = name.rsplit_once('$').map(|(outer, _)| outer.to_owned());
-        for other in parsed.supertypes().chain(parsed.inner_classes()).chain(annotations).map(binary_name).chain(outer)
-        {
-            if !related.contains(&other) {
-                related.push(other);
-            }
-        }
+    let mut related = walk(class.to_owned(), Order::BreadthFirst, |name| path.class(name), |bytes| tag_sources(bytes));
+    related.any(|bytes| words.iter().any(|word| memchr::memmem::find(&bytes, word.as_bytes()).is_some()))
+}
+
+/// The classes from which this one can have a tag directly.
+fn tag_sources(bytes: &[u8]) -> Vec<String> {
+    let Ok(class) = ClassFile::parse(bytes) else { return Vec::new() };
+    let mut sources: Vec<_> = class.supertypes().chain(class.inner_classes()).map(binary_name).collect();
+    for attributes in class.methods.iter().map(|method| &method.attributes).chain([&class.attributes]) {
+        sources.extend(Annotation::all(attributes, &class.pool).iter().filter_map(name_of));
     }
-    false
+    sources.extend(enclosing(&binary_name(class.name)).nth(1).map(String::from));
+    sources
+}
+
+#[cfg(test)]
+mod tests {
+    use suitescope_specimens::java;
+
+    use super::*;
+
+    #[test]
+    fn a_tag_reaches_heirs_and_nested_classes_and_no_mere_user() {
+        let compiled = java(
+            r#"
+            @org.junit.jupiter.api.Tag("nightly") @interface Slow {}
+            class Base { @Slow void t() {} }
+            class Heir extends Base { static class Within {} }
+            class User { Base base; }
+        "#,
+        );
+        let path = ClassPath::open(&[compiled.folder]).unwrap();
+        let tagged = ["Base", "Heir", "Heir$Within", "User"].map(|class| mentions(&path, class, &["nightly"]));
+        assert_eq!(tagged, [true, true, true, false]);
+    }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ClassPath, flow};
+use super::{Resolver, flow};
 use suitescope_classfile::Reader;
 use suitescope_classfile::access::*;
 use suitescope_classfile::op::*;
@@ -15,14 +15,14 @@ use suitescope_classfile::{binary_name, descriptor, text};
 type Problem = Option<String>;
 
 pub(super) struct Linker<'a> {
-    pub home: &'a ClassPath<'a>,
-    pub away: &'a ClassPath<'a>,
+    pub home: &'a Resolver<'a>,
+    pub away: &'a Resolver<'a>,
     tests: FxHashMap<&'a [u8], &'a ClassFile<'a>>,
     broken: RefCell<FxHashMap<&'a [u8], Problem>>,
 }
 
 impl<'a> Linker<'a> {
-    pub fn new(home: &'a ClassPath<'a>, away: &'a ClassPath<'a>, tests: &'a [ClassFile<'a>]) -> Self {
+    pub fn new(home: &'a Resolver<'a>, away: &'a Resolver<'a>, tests: &'a [ClassFile<'a>]) -> Self {
         Self { home, away, tests: tests.iter().map(|class| (class.name, class)).collect(), broken: RefCell::default() }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Linker<'a> {
         !name.starts_with(b"java/") && self.away.class(name).is_none() && self.home.class(name).is_some()
     }
 
-    fn differential(&self, check: impl Fn(&ClassPath) -> Problem) -> Problem {
+    fn differential(&self, check: impl Fn(&Resolver) -> Problem) -> Problem {
         check(self.away).filter(|_| check(self.home).is_none())
     }
 
@@ -182,12 +182,12 @@ fn describe(member: MemberRef) -> String {
     }
 }
 
-fn absence(path: &ClassPath, member: MemberRef) -> Problem {
+fn absence(path: &Resolver, member: MemberRef) -> Problem {
     let is_absent = path.ancestry(member.owner).complete && path.resolve(member).is_none();
     is_absent.then(|| format!("{} is missing, or has another type", describe(member)))
 }
 
-fn class_use(path: &ClassPath, user: &ClassFile, name: &[u8], op: u8) -> Problem {
+fn class_use(path: &Resolver, user: &ClassFile, name: &[u8], op: u8) -> Problem {
     let class = path.class(name)?;
     let problem = if !class.is(PUBLIC) && !same_package(user.name, name) {
         "is not accessible"
@@ -199,7 +199,7 @@ fn class_use(path: &ClassPath, user: &ClassFile, name: &[u8], op: u8) -> Problem
     Some(format!("class {} {problem}", binary_name(name)))
 }
 
-fn member_use(path: &ClassPath, user: &ClassFile, member: MemberRef, op: u8, constant: Constant) -> Problem {
+fn member_use(path: &Resolver, user: &ClassFile, member: MemberRef, op: u8, constant: Constant) -> Problem {
     let Some((declarer, flags)) = path.resolve(member) else { return absence(path, member) };
     let is_inherited = || member.name != b"<init>" || user.superclass == Some(member.owner);
     let is_accessible = flags & PUBLIC != 0
@@ -221,7 +221,7 @@ fn member_use(path: &ClassPath, user: &ClassFile, member: MemberRef, op: u8, con
     Some(format!("{} {problem}", describe(member)))
 }
 
-fn inheritance(path: &ClassPath, class: &ClassFile) -> Problem {
+fn inheritance(path: &Resolver, class: &ClassFile) -> Problem {
     let refused = class.supertypes().find_map(|name| {
         let supertype = path.class(name)?;
         let is_wrong = supertype.is(FINAL) || supertype.is(INTERFACE) == (class.superclass == Some(name));

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ClassPath;
+use super::Resolver;
 use super::check::{Linker, element};
 use suitescope_classfile::Reader;
 use suitescope_classfile::op::*;
@@ -17,8 +17,8 @@ const THROWABLE: &[u8] = b"java/lang/Throwable";
 type Slot<'a> = Option<&'a [u8]>;
 
 struct Flow<'a, 'l> {
-    home: &'l ClassPath<'l>,
-    away: &'l ClassPath<'l>,
+    home: &'l Resolver<'l>,
+    away: &'l Resolver<'l>,
     class: &'l ClassFile<'a>,
     returns: Slot<'a>,
     in_frames: &'l [&'a [u8]],

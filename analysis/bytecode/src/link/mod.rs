@@ -6,13 +6,13 @@
 mod check;
 mod flow;
 mod jdk;
-mod path;
+mod resolver;
 mod stub;
 
 use rustc_hash::FxHashMap;
 
 pub use jdk::JdkClasses;
-pub use path::ClassPath;
+pub use resolver::{Resolver, Resolver as ClassPath};
 
 use check::Linker;
 use suitescope_classfile::{ClassFile, Result, binary_name, text};
@@ -61,7 +61,7 @@ pub struct Patch {
 }
 
 /// Patches those of the test classes that need it. A class file that cannot be read is left to the JVM.
-pub fn patch(home: &ClassPath, away: &ClassPath, test_classes: &[Vec<u8>]) -> Patch {
+pub fn patch(home: &Resolver, away: &Resolver, test_classes: &[Vec<u8>]) -> Patch {
     let classes: Vec<_> = test_classes.iter().filter_map(|bytes| ClassFile::parse(bytes).ok()).collect();
     let linker = Linker::new(home, away, &classes);
     let mut patch = Patch::default();

@@ -21,6 +21,8 @@ use rustc_hash::FxHashMap;
 
 use suitescope_classfile::{ClassFile, Member};
 
+use crate::hierarchy::{Order, walk};
+
 /// How deep lambdas and anonymous classes are followed.
 const MAX_NESTING: usize = 16;
 
@@ -60,15 +62,8 @@ impl<'a> Normaliser<'a> {
 
     /// The class and those of its supertypes that are in the set: superclasses nearest first, then interfaces.
     pub fn ancestry(&self, name: &[u8]) -> Vec<&ClassFile<'a>> {
-        let mut found: Vec<&ClassFile> = Vec::new();
-        let mut pending: Vec<_> = self.class_run_as(name).into_iter().collect();
-        while let Some(class) = pending.pop() {
-            if found.iter().all(|known| known.name != class.name) {
-                found.push(class);
-                pending.extend(class.interfaces.iter().rev().chain(&class.superclass).filter_map(|n| self.class(n)));
-            }
-        }
-        found
+        let Some(start) = self.class_run_as(name) else { return Vec::new() };
+        walk(start.name, Order::DepthFirst, |name| self.class(name), |&class| class.supertypes()).collect()
     }
 }
 

@@ -5,13 +5,16 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use suitescope_classfile::{ClassFile, MemberRef, RootError, text};
 
-use super::JdkClasses;
-use suitescope_classfile::{ClassFile, MemberRef, Root, RootError, text};
+use super::jdk::JdkClasses;
+use crate::class_path::ClassPath;
+use crate::hierarchy::{Order, walk};
 
-pub struct ClassPath<'j> {
+/// The JDK and a class path behind it, with all that was looked up on them.
+pub struct Resolver<'j> {
     jdk: &'j JdkClasses,
-    roots: Vec<Root>,
+    path: ClassPath,
     outlines: RefCell<FxHashMap<Vec<u8>, Option<Rc<Outline>>>>,
     ancestries: RefCell<FxHashMap<Vec<u8>, Rc<Ancestry>>>,
     /// The first file that could not be read.
@@ -39,12 +42,11 @@ fn signature(name: &[u8], descriptor: &[u8]) -> Vec<u8> {
     [name, b".", descriptor].concat()
 }
 
-impl<'j> ClassPath<'j> {
+impl<'j> Resolver<'j> {
     pub fn open(jdk: &'j JdkClasses, paths: &[PathBuf]) -> Result<Self, RootError> {
-        let roots = Root::open_all(paths)?;
         Ok(Self {
             jdk,
-            roots,
+            path: ClassPath::open(paths)?,
             outlines: RefCell::default(),
             ancestries: RefCell::default(),
             failure: RefCell::default(),
@@ -57,12 +59,15 @@ impl<'j> ClassPath<'j> {
     }
 
     fn read(&self, file: &str) -> Option<Vec<u8>> {
-        self.roots.iter().find_map(|root| {
-            root.read(file).unwrap_or_else(|error| {
-                self.failure.borrow_mut().get_or_insert(error);
-                None
-            })
-        })
+        for copy in self.path.copies(file) {
+            match copy {
+                Ok((_, bytes)) => return Some(bytes),
+                Err(error) => {
+                    self.failure.borrow_mut().get_or_insert(error);
+                }
+            }
+        }
+        None
     }
 
     pub(super) fn class(&self, name: &[u8]) -> Option<Rc<Outline>> {
@@ -81,19 +86,11 @@ impl<'j> ClassPath<'j> {
         if let Some(known) = self.ancestries.borrow().get(name) {
             return known.clone();
         }
-        let mut ancestry = Ancestry { classes: Vec::new(), complete: true };
-        let mut pending = vec![name.to_vec()];
-        while let Some(name) = pending.pop() {
-            match self.class(&name) {
-                Some(_) if ancestry.has(&name) => {}
-                Some(class) => {
-                    pending.extend(class.supertypes.iter().rev().cloned());
-                    ancestry.classes.push(class);
-                }
-                None => ancestry.complete = false,
-            }
-        }
-        let ancestry = Rc::new(ancestry);
+        let classes: Vec<_> =
+            walk(name.to_vec(), Order::DepthFirst, |name| self.class(name), |class| class.supertypes.clone()).collect();
+        let mut supertypes = classes.iter().flat_map(|class| &class.supertypes);
+        let complete = !classes.is_empty() && supertypes.all(|name| self.class(name).is_some());
+        let ancestry = Rc::new(Ancestry { classes, complete });
         self.ancestries.borrow_mut().insert(name.to_vec(), ancestry.clone());
         ancestry
     }
