@@ -19,10 +19,7 @@ use crate::release::Release;
 use crate::step::Step;
 use crate::store::{Entry, Store};
 use crate::version::{Form, Version};
-use crate::{jdk, kept, key};
-
-/// A folder that holds this file is described by it.
-const MANIFEST: &str = "suitescope.toml";
+use crate::{jdk, kept, key, settings};
 
 /// Serves one command, with that command's options.
 pub struct Builder {
@@ -52,8 +49,12 @@ impl Builder {
     /// The one log of all JVMs that run our runner in this command.
     pub fn runner_log(&self) -> Result<Arc<Log>> {
         let mut shared = self.runner_log.lock().unwrap_or_else(PoisonError::into_inner);
-        let log = shared.take().map_or_else(|| self.log("runner").map(Arc::new), Ok)?;
-        Ok(Arc::clone(shared.insert(log)))
+        if let Some(log) = &*shared {
+            return Ok(Arc::clone(log));
+        }
+        let log = Arc::new(self.store.log("runner")?);
+        *shared = Some(Arc::clone(&log));
+        Ok(log)
     }
 
     /// Writes an embedded file out, and gives its path.
@@ -70,18 +71,14 @@ impl Builder {
         Errand { store: &self.store, options: &self.options, version, on_step }
     }
 
-    fn log(&self, name: &str) -> Result<Log> {
-        self.store.log(name)
-    }
-
     /// Compiles the program and its tests, and runs none.
     pub fn build(&self, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let build = match &version.form {
-            Form::Manifest(file) => self.follow(&Recipe::Manifest(file.clone()), version, on_step)?,
-            Form::Folder(folder) => self.follow(&self.recipe(folder, version)?, version, on_step)?,
+            Form::Manifest(file) => self.compile(&Recipe::Manifest(file.clone()), version, on_step)?,
+            Form::Folder(folder) => self.compile(&self.recipe(folder, version)?, version, on_step)?,
             Form::Revision(revision) => {
                 let entry = self.revision_entry(revision, version)?;
-                cached(&entry, || self.follow(&self.check_out(revision, version, &entry, on_step)?, version, on_step))?
+                cached(&entry, || self.compile(&self.check_out(revision, version, &entry, on_step)?, version, on_step))?
             }
             Form::Release(release) => self.fetch_release(release, version, on_step)?,
         };
@@ -97,6 +94,7 @@ impl Builder {
         choose: Option<Choose>,
         on_step: &dyn Fn(Step),
     ) -> Result<Option<Tested>> {
+        // The entry keeps other commands out of the checkout while its tests run.
         let (recipe, _entry) = match &version.form {
             Form::Manifest(_) | Form::Release(_) => return Ok(None),
             Form::Folder(folder) => (self.recipe(folder, version)?, None),
@@ -138,18 +136,20 @@ impl Builder {
         if let Some(jars) = kept::load(&entry) {
             return Ok(jars);
         }
-        let log = self.log("fetch")?;
+        let log = self.store.log("fetch")?;
         let jars = self.downloads(&entry, &log).jars(artifacts)?;
-        kept::save(&entry, &jars, &jars).map(|()| jars)
+        kept::save(&entry, &jars, &jars)?;
+        Ok(jars)
     }
 
     fn fetch_release(&self, release: &Release, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let entry = self.store.entry(&key::short(&(release, &self.options.build_args)))?;
         let fetch = || {
             on_step(Step::Fetching { what: release.to_string() });
-            let log = self.log(&format!("build-{}", version.typed()))?;
-            Ok(alone(self.downloads(&entry, &log).release(release)?))
+            let log = self.store.build_log(version.typed())?;
+            Ok(with_one_module(self.downloads(&entry, &log).release(release)?))
         };
+        // A snapshot may be published again under the same name.
         if release.version.ends_with("-SNAPSHOT") { fetch() } else { cached(&entry, fetch) }
     }
 
@@ -157,7 +157,7 @@ impl Builder {
         Downloads { store: &self.store, options: &self.options, entry, log }
     }
 
-    fn follow(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
+    fn compile(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let manifest = match recipe {
             Recipe::Project(project) => {
                 let report = project.compile(&self.errand(version, on_step))?;
@@ -169,15 +169,15 @@ impl Builder {
         };
         if manifest.has_build_step() {
             on_step(Step::Building { version: version.name().into(), tool: "its own command" });
-            let log = self.log(&format!("build-{}", version.typed()))?;
+            let log = self.store.build_log(version.typed())?;
             manifest.run_build_step(&self.options.build_args, self.options.java_home(version), &log)?;
         }
-        manifest.module().map(alone)
+        manifest.module().map(with_one_module)
     }
 
     fn recipe(&self, folder: &Path, version: &Version) -> Result<Recipe> {
-        if folder.join(MANIFEST).is_file() {
-            return Ok(Recipe::Manifest(folder.join(MANIFEST)));
+        if let Some(file) = settings::manifest_in(folder)? {
+            return Ok(Recipe::Manifest(file));
         }
         Project::find(folder, &self.options).map(Recipe::Project).ok_or_else(|| Error::NoBuild {
             place: match version.form {
@@ -187,6 +187,7 @@ impl Builder {
         })
     }
 
+    /// The folder for this revision's build, keyed on all that may change what it makes.
     fn revision_entry(&self, revision: &Revision, version: &Version) -> Result<Entry> {
         let Options { build_args, build_tool, .. } = &self.options;
         let jdk = jdk::java(self.options.java_home(version))?.canonicalize().ok();
@@ -209,13 +210,17 @@ impl Builder {
             on_step(Step::CheckingOut { version: version.name().into() });
             revision.check_out(&entry.fresh(revision.folder_name())?)?;
         }
-        let mut recipes = revision.prefix.ancestors().map(|folder| self.recipe(&tree.join(folder), version));
-        let nearest = recipes.find(|recipe| !matches!(recipe, Err(Error::NoBuild { .. })));
-        nearest.unwrap_or_else(|| self.recipe(&tree, version))
+        for folder in revision.prefix.ancestors() {
+            match self.recipe(&tree.join(folder), version) {
+                Err(Error::NoBuild { .. }) => {}
+                nearest => return nearest,
+            }
+        }
+        self.recipe(&tree, version)
     }
 }
 
-fn alone(module: Module) -> Build {
+fn with_one_module(module: Module) -> Build {
     Build { name: module.name.clone(), modules: vec![module] }
 }
 

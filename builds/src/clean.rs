@@ -8,16 +8,20 @@ use crate::kept;
 use crate::log::Log;
 use crate::store::{LOCK, LOGS, TOOLS, VERSIONS, outside, remove, tool_hash};
 
-type Test<'a> = &'a dyn Fn(&Path) -> bool;
+type FileCheck<'a> = &'a dyn Fn(&Path) -> bool;
 
 /// Removes what a builder with this folder keeps, there and in the user's cache. `is_draft` knows a half-written file.
-pub fn remove_kept(folder: &Path, is_draft: Test) -> io::Result<()> {
+pub fn remove_kept(folder: &Path, is_draft: FileCheck) -> io::Result<()> {
     remove(&outside(&std::path::absolute(folder)?))?;
     remove_files(&folder.join(LOGS), &|file| Log::is_at(file) || is_draft(file))?;
     remove_files(&folder.join(TOOLS), &|file| is_tool(file) || is_draft(file))?;
     for entry in children(&folder.join(VERSIONS))?.iter().filter(|entry| is_entry(entry)) {
         // A checkout is ours as a whole: a user's file in it cannot be told from one that its build made.
-        children(entry)?.iter().filter(|child| is_real_folder(child)).try_for_each(fs::remove_dir_all)?;
+        for child in children(entry)? {
+            if is_real_folder(&child) {
+                fs::remove_dir_all(child)?;
+            }
+        }
         remove_files(entry, &|file| file.ends_with(LOCK) || file.ends_with(kept::FILE) || is_draft(file))?;
     }
     remove_if_empty(&folder.join(VERSIONS));
@@ -46,14 +50,18 @@ fn is_real_folder(path: &Path) -> bool {
 }
 
 /// Removes the folder too, if those were all.
-fn remove_files(folder: &Path, is_ours: Test) -> io::Result<()> {
-    let mut files = children(folder)?.into_iter().filter(|file| file.is_file() && !file.is_symlink() && is_ours(file));
-    files.try_for_each(fs::remove_file)?;
+fn remove_files(folder: &Path, is_ours: FileCheck) -> io::Result<()> {
+    for file in children(folder)? {
+        if file.is_file() && !file.is_symlink() && is_ours(&file) {
+            fs::remove_file(file)?;
+        }
+    }
     remove_if_empty(folder);
     Ok(())
 }
 
 fn remove_if_empty(folder: &Path) {
+    // It fails where a user's file is left, as it should.
     let _ = fs::remove_dir(folder);
 }
 

@@ -15,6 +15,11 @@ use crate::store::{Entry, Store};
 /// The newest that runs on JDK 8 and Maven 3.6.
 const PLUGIN: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1";
 
+/// For the release's own jars alone. Its dependencies come from its POM, with their scopes.
+const NO_DEPENDENCIES: &str =
+    "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
+
+/// Downloads into one entry of the store.
 pub(crate) struct Downloads<'a> {
     pub store: &'a Store,
     pub options: &'a Options,
@@ -23,38 +28,16 @@ pub(crate) struct Downloads<'a> {
 }
 
 impl Downloads<'_> {
+    /// The release's jars, with the libraries that its POM names.
     pub fn release(&self, release: &Release) -> Result<Module> {
-        let alone = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
-        let parts = ["", "<type>pom</type>", "<classifier>tests</classifier>"];
-        let folder = self.entry.fresh("download")?;
-        let copy = |classifier: &str| {
-            let settings = format!("<outputDirectory>jars</outputDirectory>{classifier}");
-            let id = crate::key::short(&classifier);
-            let goal = "<phase>validate</phase><goals><goal>copy-dependencies</goal></goals>";
-            format!("<execution><id>{id}</id>{goal}<configuration>{settings}</configuration></execution>")
-        };
-        // A missing classifier is no error to this goal, which suits sources.
-        let optional = |name| format!("<classifier>{name}</classifier><type>jar</type>");
-        let executions = [copy(""), copy(&optional("sources")), copy(&optional("test-sources"))].concat();
-        write_pom(&folder, &parts.map(|part| release.dependency(&format!("{part}{alone}"))).concat(), &executions)?;
-        let (stem, what) = (format!("{}-{}", release.artifact, release.version), format!("cannot get {release}"));
-        if let Err(error) = self.maven(&folder, "validate", &what) {
-            let missing = |kind: &str| {
-                let name = format!("{}:{}:{kind}:{}", release.group, release.artifact, release.version);
-                let text = self.log.text();
-                let mut errors = text.lines().filter(|line| line.starts_with("[ERROR]") && line.contains(&name));
-                errors.any(|line| line.contains("Could not find") || line.contains("was not found"))
-            };
-            if missing("jar:tests") && !missing("jar") {
-                return Err(Error::NoTestsJar { release: release.to_string(), log: self.log.path().into() });
-            }
-            return Err(error);
-        }
-        let jar = |ending: &str| Some(folder.join(format!("jars/{stem}{ending}"))).filter(|file| file.exists());
+        let what = format!("cannot get {release}");
+        let jars = self.own_files(release, &what)?;
+        let stem = format!("{}-{}", release.artifact, release.version);
+        let jar = |ending: &str| Some(jars.join(format!("{stem}{ending}"))).filter(|file| file.exists());
 
         // Only the release's own POM names its test dependencies, so Maven reads it as a project.
         let project = self.entry.fresh("project")?;
-        fs::copy(folder.join(format!("jars/{stem}.pom")), project.join("pom.xml")).at(&project)?;
+        fs::copy(jars.join(format!("{stem}.pom")), project.join("pom.xml")).at(&project)?;
         let libraries = self.maven(&project, &format!("{PLUGIN}:build-classpath"), &what)?;
         Ok(Module {
             name: release.artifact.clone(),
@@ -70,6 +53,30 @@ impl Downloads<'_> {
         })
     }
 
+    /// Copies the release's jar, POM, tests and sources into a folder, and gives that.
+    fn own_files(&self, release: &Release, what: &str) -> Result<PathBuf> {
+        let folder = self.entry.fresh("download")?;
+        let required = ["", "<type>pom</type>", "<classifier>tests</classifier>"];
+        let dependencies = required.map(|part| release.dependency(&format!("{part}{NO_DEPENDENCIES}")));
+        let executions = [None, Some("sources"), Some("test-sources")].map(copying);
+        write_pom(&folder, &dependencies.concat(), &executions.concat())?;
+        match self.maven(&folder, "validate", what) {
+            Ok(_) => Ok(folder.join("jars")),
+            Err(_) if self.is_missing(release, "jar:tests") && !self.is_missing(release, "jar") => {
+                Err(Error::NoTestsJar { release: release.to_string(), log: self.log.path().into() })
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Whether Maven's log says that no repository has this kind of file.
+    fn is_missing(&self, release: &Release, kind: &str) -> bool {
+        let name = format!("{}:{}:{kind}:{}", release.group, release.artifact, release.version);
+        let text = self.log.text();
+        let mut errors = text.lines().filter(|line| line.starts_with("[ERROR]") && line.contains(&name));
+        errors.any(|line| line.contains("Could not find") || line.contains("was not found"))
+    }
+
     /// These artifacts with all that they depend on.
     pub fn jars(&self, artifacts: &[Release]) -> Result<Vec<PathBuf>> {
         let folder = self.entry.fresh("project")?;
@@ -79,6 +86,7 @@ impl Downloads<'_> {
         Ok(self.maven(&folder, &format!("{PLUGIN}:build-classpath"), &what)?.libraries)
     }
 
+    /// Runs a goal on the POM in `folder`, and gives the module as our extension saw it. `what` words a failure.
     fn maven(&self, folder: &Path, goal: &str, what: &str) -> Result<Module> {
         let session = Session::new(self.store)?;
         let mut command = Project::maven_goal(folder, goal, self.options, &session)?;
@@ -88,6 +96,17 @@ impl Downloads<'_> {
         let module = session.report()?.build.modules.into_iter().next();
         module.ok_or_else(|| self.log.failure(format!("{what}: Maven did not describe it")))
     }
+}
+
+/// An execution that copies the dependencies, or their jars of this classifier. A missing classifier is no error to
+/// this goal, which suits sources.
+fn copying(classifier: Option<&str>) -> String {
+    let id = classifier.unwrap_or("required");
+    let picks = classifier.map(|name| format!("<classifier>{name}</classifier><type>jar</type>")).unwrap_or_default();
+    format!(
+        "<execution><id>{id}</id><phase>validate</phase><goals><goal>copy-dependencies</goal></goals>\
+         <configuration><outputDirectory>jars</outputDirectory>{picks}</configuration></execution>"
+    )
 }
 
 fn write_pom(folder: &Path, dependencies: &str, executions: &str) -> Result<()> {

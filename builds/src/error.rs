@@ -27,10 +27,11 @@ pub enum Error {
     UnknownVersion { typed: String, reason: String },
     #[error("`git {command}` failed: {message}")]
     Git { command: String, message: String },
+    /// A fault in a manifest or in a project's settings.
     #[error("{}:{line}: {message}", file.display())]
-    Manifest { file: PathBuf, line: usize, message: String },
+    Toml { file: PathBuf, line: usize, message: String },
     #[error(
-        "{place} has no pom.xml, Gradle build or suitescope.toml\nhint: name the project's folder, describe another kind of build in a .toml file, or use `suitescope run -- COMMAND`"
+        "{place} has no pom.xml, Gradle build or suitescope.toml with a `program`\nhint: name the project's folder, describe another kind of build in a .toml file, or use `suitescope run -- COMMAND`"
     )]
     NoBuild { place: String },
     #[error("{} is not a JDK: it has no bin/java\nhint: check --java-home, java-home and JAVA_HOME", home.display())]
@@ -49,6 +50,7 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the user stopped us, which is no fault to report.
     pub fn is_interrupted(&self) -> bool {
         matches!(self, Self::Interrupted(_))
     }

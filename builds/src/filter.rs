@@ -29,6 +29,7 @@ pub(crate) fn note_left_out(module: &mut Module, include: &[String], exclude: &[
     Ok(())
 }
 
+/// An empty list of includes admits every class, so no class at all takes an exclude.
 pub(crate) fn include_exactly(module: &mut Module, classes: Vec<String>) {
     if classes.is_empty() {
         module.test_exclude.push("*".into());

@@ -11,6 +11,10 @@ use crate::error::{At, Error, Result};
 /// Git sets these for its hooks, and they would point our commands at the user's own index and work tree.
 pub(crate) const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
+/// How `git ls-files --stage` starts a submodule's line.
+const SUBMODULE_MODE: &str = "160000 ";
+
+/// A commit of the repository that we are in.
 #[derive(Clone, Debug)]
 pub(crate) struct Revision {
     /// The root of the work tree, or a bare repository.
@@ -57,10 +61,18 @@ impl Revision {
 
 /// The copy is a repository that borrows the original's objects, since many builds ask git for their own version.
 fn check_out(repository: &Path, commit: &str, into: &Path) -> Result<()> {
+    let original = repository.join(ask(repository, &["rev-parse", "--git-common-dir"])?);
+    create_borrower(repository, &original, commit, into)?;
+    write_files(&original, commit, into)?;
+    check_out_submodules(repository, into)
+}
+
+/// Makes `into` a repository with no files yet, whose head is `commit`. `original` is the `.git` of `repository`.
+fn create_borrower(repository: &Path, original: &Path, commit: &str, into: &Path) -> Result<()> {
     let format = format!("--object-format={}", ask(repository, &["rev-parse", "--show-object-format"])?);
     // The references are written as files below, which is also the only form that the Java libraries for git all read.
     finish(git(into).env("GIT_DEFAULT_REF_FORMAT", "files").args(["init", "--quiet", "--template=", &format]), "init")?;
-    let (original, copy) = (repository.join(ask(repository, &["rev-parse", "--git-common-dir"])?), into.join(".git"));
+    let copy = into.join(".git");
     let write = |name: &str, text: String| fs::write(copy.join(name), text).at(&copy);
     write("objects/info/alternates", format!("{}\n", original.join("objects").display()))?;
     if let Ok(shallow) = fs::read_to_string(original.join("shallow")) {
@@ -69,24 +81,28 @@ fn check_out(repository: &Path, commit: &str, into: &Path) -> Result<()> {
     // Builds describe themselves by tags, and some check only what differs from a branch.
     let listing = ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags", "refs/heads", "refs/remotes"];
     write("packed-refs", ask(repository, &listing)?.lines().map(|reference| format!("{reference}\n")).collect())?;
-    write("HEAD", format!("{commit}\n"))?;
+    write("HEAD", format!("{commit}\n"))
+}
 
-    // The original writes the files, as only it has the filters and remotes of large files and partial clones.
+/// The original writes the files, as only it has the filters and remotes of large files and partial clones.
+fn write_files(original: &Path, commit: &str, into: &Path) -> Result<()> {
     let mut command = git(into);
-    command.env("GIT_INDEX_FILE", copy.join("index")).arg("--git-dir").arg(&original).arg("--work-tree=.");
+    command.env("GIT_INDEX_FILE", into.join(".git/index")).arg("--git-dir").arg(original).arg("--work-tree=.");
     for setting in ["core.sparseCheckout", "core.splitIndex", "core.fsmonitor", "core.bare", "submodule.recurse"] {
         command.args(["-c", &format!("{setting}=false")]);
     }
     finish(command.args(["read-tree", "--reset", "-u", commit]), "read-tree")?;
+    Ok(())
+}
 
+fn check_out_submodules(repository: &Path, into: &Path) -> Result<()> {
     for entry in ask(into, &["ls-files", "--stage", "-z"])?.split('\0') {
-        let submodule = entry.strip_prefix("160000 ").and_then(|rest| rest.split_once(" 0\t"));
-        if let Some((pinned, path)) = submodule {
-            let source = repository.join(path);
-            // One that the user has not fetched stays empty, as it is in their own work tree.
-            if source.join(".git").exists() && ask(&source, &["cat-file", "-e", pinned]).is_ok() {
-                check_out(&source, pinned, &into.join(path))?;
-            }
+        let submodule = entry.strip_prefix(SUBMODULE_MODE).and_then(|rest| rest.split_once(" 0\t"));
+        let Some((pinned, path)) = submodule else { continue };
+        let source = repository.join(path);
+        // One that the user has not fetched stays empty, as it is in their own work tree.
+        if source.join(".git").exists() && ask(&source, &["cat-file", "-e", pinned]).is_ok() {
+            check_out(&source, pinned, &into.join(path))?;
         }
     }
     Ok(())
@@ -97,6 +113,7 @@ fn git(folder: &Path) -> Command {
     for variable in HOOK_VARIABLES {
         command.env_remove(variable);
     }
+    // One of its messages is matched, in `Revision::find`.
     command.current_dir(folder).env("LANGUAGE", "en");
     command
 }
@@ -105,6 +122,7 @@ fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
     finish(git(folder).args(arguments), arguments[0])
 }
 
+/// Runs it, and gives what it printed.
 fn finish(command: &mut Command, name: &str) -> Result<String> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let output = process::spawn(command, "install git to use revisions")?.wait_with_output().at(Path::new("git"))?;

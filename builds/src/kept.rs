@@ -27,6 +27,7 @@ struct Kept<T> {
 /// Each path, with its length if that must stay the same.
 type Files = BTreeMap<String, Option<u64>>;
 
+/// `None` if nothing is kept, or if one of its files is lost.
 pub(crate) fn load<T: DeserializeOwned>(entry: &Entry) -> Option<T> {
     let Kept { value, files } = entry.load(FILE)?;
     let is_there = |(path, length): (&String, &Option<u64>)| {
@@ -41,22 +42,29 @@ pub(crate) fn save(entry: &Entry, value: &impl Serialize, needed: &[PathBuf]) ->
     for child in fs::read_dir(&entry.folder).at(&entry.folder)? {
         let child = child.at(&entry.folder)?.path();
         if child.is_dir() {
-            list(&child, &mut files, |_| None).at(&child)?;
+            list(&child, &mut files, Length::Free).at(&child)?;
         }
     }
     for root in needed {
-        list(root, &mut files, Some).at(root)?;
+        list(root, &mut files, Length::Fixed).at(root)?;
     }
     entry.save(FILE, &Kept { value, files })
 }
 
+/// Whether a file's length may change.
+#[derive(Clone, Copy, PartialEq)]
+enum Length {
+    Fixed,
+    Free,
+}
+
 /// Adds `path` and all under it, without entering links.
-fn list(path: &Path, files: &mut Files, required_length: fn(u64) -> Option<u64>) -> io::Result<()> {
+fn list(path: &Path, files: &mut Files, length: Length) -> io::Result<()> {
     let (Ok(found), Some(name)) = (fs::metadata(path), path.to_str()) else { return Ok(()) };
-    files.insert(name.into(), if found.is_file() { required_length(found.len()) } else { None });
+    files.insert(name.into(), if found.is_file() && length == Length::Fixed { Some(found.len()) } else { None });
     if found.is_dir() && !path.is_symlink() && !path.ends_with(RESTLESS) {
         for child in fs::read_dir(path)? {
-            list(&child?.path(), files, required_length)?;
+            list(&child?.path(), files, length)?;
         }
     }
     Ok(())

@@ -25,25 +25,33 @@ pub fn of_content(build: &Build) -> Result<String> {
     let hashes: HashMap<_, _> = roots.par_iter().map(|root| Ok((root, hash(root)?))).collect::<Result<_>>()?;
     let mut key = Hasher::new();
     for module in &build.modules {
-        let hashed = |paths: &[PathBuf]| paths.iter().map(|path| hashes[path].to_hex().as_str().into()).collect();
-        let workdir = module.workdir.to_string_lossy();
-        let portable = Module {
-            name: if build.modules.len() > 1 { module.name.clone() } else { String::new() },
-            workdir: PathBuf::new(),
-            program: hashed(&module.program),
-            tests: hashed(&module.tests),
-            libraries: hashed(&module.libraries),
-            test_libraries: hashed(&module.test_libraries),
-            suite_files: hashed(&module.suite_files),
-            program_sources: Vec::new(),
-            test_sources: Vec::new(),
-            java_home: None,
-            jvm_args: module.jvm_args.iter().map(|argument| argument.replace(&*workdir, ".")).collect(),
-            ..module.clone()
-        };
+        let mut portable = without_paths(module, &hashes);
+        // A lone module is named after its folder, which differs from copy to copy.
+        if build.modules.len() == 1 {
+            portable.name.clear();
+        }
         key.update(of(&portable).as_bytes());
     }
     Ok(key.finalize().to_hex()[..32].into())
+}
+
+/// The module with each root's hash in place of its path.
+fn without_paths(module: &Module, hashes: &HashMap<&PathBuf, Hash>) -> Module {
+    let hashed = |paths: &[PathBuf]| paths.iter().map(|path| hashes[path].to_hex().as_str().into()).collect();
+    let workdir = module.workdir.to_string_lossy();
+    Module {
+        workdir: PathBuf::new(),
+        program: hashed(&module.program),
+        tests: hashed(&module.tests),
+        libraries: hashed(&module.libraries),
+        test_libraries: hashed(&module.test_libraries),
+        suite_files: hashed(&module.suite_files),
+        program_sources: Vec::new(),
+        test_sources: Vec::new(),
+        java_home: None,
+        jvm_args: module.jvm_args.iter().map(|argument| argument.replace(&*workdir, ".")).collect(),
+        ..module.clone()
+    }
 }
 
 fn hash(root: &Path) -> Result<Hash> {
@@ -99,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn a_results_folder_finds_what_the_first_release_cached_for_it() {
+    fn a_folders_name_is_the_hash_of_its_json() {
         assert_eq!(short(&"/a/b"), blake3::hash(br#""/a/b""#).to_hex()[..16]);
     }
 }

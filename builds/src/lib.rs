@@ -17,8 +17,10 @@ mod manifest;
 mod options;
 pub mod project;
 mod release;
+mod settings;
 mod step;
 mod store;
+mod toml_file;
 mod version;
 
 pub use builder::Builder;
@@ -28,6 +30,7 @@ pub use jdk::Jdk;
 pub use log::Log;
 pub use options::{JavaHome, Options};
 pub use release::Release;
+pub use settings::Settings;
 pub use step::Step;
 pub use store::scratch;
 pub use version::Version;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+/// Maven's `GROUP:ARTIFACT:VERSION`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Release {
     pub group: String,

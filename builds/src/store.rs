@@ -33,6 +33,7 @@ impl Store {
     /// A new, empty log. The name may be any text of the user's.
     pub fn log(&self, name: &str) -> Result<Log> {
         let safe = name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "_");
+        // `a/b` and `a_b` must not share a log.
         let distinct = if safe == name { safe } else { format!("{safe:.80}-{:.6}", key::short(&name)) };
         let folder = create(self.folder.join(LOGS))?;
         let mut path = folder.join(format!("{distinct}.log"));
@@ -43,6 +44,11 @@ impl Store {
             path = folder.join(format!("{distinct}-{number}.log"));
         }
         Log::create(path)
+    }
+
+    /// The log of building the version that the user typed so.
+    pub fn build_log(&self, typed: &str) -> Result<Log> {
+        self.log(&format!("build-{typed}"))
     }
 
     /// Writes one of our embedded files out, at a path that changes only with its content.
@@ -70,10 +76,14 @@ impl Store {
             let path = folder.clone();
             if is_enclosed { Error::Cache { path, source } } else { Error::File { path, source } }
         })?;
+        // A blocking lock would not notice Ctrl-C.
         loop {
             match lock.try_lock() {
                 Ok(()) => return Ok(Entry { folder, _lock: lock }),
-                Err(TryLockError::WouldBlock) => interrupt::check().map(|()| thread::sleep(TICK))?,
+                Err(TryLockError::WouldBlock) => {
+                    interrupt::check()?;
+                    thread::sleep(TICK);
+                }
                 Err(TryLockError::Error(error)) => return Err(error).at(&folder),
             }
         }
@@ -95,6 +105,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// `None` for a damaged file too, which only costs a new build.
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         serde_json::from_slice(&fs::read(self.folder.join(name)).ok()?).ok()
     }
@@ -112,6 +123,7 @@ impl Entry {
     }
 }
 
+/// The start of an embedded file's name.
 pub(crate) fn tool_hash(bytes: &[u8]) -> String {
     blake3::hash(bytes).to_hex()[..8].into()
 }
@@ -126,7 +138,8 @@ pub(crate) fn remove(folder: &Path) -> io::Result<()> {
 }
 
 fn create(folder: PathBuf) -> Result<PathBuf> {
-    fs::create_dir_all(&folder).at(&folder).map(|()| folder)
+    fs::create_dir_all(&folder).at(&folder)?;
+    Ok(folder)
 }
 
 /// A folder that is removed with its owner.

@@ -16,6 +16,7 @@ pub struct Version {
     pub(crate) form: Form,
 }
 
+/// Paths are absolute, as builds run in other folders.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Folder(PathBuf),
@@ -54,11 +55,60 @@ impl Version {
         &self.name
     }
 
+    /// The project's folder, for a version that was given as one.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.form {
+            Form::Folder(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
     pub(crate) fn typed(&self) -> &str {
         &self.typed
     }
 
+    /// Flags such as `--java-home` may name a version either way.
     pub fn is_called(&self, name: &str) -> bool {
         name == self.typed || name == self.name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_release_goes_by_its_number_or_as_typed() {
+        let version = Version::parse("mvn:com.acme:shop:1.4").unwrap();
+        assert_eq!((version.name(), version.folder()), ("1.4", None));
+        assert!(version.is_called("mvn:com.acme:shop:1.4") && !version.is_called("shop"));
+    }
+
+    #[test]
+    fn coordinates_are_three_plain_words() {
+        for typed in ["mvn:a:b", "mvn:a:b:1:tests", "mvn:a:b:../1", "mvn:a:<b>:1"] {
+            assert!(matches!(Version::parse(typed), Err(Error::UnknownVersion { .. })), "{typed}");
+        }
+    }
+
+    #[test]
+    fn a_folder_is_a_folder_whatever_its_ending() {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().canonicalize().unwrap().join("v.toml");
+        fs::create_dir(&folder).unwrap();
+        assert_eq!(Version::parse(folder.to_str().unwrap()).unwrap().folder(), Some(folder.as_path()));
+    }
+
+    #[test]
+    fn a_file_is_a_version_only_as_a_manifest() {
+        let folder = tempfile::tempdir().unwrap();
+        let parse = |name: &str| {
+            fs::write(folder.path().join(name), "name = 'old'\nprogram = []\ntests = []").unwrap();
+            Version::parse(folder.path().join(name).to_str().unwrap())
+        };
+        assert_eq!(parse("v.TOML").unwrap().name(), "old");
+        assert!(parse("v.txt").unwrap_err().to_string().contains("not a .toml file"));
     }
 }

@@ -112,7 +112,7 @@ impl Project {
     pub fn compile(&self, errand: &Errand) -> Result<Report> {
         let Errand { store, version, on_step, .. } = *errand;
         on_step(Step::Building { version: version.name().into(), tool: self.tool.name() });
-        let (session, log) = (Session::new(store)?, store.log(&format!("build-{}", version.typed()))?);
+        let (session, log) = (Session::new(store)?, store.build_log(version.typed())?);
         let mut command = self.start(errand)?;
         match self.tool {
             Tool::Maven => maven::compile(&mut command, &session, &self.arguments)?,
