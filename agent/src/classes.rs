@@ -1,110 +1,147 @@
 //! Decides what becomes of each class that loads, and numbers the methods that are measured.
 
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, RwLock};
 
 use dashmap::DashMap;
-use memchr::memmem;
 use rustc_hash::FxBuildHasher;
 use suitescope_classfile::{Assertions, ClassFile, ClassFilter, Code, aspectj, binary_name, text};
 use suitescope_recording::{Bypass, LoadedClass, Measure, Options, Record};
 
-use crate::project::{Found, Origin};
+use crate::log::Log;
+use crate::project::{Found, Origin, Project};
 use crate::rewrite::{self, Treatment};
-use crate::session::{Session, lock};
 use crate::shim;
+use crate::sync::{lock, read, write};
 
 /// The size of the shim's table of pages.
 const MAX_METHODS: usize = 1 << 22;
 
 pub struct Classes {
     filter: ClassFilter,
-    /// The first method id of each class, by its root and its bytes' hash. Its copies in other loaders share it.
-    first_ids: DashMap<(u32, String, u64), u32, FxBuildHasher>,
+    counts_receivers: bool,
+    /// The id of each class's first method. Its copies in other loaders share it.
+    first_ids: DashMap<ClassKey, u32, FxBuildHasher>,
     /// By method id.
     probe_counts: RwLock<Vec<u16>>,
     assertions: Mutex<Assertions>,
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct ClassKey {
+    root: u32,
+    entry: String,
+    /// Of the bytes as received, since a copy that was altered may get other probes.
+    hash: u64,
+}
+
 impl Classes {
     pub fn new(options: &Options) -> Self {
-        let (first_ids, probe_counts, assertions) = Default::default();
-        Self { filter: ClassFilter::new(&options.include, &options.exclude), first_ids, probe_counts, assertions }
+        Self {
+            filter: ClassFilter::new(&options.include, &options.exclude),
+            counts_receivers: options.receivers > 0,
+            first_ids: DashMap::default(),
+            probe_counts: RwLock::default(),
+            assertions: Mutex::default(),
+        }
     }
 
+    /// The shim sizes a method's cells by it.
     pub fn probe_count(&self, method: usize) -> u16 {
-        self.probe_counts.read().unwrap_or_else(PoisonError::into_inner).get(method).copied().unwrap_or_default()
+        read(&self.probe_counts).get(method).copied().unwrap_or_default()
     }
 
+    /// The bytes to load in place of `bytes`, if any. `origin` is what the class's code source names.
+    pub fn transform(
+        &self,
+        name: &[u8],
+        origin: Origin,
+        bytes: &[u8],
+        project: &Project,
+        log: &Log,
+    ) -> Option<Vec<u8>> {
+        let found = project.locate(&text(name), origin, bytes, log);
+        let is_hooked = rewrite::is_hooked(name);
+        if (found.is_none() && !is_hooked) || shim::is_called_by(bytes) {
+            return None;
+        }
+        let received = match ClassFile::parse(bytes) {
+            Ok(class) => class,
+            Err(error) => {
+                log.notice(format_args!("{} was left as it is: {error}", binary_name(name)));
+                project.note_bypass(&text(name), Bypass::Malformed, log);
+                return None;
+            }
+        };
+        for aspect in aspectj::inlined_aspects(&received) {
+            project.note_bypass(&text(aspect), Bypass::InlinedAdvice, log);
+        }
+        let measured = found.and_then(|found| self.measure(&found, &received, project, log));
+        if !is_hooked {
+            return measured;
+        }
+        // A framework's own suite has its classes both measured and hooked.
+        match ClassFile::parse(measured.as_deref().unwrap_or(bytes)).and_then(|class| rewrite::hook(&class)) {
+            Ok(hooked) => Some(hooked),
+            Err(error) => {
+                log.notice(format_args!("cannot hook {}: {error}", binary_name(name)));
+                measured
+            }
+        }
+    }
+
+    fn measure(&self, found: &Found, received: &ClassFile, project: &Project, log: &Log) -> Option<Vec<u8>> {
+        let compiled = found.compiled.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok());
+        let original = compiled.as_ref().unwrap_or(received);
+        if !found.is_tests && !self.filter.admits(&binary_name(original.name)) {
+            let (bytes, _) = rewrite::class(original, received, 0, Treatment::Excluded);
+            return bytes;
+        }
+
+        // The entry stays locked until the class is recorded, so that no copy of it can run before then.
+        let mut is_new = false;
+        let key =
+            ClassKey { root: found.root, entry: found.entry.clone(), hash: FxBuildHasher.hash_one(received.bytes) };
+        let locked_entry = self.first_ids.entry(key).or_insert_with(|| {
+            is_new = true;
+            self.reserve_ids(original.methods.len())
+        });
+        let first_method = *locked_entry;
+
+        let mut find_assertions = |code: &Code| lock(&self.assertions).find(project, received, code);
+        let treatment = if found.is_tests {
+            Treatment::Tests(&mut find_assertions)
+        } else {
+            Treatment::Program { receivers: self.counts_receivers }
+        };
+        let (bytes, methods) = if first_method as usize + original.methods.len() <= MAX_METHODS {
+            rewrite::class(original, received, first_method, treatment)
+        } else {
+            (None, vec![Measure::Untouched("the JVM has loaded too many methods".into()); original.methods.len()])
+        };
+        if is_new {
+            self.note_probe_counts(first_method, &methods);
+            let entry = found.entry.clone();
+            let class = LoadedClass { root: found.root, entry, bytes: original.bytes.into(), first_method, methods };
+            log.append(&Record::Class(class));
+        }
+        bytes
+    }
+
+    /// Returns the first.
     fn reserve_ids(&self, methods: usize) -> u32 {
-        let mut counts = self.probe_counts.write().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = write(&self.probe_counts);
         let first = counts.len();
         counts.resize(first + methods, 0);
         first as u32
     }
-}
 
-/// The bytes to load in place of `bytes`, if any. `origin` is the root that the class's code source names.
-pub fn transform(session: &Session, name: &[u8], origin: Origin, bytes: &[u8]) -> Option<Vec<u8>> {
-    let is_ours = |bytes| memmem::find(bytes, shim::PREFIX.as_bytes()).is_some();
-    let found = session.project.locate(&text(name), origin, bytes, &session.log);
-    // Redefinition can hand our own work back.
-    if (found.is_none() && !rewrite::is_hooked(name)) || is_ours(bytes) {
-        return None;
-    }
-    let received = ClassFile::parse(bytes).inspect_err(|error| {
-        session.log.notice(format_args!("{} was left as it is: {error}", binary_name(name)));
-        session.project.note_bypass(&text(name), Bypass::Malformed, &session.log);
-    });
-    let received = received.ok()?;
-    for aspect in aspectj::inlined_aspects(&received) {
-        session.project.note_bypass(&text(aspect), Bypass::InlinedAdvice, &session.log);
-    }
-    let measured = found.and_then(|found| measure(session, &found, &received));
-    // A framework's own suite has its classes both measured and hooked.
-    let hooked = rewrite::is_hooked(name).then(|| {
-        let class = ClassFile::parse(measured.as_deref().unwrap_or(bytes)).ok()?;
-        let failure = |error| session.log.notice(format_args!("cannot hook {}: {error}", binary_name(name)));
-        rewrite::hook(&class).map_err(failure).ok()
-    });
-    hooked.flatten().or(measured)
-}
-
-fn measure(session: &Session, found: &Found, received: &ClassFile) -> Option<Vec<u8>> {
-    let Session { classes, project, log, .. } = session;
-    let compiled = found.compiled.as_deref().and_then(|bytes| ClassFile::parse(bytes).ok());
-    let original = compiled.as_ref().unwrap_or(received);
-    let mut find_assertions = |code: &Code| lock(&classes.assertions).find(project, received, code);
-    if !found.is_tests && !classes.filter.admits(&binary_name(original.name)) {
-        return rewrite::class(original, received, 0, Treatment::Excluded).0;
-    }
-
-    // The entry stays locked until the class is recorded, so that no copy of it can run before then.
-    let mut is_new = false;
-    let key = (found.root, found.entry.clone(), FxBuildHasher.hash_one(received.bytes));
-    let first_id = classes.first_ids.entry(key).or_insert_with(|| {
-        is_new = true;
-        classes.reserve_ids(original.methods.len())
-    });
-    let (bytes, methods) = match *first_id as usize + original.methods.len() {
-        0..=MAX_METHODS if found.is_tests => {
-            rewrite::class(original, received, *first_id, Treatment::Tests(&mut find_assertions))
-        }
-        0..=MAX_METHODS => {
-            rewrite::class(original, received, *first_id, Treatment::Program { receivers: session.receivers > 0 })
-        }
-        _ => (None, vec![Measure::Untouched("the JVM has loaded too many methods".into()); original.methods.len()]),
-    };
-    if is_new {
-        let mut counts = classes.probe_counts.write().unwrap_or_else(PoisonError::into_inner);
-        for (count, measure) in counts[*first_id as usize..].iter_mut().zip(&methods) {
+    fn note_probe_counts(&self, first_method: u32, methods: &[Measure]) {
+        let mut counts = write(&self.probe_counts);
+        for (count, measure) in counts[first_method as usize..].iter_mut().zip(methods) {
             if let Measure::Probed { probes, .. } = measure {
                 *count = probes.len() as u16;
             }
         }
-        drop(counts);
-        let (root, entry, first_method) = (found.root, found.entry.clone(), *first_id);
-        log.append(&Record::Class(LoadedClass { root, entry, bytes: original.bytes.into(), first_method, methods }));
     }
-    bytes
 }

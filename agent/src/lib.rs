@@ -4,7 +4,9 @@
 
 mod classes;
 mod jvm;
+mod log;
 mod project;
 pub mod rewrite;
 mod session;
 pub mod shim;
+mod sync;

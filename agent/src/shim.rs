@@ -4,34 +4,52 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 use suitescope_classfile::edit::rename;
-use suitescope_classfile::{ClassFile, Result};
+use suitescope_classfile::{ClassFile, Result, text};
+
+/// What the shim's numbers stand for, generated from `build/numbers.rs`.
+pub mod numbers {
+    include!(concat!(env!("OUT_DIR"), "/numbers.rs"));
+}
 
 const COMPILED: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/shim.rs"));
 
 /// How the names of the shim's classes begin, once defined.
 pub const PREFIX: &str = "java/lang/Suitescope";
 
-/// Each class's name and bytes, with the stand-ins replaced by this JDK's own internals.
-pub fn classes(has_modules: bool) -> Result<Vec<(String, Vec<u8>)>> {
-    let (unsafe_class, annotations) = match has_modules {
-        true => ("jdk/internal/misc/Unsafe", "jdk/internal/vm/annotation/"),
-        false => ("sun/misc/Unsafe", "java/lang/invoke/"),
-    };
-    let names =
-        [("suitescope/runtime/", PREFIX), ("suitescope/jdk/Unsafe", unsafe_class), ("suitescope/jdk/", annotations)];
-    let renamed = |bytes| {
-        let class = ClassFile::parse(bytes)?;
-        let name = String::from_utf8_lossy(&replace(class.name, &names)).into_owned();
-        Ok((name, rename(&class, |text| replace(text, &names))?))
-    };
-    COMPILED.iter().copied().map(renamed).collect()
+/// A class that is ready to be defined.
+pub struct ShimClass {
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
-fn replace<'t>(text: &'t [u8], names: &[(&str, &str)]) -> Cow<'t, [u8]> {
-    match str::from_utf8(text) {
-        Ok(plain) if memmem::find(text, b"suitescope/").is_some() => {
-            names.iter().fold(plain.to_owned(), |plain, (old, new)| plain.replace(old, new)).into_bytes().into()
-        }
-        _ => text.into(),
+/// With the stand-ins replaced by the JDK's own internals, which moved when it gained modules.
+pub fn classes(has_modules: bool) -> Result<Vec<ShimClass>> {
+    let mut classes = Vec::new();
+    for bytes in COMPILED {
+        let class = ClassFile::parse(bytes)?;
+        classes.push(ShimClass {
+            name: text(&renamed(class.name, has_modules)).into_owned(),
+            bytes: rename(&class, |constant| renamed(constant, has_modules))?,
+        });
     }
+    Ok(classes)
+}
+
+fn renamed(constant: &[u8], has_modules: bool) -> Cow<'_, [u8]> {
+    let unsafe_class = if has_modules { "jdk/internal/misc/Unsafe" } else { "sun/misc/Unsafe" };
+    let annotations = if has_modules { "jdk/internal/vm/annotation/" } else { "java/lang/invoke/" };
+    match str::from_utf8(constant) {
+        Ok(plain) if memmem::find(constant, b"suitescope/").is_some() => plain
+            .replace("suitescope/runtime/", PREFIX)
+            .replace("suitescope/jdk/Unsafe", unsafe_class)
+            .replace("suitescope/jdk/", annotations)
+            .into_bytes()
+            .into(),
+        _ => constant.into(),
+    }
+}
+
+/// Whether a class was rewritten already. Redefinition can hand our own work back.
+pub fn is_called_by(class: &[u8]) -> bool {
+    memmem::find(class, PREFIX.as_bytes()).is_some()
 }

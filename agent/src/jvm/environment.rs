@@ -7,17 +7,20 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use jni::errors::Result;
 use jni::{Env, jni_sig, jni_str};
 
-use crate::session::{Session, lock};
+use crate::session::Session;
+use crate::sync::lock;
 
 const VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 
 /// Maven can run one module's tests in its own JVM, and then fork another for the next, which needs the option.
 static IS_MAVEN: AtomicBool = AtomicBool::new(false);
 static HAS_RUN_TESTS: AtomicBool = AtomicBool::new(false);
-static OPEN_RUNS: AtomicUsize = AtomicUsize::new(0);
+/// Executions nest: an engine's holds a class's, which holds a test's.
+static OPEN_EXECUTIONS: AtomicUsize = AtomicUsize::new(0);
 /// The variable as it was, while our option is out of it.
 static HIDDEN: Mutex<Option<String>> = Mutex::new(None);
 
+/// Learns whether this JVM is Maven's own.
 pub fn note_host(env: &mut Env) -> Result<()> {
     IS_MAVEN.store(!super::system_property(env, "classworlds.conf")?.is_empty(), SeqCst);
     Ok(())
@@ -27,12 +30,13 @@ pub fn has_run_tests() -> bool {
     HAS_RUN_TESTS.load(SeqCst)
 }
 
+/// The first execution shows that this JVM runs tests, and makes its recording a file.
 pub fn begin_execution(env: &mut Env, session: &Session) -> Result<()> {
     let is_first = !HAS_RUN_TESTS.swap(true, SeqCst);
     if is_first {
         session.log.publish();
     }
-    if OPEN_RUNS.fetch_add(1, SeqCst) == 0 && (is_first || IS_MAVEN.load(SeqCst)) {
+    if OPEN_EXECUTIONS.fetch_add(1, SeqCst) == 0 && (is_first || IS_MAVEN.load(SeqCst)) {
         let options = env::var(VARIABLE).unwrap_or_default();
         if let Some(others) = without_agent(&options) {
             *lock(&HIDDEN) = Some(options);
@@ -42,9 +46,14 @@ pub fn begin_execution(env: &mut Env, session: &Session) -> Result<()> {
     Ok(())
 }
 
+/// Gives Maven the option back when the outermost execution ends.
 pub fn end_execution(env: &mut Env) -> Result<()> {
-    let hidden = (OPEN_RUNS.fetch_sub(1, SeqCst) == 1 && IS_MAVEN.load(SeqCst)).then(|| lock(&HIDDEN).take());
-    hidden.flatten().map_or(Ok(()), |options| set(env, &options))
+    let was_outermost = OPEN_EXECUTIONS.fetch_sub(1, SeqCst) == 1;
+    if !was_outermost || !IS_MAVEN.load(SeqCst) {
+        return Ok(());
+    }
+    let hidden = lock(&HIDDEN).take();
+    hidden.map_or(Ok(()), |options| set(env, &options))
 }
 
 /// The other options, as they were written; `None` if ours is not among them.

@@ -15,8 +15,9 @@ use suitescope_classfile::ClassFile;
 use suitescope_recording::Bypass;
 
 use super::{SESSION, environment, guarded, origin};
-use crate::session::{Session, give_up};
-use crate::{classes, shim};
+use crate::log::give_up;
+use crate::session::Session;
+use crate::shim::{self, ShimClass};
 
 /// Always succeeds: any other answer would stop the JVM.
 ///
@@ -101,7 +102,7 @@ fn is_of_the_jdk(name: &[u8]) -> bool {
 fn define_shim(env: &mut Env) -> Result<()> {
     let has_modules = !super::system_property(env, "java.specification.version")?.starts_with("1.");
     let classes = shim::classes(has_modules).expect("javac's output is well formed");
-    for (name, bytes) in &classes {
+    for ShimClass { name, bytes } in &classes {
         env.define_class(Some(JNIString::new(name)), JClassLoader::null(), bytes)?;
     }
     env.call_static_method(jni_str!("java/lang/SuitescopeHooks"), jni_str!("prepare"), jni_sig!("()V"), &[])?;
@@ -145,7 +146,7 @@ unsafe extern "system" fn on_class(
             unsafe { (slice::from_raw_parts(bytes, length as usize), JObject::from_raw(env, domain.cast())) };
         let Some(name) = name.or_else(|| Some(ClassFile::parse(bytes).ok()?.name)) else { return Ok(()) };
         let origin = origin::of(env, session, &domain)?;
-        if let Some(rewritten) = classes::transform(session, name, origin, bytes) {
+        if let Some(rewritten) = session.classes.transform(name, origin, bytes, &session.project, &session.log) {
             // SAFETY: `jvmti` is our environment. The JVM frees what it allocated, and gave both places to write to.
             unsafe {
                 if let Ok(copy) = Jvmti::from_raw(jvmti).allocate_raw(rewritten.len() as i64) {

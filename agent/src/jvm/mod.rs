@@ -36,9 +36,10 @@ fn guarded<'local, T: Default>(
 
 /// `None` for null.
 fn string(env: &Env, text: &JString) -> Result<Option<String>> {
-    (!text.is_null())
-        .then(|| Ok(suitescope_classfile::text(text.mutf8_chars(env)?.to_bytes()).into_owned()))
-        .transpose()
+    if text.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(suitescope_classfile::text(text.mutf8_chars(env)?.to_bytes()).into_owned()))
 }
 
 #[allow(unsafe_code)]

@@ -6,10 +6,12 @@ use jni::errors::Result;
 use jni::objects::{JClass, JLongArray, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned};
-use suitescope_recording::{Case, Ending, Reach, Record, ScopeKind, Series, TestName, Thrown};
+use suitescope_recording::{Case, Record, Series, TestName, Thrown};
 
 use super::{environment, guarded, string};
+use crate::shim::numbers;
 
+/// Exports each function under its JNI name, and runs its body [`guarded`], with the JNI environment and the session.
 macro_rules! natives {
     ($(fn $name:ident($env:pat, $session:pat $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {$(
         #[unsafe(export_name = concat!("Java_java_lang_SuitescopeAgent_", stringify!($name)))]
@@ -40,7 +42,7 @@ natives! {
     }
 
     fn scope(env, session, scope: jint, kind: jint, class: JString<'j>) {
-        let kind = [ScopeKind::Unowned, ScopeKind::Startup, ScopeKind::Fixture, ScopeKind::Initializer][kind as usize];
+        let kind = numbers::SCOPE_KIND[kind as usize];
         session.log.append(&Record::Scope { scope: scope as u32, kind, class: text(env, &class)? });
         Ok(())
     }
@@ -73,13 +75,13 @@ natives! {
     }
 
     fn finished(_, session, scope: jint, nanoseconds: jlong, ending: jint) {
-        let ending = [Ending::Done, Ending::Skipped, Ending::Retried][ending as usize];
+        let ending = numbers::ENDING[ending as usize];
         session.log.append(&Record::Finished { scope: scope as u32, duration_ns: nanoseconds.max(0) as u64, ending });
         Ok(())
     }
 
     fn group(env, session, scope: jint, class: JString<'j>, reach: jint, failure: Failure<'j>) {
-        let reach = [Reach::Members, Reach::WholeClass, Reach::ThoseThatRan][reach as usize];
+        let reach = numbers::REACH[reach as usize];
         let failure = (!failure.is_null()).then(|| thrown(env, &failure)).transpose()?;
         session.log.append(&Record::Group { scope: scope as u32, class: text(env, &class)?, reach, failure });
         Ok(())
@@ -101,26 +103,30 @@ natives! {
     }
 }
 
+/// Empty for null.
 fn text(env: &Env, text: &JString) -> Result<String> {
     Ok(string(env, text)?.unwrap_or_default())
 }
 
 /// Reads what the shim's `Failures.describe` wrote.
 fn thrown(env: &mut Env, failure: &Failure) -> Result<Vec<Thrown>> {
-    let throwables = failure.len(env)? / 4;
-    let mut field = |index| {
-        let element = failure.get_element(env, index)?;
-        let text = string(env, &element);
-        env.delete_local_ref(element);
-        text
-    };
-    let one = |index| {
-        Ok(Thrown {
-            suppressed: field(4 * index)?.is_some(),
-            types: field(4 * index + 1)?.unwrap_or_default().lines().map(String::from).collect(),
-            message: field(4 * index + 2)?,
-            frames: field(4 * index + 3)?.unwrap_or_default(),
-        })
-    };
-    (0..throwables).map(one).collect()
+    const FIELDS: usize = 4;
+    let mut throwables = Vec::new();
+    for first in (0..failure.len(env)?).step_by(FIELDS) {
+        throwables.push(Thrown {
+            suppressed: element(env, failure, first)?.is_some(),
+            types: element(env, failure, first + 1)?.unwrap_or_default().lines().map(String::from).collect(),
+            message: element(env, failure, first + 2)?,
+            frames: element(env, failure, first + 3)?.unwrap_or_default(),
+        });
+    }
+    Ok(throwables)
+}
+
+fn element(env: &mut Env, failure: &Failure, index: usize) -> Result<Option<String>> {
+    let element = failure.get_element(env, index)?;
+    let text = string(env, &element);
+    // A failure has more strings than a native call has room for references.
+    env.delete_local_ref(element);
+    text
 }

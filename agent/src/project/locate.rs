@@ -5,12 +5,15 @@ use std::sync::Arc;
 use suitescope_classfile::{ClassFile, variant};
 use suitescope_recording::Bypass;
 
-use super::root::{ProjectRoot, split};
+use super::paths::split;
+use super::root::ProjectRoot;
 use super::{Origin, Project};
-use crate::session::{Log, lock};
+use crate::log::Log;
+use crate::sync::lock;
 
 /// A class of the project.
 pub struct Found {
+    /// The root's number in the recording, and the class file's name in it.
     pub root: u32,
     pub entry: String,
     pub is_tests: bool,
@@ -32,7 +35,7 @@ impl Candidate {
 }
 
 impl Project {
-    /// A generated proxy has no file, though it may share its target's code source.
+    /// `None` for a class that is not the project's. A generated proxy has no file, though it may share its target's code source.
     pub fn locate(&self, name: &str, origin: Origin, received: &[u8], log: &Log) -> Option<Found> {
         let mut candidates = match &origin {
             Origin::Root(number) => {
@@ -79,9 +82,13 @@ impl Project {
         // Gradle compiles variants into folders of their own, so only the jar says what they are.
         // A variant in none of the project's packages is a shaded library's.
         if let Some(root) = candidates.first().map(|file| &file.root).or(of_package).cloned() {
-            let variants = jar.entries_of(name).into_iter().filter(|entry| variant::release_of(entry).is_some());
-            let read = |entry: String| Some(Candidate { root: root.clone(), bytes: jar.read(&entry)?, entry });
-            candidates.extend(variants.filter_map(read));
+            for entry in jar.entries_of(name) {
+                if variant::release_of(&entry).is_some()
+                    && let Some(bytes) = jar.read(&entry)
+                {
+                    candidates.push(Candidate { root: root.clone(), entry, bytes });
+                }
+            }
         }
         // A generated proxy shares the jar's code source, and is no reason to list every root.
         let may_be_relocated = candidates.is_empty() && !jar.entries_of(name).is_empty();

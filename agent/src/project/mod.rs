@@ -3,23 +3,30 @@
 mod layout;
 mod locate;
 mod noted;
+mod output;
+pub mod paths;
 mod root;
 mod roots;
+#[cfg(test)]
+mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
 pub use locate::Found;
 use noted::Noted;
-use root::{ProjectRoot, split};
+use output::Output;
+use paths::{resolved, split};
+use root::ProjectRoot;
 use roots::Roots;
 use rustc_hash::FxBuildHasher;
 use suitescope_classfile::{class_folders, text};
 use suitescope_recording::{Bypass, Options, Record};
 
-use crate::session::{Log, lock};
+use crate::log::Log;
+use crate::sync::lock;
 
 /// Where a class's code source says that it came from.
 #[derive(Clone)]
@@ -30,20 +37,24 @@ pub enum Origin {
     Packed(Arc<ProjectRoot>),
     /// Some other folder or jar.
     Elsewhere,
+    /// It has no code source, or one that is no file.
     Unknown,
 }
 
-/// A folder or jar that holds classes of the project.
-#[derive(Clone)]
-struct Output {
-    path: PathBuf,
-    is_tests: bool,
+/// What is known of a code source.
+pub struct CodeSource {
+    pub origin: Origin,
+    /// Whether it is a root of tests, and no class came from it before.
+    pub is_new_test_root: bool,
 }
 
+/// The project as far as this JVM has come to know it.
 pub struct Project {
     roots: Mutex<Roots>,
     noted: Mutex<Noted>,
+    /// By the path of a code source's URL.
     origins: DashMap<String, Origin, FxBuildHasher>,
+    /// Whether the options left the program, and the tests, for the agent to find.
     finds_program: bool,
     finds_tests: bool,
     started: SystemTime,
@@ -68,6 +79,7 @@ impl Project {
         })
     }
 
+    /// Whether class paths can add to the roots that the options name.
     pub fn finds_roots(&self) -> bool {
         self.finds_program || self.finds_tests
     }
@@ -79,7 +91,9 @@ impl Project {
         // Maven's own JVM starts before there is any note.
         for output in noted.catch_up() {
             if self.finds_program {
-                class_folders(&output).iter().for_each(|folder| lock(&self.roots).add_other(folder));
+                for folder in class_folders(&output) {
+                    lock(&self.roots).add_other(&folder);
+                }
             }
         }
         let outputs = noted.roots_around(&entry).unwrap_or_else(|| self.guess_roots_around(&entry));
@@ -98,15 +112,17 @@ impl Project {
         let mut outputs = layout::roots_around(entry, self.started);
         if !self.finds_program {
             // The program was named, so what else is found holds tests, unless it looks like a program.
-            outputs.iter_mut().for_each(|output| output.is_tests |= !layout::is_program_output(&output.path));
+            for output in &mut outputs {
+                output.is_tests |= !layout::is_program_output(&output.path);
+            }
         }
         outputs
     }
 
-    /// Judges a code source by the path of its `file:` URL. Also says whether it is a root of tests, first seen now.
-    pub fn origin(&self, url_path: &str, log: &Log) -> (Origin, bool) {
+    /// Judges a code source by the path of its `file:` URL.
+    pub fn code_source(&self, url_path: &str, log: &Log) -> CodeSource {
         if let Some(known) = self.origins.get(url_path) {
-            return (known.clone(), false);
+            return CodeSource { origin: known.clone(), is_new_test_root: false };
         }
         let decoded = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
         let path = resolved(Path::new(&*decoded));
@@ -120,7 +136,7 @@ impl Project {
             None => Origin::Elsewhere,
         };
         self.origins.insert(url_path.to_owned(), origin.clone());
-        (origin, root.is_some_and(|root| root.is_tests))
+        CodeSource { origin, is_new_test_root: root.is_some_and(|root| root.is_tests) }
     }
 
     /// Records that the code of this class may have run without probes, if it is a class of the program.
@@ -152,13 +168,4 @@ impl suitescope_classfile::Project for Project {
     fn is_program(&self, name: &[u8]) -> bool {
         self.root_of(&text(name)).is_some_and(|root| !root.is_tests)
     }
-}
-
-/// With links resolved as far as it exists: a folder or jar may be named before the build has made it.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => resolved(parent).join(name),
-        _ => path.clone(),
-    })
 }

@@ -8,14 +8,25 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::class_folders;
 use suitescope_notes::Note;
 
-use super::{Output, resolved};
+use super::output::Output;
+use super::paths::resolved;
 
-/// Each key of jars, with the key of the folders that went into them.
-const JARS: [(&str, &str); 3] = [("program-jar", "program"), ("tests-jar", "tests"), ("fixtures-jar", "fixtures")];
+/// A note's key for jars, and its key for the folders that went into them.
+struct Packing {
+    jars: &'static str,
+    folders: &'static str,
+}
+
+const PACKINGS: [Packing; 3] = [
+    Packing { jars: "program-jar", folders: "program" },
+    Packing { jars: "tests-jar", folders: "tests" },
+    Packing { jars: "fixtures-jar", folders: "fixtures" },
+];
 
 #[derive(Default)]
 pub struct Noted {
     folder: PathBuf,
+    /// The notes that are taken in.
     read: FxHashSet<PathBuf>,
     /// When the folder last changed, once all its notes of that time are read.
     complete_as_of: Option<SystemTime>,
@@ -57,31 +68,26 @@ impl Noted {
 
     /// Returns the program's folders that were not known.
     fn take_in(&mut self, text: &str) -> Vec<PathBuf> {
-        let is_wanted = |key: &str| key == "folder" || JARS.iter().any(|&(jar, folders)| key == jar || key == folders);
         let note = Note::parse_only(text, is_wanted);
-        let paths = |key| note.all(key).map(|path| resolved(&note.folder().join(path))).collect::<Vec<_>>();
-        let outputs =
-            |key| paths(key).into_iter().map(|path| Output { path, is_tests: key != "program" }).collect::<Vec<_>>();
-
-        let program = outputs("program");
+        let program = outputs_in(&note, "program");
         let mut new_program = Vec::new();
         for output in &program {
             if self.roots_of.insert(output.path.clone(), vec![output.clone()]).is_none() {
                 new_program.push(output.path.clone());
             }
         }
-        for tests in outputs("tests") {
+        for tests in outputs_in(&note, "tests") {
             // A task's note names its tests again, and no program.
             let known = self.roots_of.entry(tests.path.clone()).or_insert_with(|| vec![tests]);
             if known.len() == 1 {
                 known.extend(program.iter().cloned());
             }
         }
-        for (key, folders) in JARS {
+        for Packing { jars, folders } in PACKINGS {
             // Until Maven has packed a module, its artifact is the folder itself.
-            for jar in paths(key).into_iter().filter(|jar| !jar.is_dir()) {
+            for jar in paths_in(&note, jars).into_iter().filter(|jar| !jar.is_dir()) {
                 self.jar_folders.extend(jar.parent().map(PathBuf::from));
-                self.roots_of.insert(jar, outputs(folders));
+                self.roots_of.insert(jar, outputs_in(&note, folders));
             }
         }
         new_program
@@ -101,6 +107,19 @@ impl Noted {
     pub fn is_beside_a_jar(&self, jar: &Path) -> bool {
         jar.parent().is_some_and(|folder| self.jar_folders.contains(folder))
     }
+}
+
+/// A note can be long, and most of it is for others.
+fn is_wanted(key: &str) -> bool {
+    key == "folder" || PACKINGS.iter().any(|packing| key == packing.jars || key == packing.folders)
+}
+
+fn paths_in(note: &Note, key: &str) -> Vec<PathBuf> {
+    note.all(key).map(|path| resolved(&note.folder().join(path))).collect()
+}
+
+fn outputs_in(note: &Note, key: &str) -> Vec<Output> {
+    paths_in(note, key).into_iter().map(|path| Output { path, is_tests: key != "program" }).collect()
 }
 
 /// Whether a further change to the folder would give it another time. File systems round times down.

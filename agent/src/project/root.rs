@@ -8,6 +8,8 @@ use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use suitescope_classfile::{Root, RootError, variant};
 
+use super::paths::split;
+
 pub struct ProjectRoot {
     root: Root,
     pub is_tests: bool,
@@ -17,13 +19,20 @@ pub struct ProjectRoot {
     listings: DashMap<String, Arc<FxHashSet<String>>, FxBuildHasher>,
     /// The releases of Java for which it has variants, newest first.
     releases: OnceLock<Vec<u32>>,
+    /// Its class files by their names without folders. Only a relocated class needs them.
     by_file_name: OnceLock<FxHashMap<String, Vec<String>>>,
 }
 
 impl ProjectRoot {
     pub fn open(path: &Path, is_tests: bool) -> Result<Self, RootError> {
-        let (number, listings, releases, by_file_name) = Default::default();
-        Ok(Self { root: Root::open(path)?, is_tests, number, listings, releases, by_file_name })
+        Ok(Self {
+            root: Root::open(path)?,
+            is_tests,
+            number: OnceLock::new(),
+            listings: DashMap::default(),
+            releases: OnceLock::new(),
+            by_file_name: OnceLock::new(),
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -61,6 +70,7 @@ impl ProjectRoot {
         by_file_name.get(&format!("{simple_name}.class")).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether it has classes for later releases of Java, under `META-INF/versions`.
     pub fn has_variants(&self) -> bool {
         !self.releases().is_empty()
     }
@@ -105,9 +115,4 @@ impl ProjectRoot {
         let names = files.filter_map(|file| file.file_name().into_string().ok()).collect();
         self.listings.entry(folder.to_owned()).or_insert(Arc::new(names)).clone()
     }
-}
-
-/// A path as its folder and its name, or a class's name as its package and its simple name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }

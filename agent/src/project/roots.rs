@@ -8,7 +8,7 @@ use suitescope_classfile::RootError;
 use suitescope_recording::Record;
 
 use super::root::ProjectRoot;
-use crate::session::Log;
+use crate::log::Log;
 
 /// A root is in use once it is recorded. The others are those of the build's other modules: their classes can still
 /// reach this JVM inside some jar.
@@ -35,6 +35,7 @@ impl Roots {
         self.used.iter().find(|root| root.path().as_os_str() == path)
     }
 
+    /// Puts a root in use, unless one is at this path.
     pub fn add(&mut self, path: &Path, is_tests: bool, log: &Log) -> Result<(), RootError> {
         if self.in_use_at(path).is_none() {
             self.number(&Arc::new(ProjectRoot::open(path, is_tests)?), log);
@@ -42,6 +43,7 @@ impl Roots {
         Ok(())
     }
 
+    /// Takes in another module's program, without putting it in use.
     pub fn add_other(&mut self, program: &Path) {
         if self.in_use_at(program).is_none() {
             self.others.extend(ProjectRoot::open(program, false).map(Arc::new));

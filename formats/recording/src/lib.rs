@@ -5,6 +5,8 @@
 mod options;
 mod read;
 mod record;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use options::{DEFAULT_RECEIVERS, Options, OptionsError};
@@ -17,6 +19,7 @@ pub const FOLDER: &str = "recordings";
 const EXTENSION: &str = "rec";
 
 const MAGIC: &[u8; 8] = b"SSCOPERC";
+/// The format's version, which follows the magic.
 const FORMAT: u32 = 2;
 /// Nonzero once a record could not be written.
 const LOST_AT: usize = 12;
@@ -25,6 +28,7 @@ const COMMITTED_AT: usize = 16;
 const HEADER_SIZE: usize = 24;
 /// A record's length and checksum.
 const FRAME_SIZE: usize = 8;
+/// Also bounds what a damaged length can make a reader allocate.
 const MAX_RECORD: usize = 1 << 26;
 
 fn config() -> impl bincode::config::Config {

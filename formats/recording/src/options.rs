@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, percent_encode};
 
+/// The most receivers to count per method and test, unless `receivers=` says otherwise.
 pub const DEFAULT_RECEIVERS: u32 = 1000;
 
 /// What is left survives a shell, `JAVA_TOOL_OPTIONS` and any locale.
@@ -18,6 +19,7 @@ pub struct Options {
     pub program: Vec<PathBuf>,
     /// With none, the agent finds them by itself.
     pub tests: Vec<PathBuf>,
+    /// Globs of binary names, which choose among the program's classes.
     pub include: Vec<String>,
     pub exclude: Vec<String>,
     /// The most receivers to count per method and test; 0 for none.
@@ -40,8 +42,15 @@ pub enum OptionsError {
 
 impl Default for Options {
     fn default() -> Self {
-        let (program, tests, include, exclude) = Default::default();
-        Self { dir: ".suitescope".into(), program, tests, include, exclude, receivers: DEFAULT_RECEIVERS, reruns: None }
+        Self {
+            dir: ".suitescope".into(),
+            program: Vec::new(),
+            tests: Vec::new(),
+            include: Vec::new(),
+            exclude: Vec::new(),
+            receivers: DEFAULT_RECEIVERS,
+            reruns: None,
+        }
     }
 }
 
@@ -67,6 +76,7 @@ impl Options {
     }
 }
 
+/// The text that [`Options::parse`] reads.
 impl fmt::Display for Options {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "dir={}", percent_encode(self.dir.as_os_str().as_encoded_bytes(), ESCAPED))?;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::{COMMITTED_AT, EXTENSION, FORMAT, FRAME_SIZE, HEADER_SIZE, LOST_AT, MAGIC, Record, config};
+use crate::{COMMITTED_AT, EXTENSION, FORMAT, HEADER_SIZE, LOST_AT, MAGIC, Record, config};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -51,6 +51,7 @@ impl Selection {
     }
 }
 
+/// A recording's bytes, in memory.
 pub struct Recording {
     bytes: Vec<u8>,
 }
@@ -71,8 +72,10 @@ impl Recording {
 
     /// The length that the header vouches for; 0 without a header.
     pub fn committed(&self) -> u64 {
-        let field = self.bytes.get(COMMITTED_AT..).and_then(<[u8]>::first_chunk);
-        field.filter(|_| self.bytes.starts_with(MAGIC)).map_or(0, |length| u64::from_le_bytes(*length))
+        if !self.bytes.starts_with(MAGIC) {
+            return 0;
+        }
+        self.bytes.get(COMMITTED_AT..).and_then(<[u8]>::first_chunk).map_or(0, |length| u64::from_le_bytes(*length))
     }
 
     /// Whether the agent failed to write a record, as on a full disk.
@@ -92,8 +95,6 @@ impl Recording {
 
     /// As [`Self::records`], for a part of them.
     pub fn select(&self, selection: Selection) -> impl Iterator<Item = Record<'_>> {
-        let decode =
-            |payload| bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _)| record);
         self.payloads().filter(move |payload| selection.admits(payload)).map_while(decode).fuse()
     }
 
@@ -101,15 +102,21 @@ impl Recording {
         let end = self.committed().min(self.bytes.len() as u64) as usize;
         let mut rest = self.bytes.get(HEADER_SIZE..end).unwrap_or_default();
         std::iter::from_fn(move || {
-            let (frame, after) = rest.split_first_chunk::<FRAME_SIZE>()?;
-            let frame = u64::from_le_bytes(*frame);
-            let (payload, after) = after.split_at_checked(frame as u32 as usize)?;
+            let (length, after) = rest.split_first_chunk()?;
+            let (checksum, after) = after.split_first_chunk()?;
+            let (payload, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
             // A fuzzer would never get past a checksum.
-            (cfg!(fuzzing) || crc32fast::hash(payload) == (frame >> 32) as u32).then_some(())?;
+            if !cfg!(fuzzing) && crc32fast::hash(payload) != u32::from_le_bytes(*checksum) {
+                return None;
+            }
             rest = after;
             Some(payload)
         })
     }
+}
+
+fn decode(payload: &[u8]) -> Option<Record<'_>> {
+    bincode::serde::borrow_decode_from_slice(payload, config()).ok().map(|(record, _length)| record)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-/// Numbers a test's run, or a stretch of work outside tests, within one recording.
+/// Numbers one attempt at a test, or a stretch of work outside tests, within one recording.
 pub type ScopeId = u32;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,10 +29,12 @@ pub enum Record<'a> {
         scope: ScopeId,
         words: Cow<'a, [u64]>,
     },
+    /// A test began. It is committed before the test runs, so a test that kills its JVM is known.
     Started {
         scope: ScopeId,
         name: TestName,
     },
+    /// A test can fail several times over, as in its body and its tear-down.
     Failed {
         scope: ScopeId,
         thrown: Vec<Thrown>,
@@ -57,6 +59,7 @@ pub enum Record<'a> {
         class: String,
         thrown: Vec<Thrown>,
     },
+    /// Something that the user should know.
     Notice(Cow<'a, str>),
     /// The JVM shut down in good order, and all its work is in.
     End,
@@ -96,8 +99,10 @@ pub enum Series {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Jvm {
+    /// Since 1970.
     pub started_ms: u64,
     pub workdir: String,
+    /// This and the rest are as in [`crate::Options`].
     pub receivers: u32,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
@@ -138,9 +143,13 @@ pub struct ProbeSite {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScopeKind {
+    /// Work on a thread that no test owned.
     Unowned,
+    /// Start-up that any class may depend on.
     Startup,
+    /// What a class runs for its tests as a whole.
     Fixture,
+    /// A static initialiser.
     Initializer,
 }
 
@@ -156,7 +165,7 @@ pub struct TestName {
     pub case: Case,
 }
 
-/// What tells a test's cases apart. `round` differs between two runs of one class.
+/// What tells a test's cases apart. `round` differs between two executions of one class.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Case {
     /// JUnit 3 and 4: the method's name, if anything.
@@ -176,8 +185,10 @@ pub enum Ending {
     Retried,
 }
 
+/// Which tests a group stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reach {
+    /// The tests that its `Member` records name.
     Members,
     /// Every test that the class has.
     WholeClass,

@@ -21,6 +21,7 @@ pub struct Writer {
     closed: bool,
 }
 
+/// The file, with its header and the part that is being filled mapped.
 struct Sink {
     file: File,
     header: MmapMut,
@@ -109,6 +110,7 @@ impl Sink {
         }
         self.window[(self.committed - self.window_start) as usize..][..records.len()].copy_from_slice(records);
         self.committed += records.len() as u64;
+        // A reader must never find a length that vouches for bytes which are not there yet.
         fence(Ordering::Release);
         self.header[COMMITTED_AT..].copy_from_slice(&self.committed.to_le_bytes());
         Ok(())

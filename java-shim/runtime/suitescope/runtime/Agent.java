@@ -4,18 +4,22 @@ package suitescope.runtime;
 final class Agent {
     private Agent() {}
 
+    /** The most receivers to count per method and test; 0 for none. */
     static native int receiverCap();
 
+    /** How many probes the rewriter put into the method that has this id. */
     static native int probeCount(int method);
 
     /** Tests are about to run here: the recording becomes a file, and child JVMs are left alone. */
     static native void beginExecution();
 
-    /** The outermost run that {@link #beginExecution} announced is over. */
+    /** An execution that {@link #beginExecution} announced is over. */
     static native void endExecution();
 
+    /** Says what a scope is that is no test. {@code kind} is a {@code ScopeKind}. */
     static native void scope(int scope, int kind, String className);
 
+    /** The first {@code length} words are what {@link Tally#pack} wrote. */
     static native void work(int scope, long[] words, int length);
 
     /** Starts a test or, if {@code isMember}, adds it to a group. The rest are the fields of a {@link Name}. */
@@ -27,6 +31,7 @@ final class Agent {
 
     static native void finished(int scope, long nanoseconds, int ending);
 
+    /** Tests failed as a whole or, without a {@code failure}, were skipped. */
     static native void group(int scope, String className, int reach, String[] failure);
 
     static native void initializerFailed(String className, String[] failure);

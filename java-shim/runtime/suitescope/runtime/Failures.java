@@ -26,49 +26,62 @@ final class Failures {
         return failures.fields.toArray(new String[0]);
     }
 
-    static boolean isA(Object object, String className) {
-        Class<?> type = object == null ? null : object.getClass();
-        while (type != null && !type.getName().equals(className)) {
-            type = type.getSuperclass();
-        }
-        return type != null;
-    }
-
     private void add(Throwable thrown, boolean suppressed) {
-        for (Throwable earlier : seen) {
-            if (earlier == thrown) {
-                return;
-            }
-        }
-        if (thrown == null || seen.size() == MAX_THROWABLES) {
+        if (thrown == null || seen.size() == MAX_THROWABLES || wasSeen(thrown)) {
             return;
         }
         seen.add(thrown);
-        StringBuilder types = new StringBuilder();
-        for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
-            types.append(type.getName()).append('\n');
-        }
         String message = null;
-        StringBuilder frames = new StringBuilder();
+        String frames = "";
         Throwable cause = null;
         try {
             cause = thrown.getCause();
-            StackTraceElement[] trace = thrown.getStackTrace();
-            for (int index = 0; index < Math.min(trace.length, MAX_FRAMES); index++) {
-                frames.append(trace[index]).append('\n');
-            }
+            frames = framesOf(thrown);
             message = thrown.getMessage();
         } catch (Throwable broken) {
             // These methods are the user's, and the type alone still decides the outcome.
         }
         fields.add(suppressed ? "" : null);
-        fields.add(types.toString());
-        fields.add(message == null || message.length() <= MAX_MESSAGE ? message
-                : message.substring(0, MAX_MESSAGE) + " [cut, of " + message.length() + " characters]");
-        fields.add(frames.toString());
+        fields.add(typesOf(thrown));
+        fields.add(shortened(message));
+        fields.add(frames);
         add(cause, false);
         for (Throwable other : thrown.getSuppressed()) {
             add(other, true);
         }
+    }
+
+    /** Causes can form a circle. It compares by identity, since {@code equals} is the user's. */
+    private boolean wasSeen(Throwable thrown) {
+        for (Throwable earlier : seen) {
+            if (earlier == thrown) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String typesOf(Throwable thrown) {
+        StringBuilder types = new StringBuilder();
+        for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
+            types.append(type.getName()).append('\n');
+        }
+        return types.toString();
+    }
+
+    private static String framesOf(Throwable thrown) {
+        StringBuilder frames = new StringBuilder();
+        StackTraceElement[] trace = thrown.getStackTrace();
+        for (int index = 0; index < Math.min(trace.length, MAX_FRAMES); index++) {
+            frames.append(trace[index]).append('\n');
+        }
+        return frames.toString();
+    }
+
+    private static String shortened(String message) {
+        if (message == null || message.length() <= MAX_MESSAGE) {
+            return message;
+        }
+        return message.substring(0, MAX_MESSAGE) + " [cut, of " + message.length() + " characters]";
     }
 }

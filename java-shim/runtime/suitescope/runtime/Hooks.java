@@ -9,19 +9,6 @@ import suitescope.jdk.DontInline;
  * them all again into each caller, which takes longer than the calls do.
  */
 public final class Hooks {
-    // The agent's table of hooks has the same numbers.
-    static final int JUNIT3 = 100;
-    static final int JUNIT4 = 200;
-    static final int PLATFORM = 300;
-    static final int TESTNG = 400;
-    static final int SUREFIRE = 500;
-
-    private static final int INITIALIZER_BEGINS = 1;
-    private static final int INITIALIZER_ENDS = 2;
-    private static final int STARTUP_BEGINS = 3;
-    private static final int STARTUP_ENDS = 4;
-    private static final Object STARTUP = new Object();
-
     private Hooks() {}
 
     /**
@@ -30,7 +17,7 @@ public final class Hooks {
      */
     static void prepare() {
         Scope muted = Scopes.push(new Scope(Scope.MUTED, "", null));
-        Home.prepare();
+        Lead.prepare();
         new Receivers().add(0, 0);
         Tally tally = new Tally(0);
         tally.pack(muted, new long[tally.packedSize()], 0);
@@ -38,48 +25,21 @@ public final class Hooks {
         Tests.isNested(null);
     }
 
-    /** What the arguments are depends on the event. An exit gets the result, or what was thrown, as {@code first}. */
+    /** The agent's table of hooks says what each event's arguments are. {@link Events} is generated from it. */
     @DontInline
     public static void on(Object first, Object second, Object third, int number, int event) {
         try {
-            if (event > SUREFIRE) {
-                Surefire.executionBegins(first);
-            } else if (event > TESTNG) {
-                TestNg.on(event - TESTNG, first, second, number);
-            } else if (event > PLATFORM) {
-                Platform.on(event - PLATFORM, first, second, third);
-            } else if (event > JUNIT4) {
-                JUnit4.on(event - JUNIT4, first, second);
-            } else if (event > JUNIT3) {
-                JUnit3.on(event - JUNIT3, first, second, third);
-            } else {
-                onSharedWork(event, first, second);
-            }
+            Events.dispatch(event, first, second, third, number);
         } catch (Throwable fault) {
-            Tests.report(fault);
+            report(fault);
         }
     }
 
-    private static void onSharedWork(int event, Object first, Object className) {
-        switch (event) {
-            case INITIALIZER_BEGINS:
-                // The name is a constant, so the end brings the very same string.
-                Scopes.push(new Scope(Scope.INITIALIZER, (String) className, className));
-                break;
-            case INITIALIZER_ENDS:
-                Scopes.leave(className);
-                if (first != null) {
-                    Agent.initializerFailed((String) className, Failures.describe((Throwable) first));
-                }
-                break;
-            case STARTUP_BEGINS:
-                Scopes.push(new Scope(Scope.STARTUP, "", STARTUP));
-                break;
-            case STARTUP_ENDS:
-                Scopes.leave(STARTUP);
-                break;
-            default:
-                throw new IllegalArgumentException();
+    private static void report(Throwable fault) {
+        try {
+            Agent.notice("a hook failed, so a test may be missing or misattributed: " + fault);
+        } catch (Throwable again) {
+            // The stack or the heap is full, and nothing more can be done from here.
         }
     }
 }

@@ -5,18 +5,11 @@ import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
 import suitescope.jdk.DontInline;
+import suitescope.numbers.Ending;
 
 /** JUnit 3's events, from {@code TestResult}. */
 final class JUnit3 {
-    private static final int TEST_BEGINS = 1;
-    private static final int TEST_FAILS = 2;
-    private static final int TEST_ENDS = 3;
-    private static final int SETUP_BEGINS = 4;
-    private static final int SETUP_ENDS = 5;
-    private static final int CREATION_BEGINS = 6;
-    private static final int CREATION_FAILS = 7;
-    private static final int CREATION_ENDS = 8;
-
+    // The keys of scopes.
     private static final Object SETUP = new Object();
     private static final Object CREATION = new Object();
     private static final Getter NAME = Getter.ofString("getName");
@@ -33,51 +26,16 @@ final class JUnit3 {
     }
 
     @DontInline
-    static void on(int event, Object first, Object second, Object third) {
-        switch (event) {
-            case TEST_BEGINS:
-                // A facade is a JUnit 4 test, which its notifier announces.
-                if (!Tests.isNested(first) && !Failures.isA(second, "junit.framework.JUnit4TestCaseFacade")) {
-                    Tests.start(first, second, nameOf(second));
-                }
-                break;
-            case TEST_FAILS:
-                failed(first, second, (Throwable) third);
-                break;
-            case TEST_ENDS:
-                Scope test = Scopes.findTest(first, second, false);
-                if (test != null) {
-                    Tests.finish(test, Tests.DONE);
-                }
-                break;
-            case SETUP_BEGINS:
-                String className = onlyClassOf(casesOf(first, new ArrayList<>()));
-                Tests.enterRun(Tests.isNested(second) ? Scope.NESTED : Scope.FIXTURE, className, SETUP);
-                break;
-            case SETUP_ENDS:
-                Tests.leaveRun(SETUP);
-                break;
-            case CREATION_BEGINS:
-                int kind = Tests.isNested(null) ? Scope.NESTED : Scope.FIXTURE;
-                Tests.enter(kind, ((Class<?>) first).getName(), CREATION).method = (String) second;
-                break;
-            case CREATION_FAILS:
-                creationFailed((Throwable) first);
-                break;
-            case CREATION_ENDS:
-                Scopes.leave(CREATION);
-                break;
-            default:
-                throw new IllegalArgumentException();
+    static void testBegins(Object result, Object test) {
+        // A facade is a JUnit 4 test, which its notifier announces.
+        if (!Tests.isNested(result) && !Types.isA(test, "junit.framework.JUnit4TestCaseFacade")) {
+            Tests.start(result, test, nameOf(test));
         }
     }
 
-    private static Name nameOf(Object test) {
-        String method = NAME.textOf(test);
-        return new Name(test.getClass().getName(), method.isEmpty() ? "run" : method);
-    }
-
-    private static void failed(Object result, Object subject, Throwable thrown) {
+    /** {@code subject} is a test, or a decorator whose set-up or tear-down failed for all the tests in it. */
+    static void testFails(Object result, Object subject, Object failure) {
+        Throwable thrown = (Throwable) failure;
         Scope test = Scopes.findTest(result, subject, false);
         if (test != null) {
             Tests.fail(test, thrown);
@@ -88,20 +46,53 @@ final class JUnit3 {
         }
     }
 
-    /** JUnit is about to put a stand-in named "warning" in this test's place. */
-    private static void creationFailed(Throwable thrown) {
-        Scope creation = Scopes.find(CREATION);
-        if (creation != null && creation.kind == Scope.FIXTURE) {
-            Tests.describeFailure(new Name(creation.className, creation.method), thrown);
+    @DontInline
+    static void testEnds(Object result, Object subject) {
+        Scope test = Scopes.findTest(result, subject, false);
+        if (test != null) {
+            Tests.finish(test, Ending.DONE);
         }
     }
 
+    static void setupBegins(Object setup, Object result) {
+        String className = onlyClassOf(casesOf(setup, new ArrayList<>()));
+        Tests.enterExecution(Tests.isNested(result) ? Scope.NESTED : Scope.FIXTURE, className, SETUP);
+    }
+
+    static void setupEnds() {
+        Tests.leaveExecution(SETUP);
+    }
+
+    /** A suite builds all its tests' instances before any runs, so that is work for the class. */
+    static void creationBegins(Object testClass, Object method) {
+        int kind = Tests.isNested(null) ? Scope.NESTED : Scope.FIXTURE;
+        Scope creation = Tests.enter(kind, ((Class<?>) testClass).getName(), CREATION);
+        creation.method = (String) method;
+    }
+
+    /** JUnit is about to put a stand-in named "warning" in this test's place. */
+    static void creationFails(Object thrown) {
+        Scope creation = Scopes.find(CREATION);
+        if (creation != null && creation.kind == Scope.FIXTURE) {
+            Tests.describeFailure(new Name(creation.className, creation.method), (Throwable) thrown);
+        }
+    }
+
+    static void creationEnds() {
+        Scopes.leave(CREATION);
+    }
+
+    private static Name nameOf(Object test) {
+        String method = NAME.textOf(test);
+        return new Name(test.getClass().getName(), method.isEmpty() ? "run" : method);
+    }
+
     private static List<Name> casesOf(Object test, List<Name> found) {
-        if (Failures.isA(test, "junit.framework.TestCase")) {
+        if (Types.isA(test, "junit.framework.TestCase")) {
             found.add(nameOf(test));
-        } else if (Failures.isA(test, "junit.extensions.TestDecorator")) {
+        } else if (Types.isA(test, "junit.extensions.TestDecorator")) {
             casesOf(DECORATED.of(test), found);
-        } else if (Failures.isA(test, "junit.framework.TestSuite")) {
+        } else if (Types.isA(test, "junit.framework.TestSuite")) {
             for (Enumeration<?> children = (Enumeration<?>) CHILDREN.of(test); children.hasMoreElements(); ) {
                 casesOf(children.nextElement(), found);
             }

@@ -5,24 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import suitescope.jdk.DontInline;
+import suitescope.numbers.Ending;
+import suitescope.numbers.Reach;
 
 /** JUnit 4's events, from {@code RunNotifier} and the runners. */
 final class JUnit4 {
-    private static final int TEST_BEGINS = 1;
-    private static final int TEST_FAILS = 2;
-    private static final int ASSUMPTION_FAILS = 3;
-    private static final int TEST_ENDS = 4;
-    private static final int IGNORED = 5;
-    private static final int CLASS_BEGINS = 6;
-    private static final int CLASS_ENDS = 7;
-    private static final int INSTANCE_BEGINS = 8;
-    private static final int INSTANCE_ENDS = 9;
-    private static final int RUNNER_BEGINS = 10;
-    private static final int RUNNER_ENDS = 11;
-
+    // The keys of scopes.
     private static final Object CLASS = new Object();
     private static final Object INSTANCE = new Object();
     private static final Object RUNNER = new Object();
+
     private static final Getter DISPLAY_NAME = Getter.ofString("getDisplayName");
     private static final Getter CHILDREN = new Getter("getChildren", "Ljava/util/ArrayList;");
     private static final Getter DESCRIPTION = new Getter("getDescription", "Lorg/junit/runner/Description;");
@@ -35,52 +27,34 @@ final class JUnit4 {
     private JUnit4() {}
 
     @DontInline
-    static void on(int event, Object first, Object second) {
-        switch (event) {
-            case TEST_BEGINS:
-                if (!Tests.isNested(first)) {
-                    Tests.start(first, second, nameOf(second));
-                }
-                break;
-            case TEST_FAILS:
-                failed(first, DESCRIPTION.of(second), (Throwable) EXCEPTION.of(second));
-                break;
-            case ASSUMPTION_FAILS:
-                failed(first, DESCRIPTION.of(second), null);
-                break;
-            case TEST_ENDS:
-                Scope test = Scopes.findTest(first, second, true);
-                if (test != null) {
-                    Tests.finish(test, Tests.DONE);
-                }
-                break;
-            case IGNORED:
-                failed(first, second, null);
-                break;
-            case CLASS_BEGINS:
-                classBegins(CLASS_NAME.textOf(TEST_CLASS.of(first)), second);
-                break;
-            case CLASS_ENDS:
-                Tests.leaveRun(CLASS);
-                break;
-            case INSTANCE_BEGINS:
-                Tests.enterInstance(Tests.isNested(null), INSTANCE);
-                break;
-            case INSTANCE_ENDS:
-                Tests.leaveInstance(INSTANCE);
-                break;
-            case RUNNER_BEGINS:
-                Tests.enter(Tests.isNested(null) ? Scope.NESTED : Scope.FIXTURE, ((Class<?>) first).getName(), RUNNER);
-                break;
-            case RUNNER_ENDS:
-                Scopes.leave(RUNNER);
-                break;
-            default:
-                throw new IllegalArgumentException();
+    static void testBegins(Object notifier, Object description) {
+        if (!Tests.isNested(notifier)) {
+            Tests.start(notifier, description, nameOf(description));
         }
     }
 
-    private static void classBegins(String className, Object notifier) {
+    static void testFails(Object notifier, Object failure) {
+        failed(notifier, DESCRIPTION.of(failure), (Throwable) EXCEPTION.of(failure));
+    }
+
+    static void assumptionFails(Object notifier, Object failure) {
+        failed(notifier, DESCRIPTION.of(failure), null);
+    }
+
+    static void testIsIgnored(Object notifier, Object description) {
+        failed(notifier, description, null);
+    }
+
+    @DontInline
+    static void testEnds(Object notifier, Object description) {
+        Scope test = Scopes.findTest(notifier, description, true);
+        if (test != null) {
+            Tests.finish(test, Ending.DONE);
+        }
+    }
+
+    static void classBegins(Object runner, Object notifier) {
+        String className = CLASS_NAME.textOf(TEST_CLASS.of(runner));
         boolean isNested = Tests.isNested(notifier);
         // A parameterized class has a runner for each row, inside its own.
         Scope outer = Scopes.find(CLASS);
@@ -89,7 +63,28 @@ final class JUnit4 {
                 ROUNDS.put(className, ROUNDS.getOrDefault(className, 0) + 1);
             }
         }
-        Tests.enterRun(isNested ? Scope.NESTED : Scope.FIXTURE, className, CLASS);
+        Tests.enterExecution(isNested ? Scope.NESTED : Scope.FIXTURE, className, CLASS);
+    }
+
+    static void classEnds() {
+        Tests.leaveExecution(CLASS);
+    }
+
+    static void instanceBegins() {
+        Tests.enterInstance(Tests.isNested(null), INSTANCE);
+    }
+
+    static void instanceEnds() {
+        Tests.leaveInstance(INSTANCE);
+    }
+
+    /** Building a runner calls the class's suppliers of parameters. */
+    static void runnerBegins(Object testClass) {
+        Tests.enter(Tests.isNested(null) ? Scope.NESTED : Scope.FIXTURE, ((Class<?>) testClass).getName(), RUNNER);
+    }
+
+    static void runnerEnds() {
+        Scopes.leave(RUNNER);
     }
 
     /** Reads "method(class)", as the earliest versions have no getters for the two. */
@@ -122,11 +117,12 @@ final class JUnit4 {
         }
     }
 
+    /** Adds the tests below a description. A class that does not list its tests is recorded as a group of its own. */
     private static void findTests(Object description, List<Name> found, Throwable thrown) {
         List<?> children = (List<?>) CHILDREN.of(description);
         Name name = nameOf(description);
         if (children.isEmpty() && name.method.isEmpty()) {
-            Tests.group(name.className, Tests.WHOLE_CLASS, thrown);
+            Tests.group(name.className, Reach.WHOLE_CLASS, thrown);
         } else if (children.isEmpty()) {
             found.add(name);
         }

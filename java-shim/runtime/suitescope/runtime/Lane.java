@@ -39,8 +39,10 @@ final class Lane {
     private int tallyCount;
     private Tally[] listed = new Tally[2];
     private int listedCount;
+    /** The block of stamps that this lane hands out, so that it seldom takes {@link #STAMP_LOCK}. */
     private long nextStamp;
     private long stampsEnd;
+    /** How often it came the slow way. Every 64th time it insists on having its cell at hand. */
     private int misses;
 
     Lane(long threadId, Thread thread, Scope owner) {
@@ -71,11 +73,11 @@ final class Lane {
                 Scopes.wake(this);
             }
         }
-        if (this != Home.lane || method >= Home.METHODS) {
+        if (this != Lead.lane || method >= Lead.METHODS) {
             Probes.offer(method, threadId, cell, (++misses & 63) == 0);
-        } else if (Home.CELLS[method] == null) {
+        } else if (Lead.CELLS[method] == null) {
             synchronized (this) {
-                Home.adopt(tally, receiver != null);
+                Lead.adopt(tally, receiver != null);
             }
         }
         Receivers receivers = scope.receivers;
@@ -110,6 +112,7 @@ final class Lane {
         }
     }
 
+    /** Puts the tally on the list for the next drain. */
     void list(Tally tally) {
         if (!tally.listed) {
             if (listedCount == listed.length) {
@@ -149,6 +152,7 @@ final class Lane {
         return tally;
     }
 
+    /** Where the method's tally is, or would go. */
     private static int slot(Tally[] table, int method) {
         int mask = table.length - 1;
         int slot = method * 0x9E3779B9 >>> 9 & mask;
@@ -159,8 +163,8 @@ final class Lane {
     }
 
     private void listMarked() {
-        if (this == Home.lane) {
-            Home.listMarked();
+        if (this == Lead.lane) {
+            Lead.listMarked();
         }
     }
 
@@ -192,7 +196,7 @@ final class Lane {
             charged.record(packed, end);
         }
         for (int index = 0, at = 0; at < end; index++) {
-            if (listed[index].method == packed[at]) {
+            if (listed[index].isPackedAt(packed, at)) {
                 at = listed[index].forget(packed, at);
             }
         }

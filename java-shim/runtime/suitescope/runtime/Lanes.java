@@ -50,6 +50,7 @@ final class Lanes {
         table[bucket] = lane;
     }
 
+    /** Takes the last reading of each thread that has ended, and sizes the table for the rest. */
     private static void dropTheDead() {
         Lane[] lanes = all();
         int alive = 0;

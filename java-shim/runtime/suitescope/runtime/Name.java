@@ -8,7 +8,7 @@ final class Name {
     String parameters;
     /** The JUnit Platform's; null elsewhere. */
     String uniqueId;
-    /** Differs between two runs of one class. */
+    /** Differs between two executions of one class. */
     int round;
     /** For TestNG, the identity hash of the test's instance. */
     int instance;

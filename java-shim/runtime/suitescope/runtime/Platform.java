@@ -7,15 +7,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import suitescope.jdk.DontInline;
+import suitescope.numbers.Ending;
 
 /** The JUnit Platform's events, from the launcher's {@code ExecutionListenerAdapter}. */
 final class Platform {
-    private static final int STARTED = 1;
-    private static final int FINISHED = 2;
-    private static final int SKIPPED = 3;
-    private static final int INSTANCE_BEGINS = 4;
-    private static final int INSTANCE_ENDS = 5;
-
     private static final String OPTIONAL = "Ljava/util/Optional;";
     private static final Object INSTANCE = new Object();
     private static final Getter UNIQUE_ID = new Getter("getUniqueId", "Lorg/junit/platform/engine/UniqueId;");
@@ -30,96 +25,122 @@ final class Platform {
     private static final Getter STATUS = new Getter("getStatus", "Lorg/junit/platform/engine/TestExecutionResult$Status;");
     private static final Getter THROWABLE = new Getter("getThrowable", OPTIONAL);
 
-    private enum Run {
+    /** Whose execution an adapter speaks for. */
+    private enum Execution {
         OWN,
         /** A test launched it. */
         NESTED,
-        /** The suite engine's inner run, whose events its outer one repeats. */
+        /** Another layer announces the same tests. */
         ECHO
     }
 
     /** Each adapter is judged by its first event, as later ones may come on any thread. */
-    private static final Map<Object, Run> RUNS = new WeakHashMap<>();
+    private static final Map<Object, Execution> EXECUTIONS = new WeakHashMap<>();
 
     private Platform() {}
 
+    /** The descriptor is a test's, or that of a container such as an engine or a class. */
     @DontInline
-    static void on(int event, Object adapter, Object descriptor, Object result) {
-        if (event == INSTANCE_BEGINS) {
-            Scope top = Lanes.current().top;
-            Tests.enterInstance(top != null && top.kind == Scope.NESTED, INSTANCE);
-            return;
-        } else if (event == INSTANCE_ENDS) {
-            Tests.leaveInstance(INSTANCE);
-            return;
-        }
-        String id = UNIQUE_ID.of(descriptor).toString();
-        Run run = runOf(adapter, id);
-        int engine = id.lastIndexOf("[engine:");
-        // JUnit 4 and TestNG announce their own tests, with the ids that they have under any other runner.
-        boolean isWrapped = id.startsWith("[engine:junit-vintage]/", engine) || id.startsWith("[engine:testng]/", engine);
-        if (run == Run.ECHO || isWrapped) {
-            return;
-        }
-        if (run == Run.NESTED) {
-            if (event == STARTED) {
-                Tests.enter(Scope.NESTED, "", descriptor);
-            } else if (event == FINISHED) {
-                Scopes.leave(Scopes.keyEqualTo(descriptor));
+    static void started(Object adapter, Object descriptor) {
+        String id = idOf(descriptor);
+        Execution execution = executionOf(adapter, id);
+        if (execution == Execution.NESTED) {
+            Tests.enter(Scope.NESTED, "", descriptor);
+        } else if (execution == Execution.OWN) {
+            Name name = nameOf(descriptor, id);
+            if (IS_TEST.isTrueOf(descriptor)) {
+                Tests.start(adapter, descriptor, name);
+            } else {
+                Tests.enterExecution(name.className.isEmpty() ? Scope.STARTUP : Scope.FIXTURE, name.className, descriptor);
             }
-        } else if (event == STARTED) {
-            started(adapter, descriptor, nameOf(descriptor, id));
-        } else if (event == FINISHED) {
-            finished(adapter, descriptor, result);
-        } else if (event == SKIPPED) {
+        }
+    }
+
+    @DontInline
+    static void finished(Object adapter, Object descriptor, Object result) {
+        Execution execution = executionOf(adapter, idOf(descriptor));
+        if (execution == Execution.NESTED) {
+            Scopes.leave(Scopes.keyEqualTo(descriptor));
+        } else if (execution == Execution.OWN) {
+            finishOwn(adapter, descriptor, result);
+        }
+    }
+
+    static void skipped(Object adapter, Object descriptor) {
+        if (executionOf(adapter, idOf(descriptor)) == Execution.OWN) {
             Tests.group("", testsUnder(descriptor, new ArrayList<>()), null);
         }
     }
 
-    private static Run runOf(Object adapter, String id) {
-        synchronized (RUNS) {
-            Run run = RUNS.get(adapter);
-            if (run == null) {
-                run = id.contains("/[suite:") ? Run.ECHO : Tests.isNested(adapter) ? Run.NESTED : Run.OWN;
-                RUNS.put(adapter, run);
+    /** Jupiter builds a test's instance before it announces the test. */
+    static void instanceBegins() {
+        Scope top = Lanes.current().top;
+        Tests.enterInstance(top != null && top.kind == Scope.NESTED, INSTANCE);
+    }
+
+    static void instanceEnds() {
+        Tests.leaveInstance(INSTANCE);
+    }
+
+    private static String idOf(Object descriptor) {
+        return UNIQUE_ID.of(descriptor).toString();
+    }
+
+    private static Execution executionOf(Object adapter, String id) {
+        Execution execution;
+        synchronized (EXECUTIONS) {
+            execution = EXECUTIONS.get(adapter);
+            if (execution == null) {
+                execution = judge(adapter, id);
+                EXECUTIONS.put(adapter, execution);
             }
-            return run;
         }
+        // JUnit 4 and TestNG announce their own tests, with the ids that they have under any other runner.
+        int engine = id.lastIndexOf("[engine:");
+        boolean isWrapped = id.startsWith("[engine:junit-vintage]/", engine) || id.startsWith("[engine:testng]/", engine);
+        return isWrapped ? Execution.ECHO : execution;
     }
 
-    private static void started(Object adapter, Object descriptor, Name name) {
-        if (IS_TEST.isTrueOf(descriptor)) {
-            Tests.start(adapter, descriptor, name);
-        } else {
-            Tests.enterRun(name.className.isEmpty() ? Scope.STARTUP : Scope.FIXTURE, name.className, descriptor);
+    private static Execution judge(Object adapter, String firstId) {
+        // The suite engine has an inner adapter, whose events the outer one repeats.
+        if (firstId.contains("/[suite:")) {
+            return Execution.ECHO;
         }
+        return Tests.isNested(adapter) ? Execution.NESTED : Execution.OWN;
     }
 
-    private static void finished(Object adapter, Object descriptor, Object result) {
+    private static void finishOwn(Object adapter, Object descriptor, Object result) {
         String status = STATUS.of(result).toString();
-        Throwable thrown = status.equals("FAILED") ? (Throwable) get(THROWABLE, result) : null;
-        if (status.equals("FAILED") && thrown == null) {
-            thrown = new Throwable("the engine gave no reason");
-        }
+        Throwable thrown = status.equals("FAILED") ? failureOf(result) : null;
         // Kotest ends a test with another descriptor than it began it with, though an equal one.
         Scope test = Scopes.findTest(adapter, descriptor, true);
         if (test != null) {
             if (thrown != null) {
                 Tests.fail(test, thrown);
             }
-            Tests.finish(test, status.equals("ABORTED") ? Tests.SKIPPED : Tests.DONE);
+            Tests.finish(test, status.equals("ABORTED") ? Ending.SKIPPED : Ending.DONE);
             return;
         }
         if (!status.equals("SUCCESSFUL")) {
-            Name name = nameOf(descriptor, UNIQUE_ID.of(descriptor).toString());
-            if (name.method.isEmpty()) {
-                Tests.group(name.className, testsUnder(descriptor, new ArrayList<>()), thrown);
-            } else {
-                // A factory or a source of arguments failed. The cases that it did give keep their outcomes.
-                Tests.alone(name, thrown);
-            }
+            containerFailed(descriptor, thrown);
         }
-        Tests.leaveRun(Scopes.keyEqualTo(descriptor));
+        Tests.leaveExecution(Scopes.keyEqualTo(descriptor));
+    }
+
+    private static Throwable failureOf(Object result) {
+        Throwable thrown = (Throwable) get(THROWABLE, result);
+        return thrown != null ? thrown : new Throwable("the engine gave no reason");
+    }
+
+    /** Without {@code thrown}, it was aborted. */
+    private static void containerFailed(Object descriptor, Throwable thrown) {
+        Name name = nameOf(descriptor, idOf(descriptor));
+        if (name.method.isEmpty()) {
+            Tests.group(name.className, testsUnder(descriptor, new ArrayList<>()), thrown);
+        } else {
+            // A factory or a source of arguments failed. The cases that it did give keep their outcomes.
+            Tests.alone(name, thrown);
+        }
     }
 
     private static Object get(Getter optional, Object target) {
@@ -145,7 +166,7 @@ final class Platform {
             }
             node = get(PARENT, node);
         }
-        className = runName(id, className.isEmpty() ? METHOD_CLASS_NAME.textOf(method) : className);
+        className = runningClass(id, className.isEmpty() ? METHOD_CLASS_NAME.textOf(method) : className);
         Name name = new Name(className, METHOD_NAME.textOf(method));
         name.parameters = (String) PARAMETERS.of(method);
         name.uniqueId = id;
@@ -156,7 +177,7 @@ final class Platform {
      * A nested class may be inherited, so it is named through the outer class that is being run. Jupiter's unique id has
      * both: {@code [class:ListTest]/[nested-class:WhenEmpty]}, or the same with {@code -template} after each kind.
      */
-    private static String runName(String id, String declared) {
+    private static String runningClass(String id, String declared) {
         int nested = id.indexOf("/[nested-class");
         int outer = nested < 0 ? -1 : Math.max(id.lastIndexOf("/[class:", nested), id.lastIndexOf("/[class-template:", nested));
         if (outer < 0) {
@@ -175,7 +196,7 @@ final class Platform {
     }
 
     private static List<Name> testsUnder(Object descriptor, List<Name> found) {
-        Name name = nameOf(descriptor, UNIQUE_ID.of(descriptor).toString());
+        Name name = nameOf(descriptor, idOf(descriptor));
         if (name.uniqueId.contains("[engine:junit-vintage]") || name.uniqueId.contains("[engine:testng]")) {
             return found;
         }

@@ -3,6 +3,7 @@ package suitescope.runtime;
 import suitescope.jdk.ForceInline;
 import suitescope.jdk.Stable;
 import suitescope.jdk.Unsafe;
+import suitescope.numbers.Cell;
 
 /**
  * The hot path: what every rewritten method calls on entry.
@@ -10,7 +11,7 @@ import suitescope.jdk.Unsafe;
  * <p>Each thread has its own cell for each method that it runs: a {@code long[]} of a header and the method's probes. A
  * cell is armed from the thread's first entry in a scope until the scope is drained, so one comparison shows both that
  * the cell is this thread's and that the drain knows of it. The thread that runs the tests has a shorter way to its
- * cells, {@link Home}. All else is left to {@link Lane}.
+ * cells, {@link Lead}. All else is left to {@link Lane}.
  *
  * <p>The entries are left for the optimising compiler to inline. Forced into the first tier too, they double the size of
  * its frames, and deep recursion overflows sooner.
@@ -22,8 +23,8 @@ public final class Probes {
     static final int CALLS = 1;
     /** Unique to this cell and scope; 0 once no more receivers are wanted; {@link #STALE} while it is not armed. */
     static final int STAMP = 2;
-    /** The agent's rewriter has the same figure. */
-    static final int FIRST_PROBE = 3;
+    /** The rewriter stores to the probes directly. */
+    static final int FIRST_PROBE = Cell.FIRST_PROBE;
 
     /** No receiver is ever seen under this stamp. */
     static final long STALE = Long.MIN_VALUE;
@@ -48,15 +49,15 @@ public final class Probes {
 
     private Probes() {}
 
-    /** On the home thread, counts an entry without a receiver, and returns the array for its probes. Else null. */
-    public static long[] enterAtHome(int method) {
-        if (threadId() != Home.threadId || method >= Home.METHODS) {
+    /** On the lead thread, counts an entry without a receiver, and returns the array for its probes. Else null. */
+    public static long[] enterOnLead(int method) {
+        if (threadId() != Lead.threadId || method >= Lead.METHODS) {
             return null;
         }
-        long[] cell = (long[]) Home.CELLS[method];
+        long[] cell = (long[]) Lead.CELLS[method];
         if (cell != null) {
             cell[CALLS]++;
-            Home.MARKS[method >>> Home.CARD_BITS] = 1;
+            Lead.MARKS[method >>> Lead.CARD_BITS] = 1;
         }
         return cell;
     }
@@ -72,13 +73,13 @@ public final class Probes {
         return Lane.enter(method, null);
     }
 
-    /** The cell to {@link #count} in on the home thread. Else null. */
-    public static long[] cellAtHome(int method) {
-        return threadId() == Home.threadId && method < Home.METHODS ? (long[]) Home.CELLS[method] : null;
+    /** The cell to {@link #count} in on the lead thread. Else null. */
+    public static long[] cellOnLead(int method) {
+        return threadId() == Lead.threadId && method < Lead.METHODS ? (long[]) Lead.CELLS[method] : null;
     }
 
     /** The cell to {@link #count} in on any thread. It makes no call, around which the JIT would spill registers. */
-    public static long[] cellAway(int method) {
+    public static long[] cellOnAny(int method) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
         return cell != null && cell[ARMED] == thread ? cell : NO_CELL;
@@ -98,7 +99,7 @@ public final class Probes {
 
     /** For a method that has no room for the longer entry. */
     public static long[] enter(int method, Object receiver) {
-        return count(method, cellAway(method), receiver);
+        return count(method, cellOnAny(method), receiver);
     }
 
     /** Precedes each statement that asserts, in the method whose name has this hash. */

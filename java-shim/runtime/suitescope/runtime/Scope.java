@@ -1,21 +1,22 @@
 package suitescope.runtime;
 
 import java.util.concurrent.atomic.AtomicInteger;
+import suitescope.numbers.ScopeKind;
 
 /** Something that work is charged to: a test, or a stretch outside tests. */
 final class Scope {
-    // The first four are the recording's kinds, by number.
-    static final int UNOWNED = 0;
-    static final int STARTUP = 1;
-    static final int FIXTURE = 2;
-    static final int INITIALIZER = 3;
+    static final int UNOWNED = ScopeKind.UNOWNED;
+    static final int STARTUP = ScopeKind.STARTUP;
+    static final int FIXTURE = ScopeKind.FIXTURE;
+    static final int INITIALIZER = ScopeKind.INITIALIZER;
+    // The recording does not know the other kinds.
     /** The building of a test's instance. It is a fixture unless a test adopts it. */
-    static final int INSTANCE = 4;
-    static final int TEST = 5;
+    static final int INSTANCE = -1;
+    static final int TEST = -2;
     /** Our own calls into the program, such as for an exception's message, which count for nothing. */
-    static final int MUTED = 6;
-    /** A step of a run that a test launched. It takes no work from the scope below. */
-    static final int NESTED = 7;
+    static final int MUTED = -3;
+    /** A step of an execution that a test launched. It takes no work from the scope below. */
+    static final int NESTED = -4;
 
     private static final AtomicInteger IDS = new AtomicInteger();
 
@@ -29,15 +30,20 @@ final class Scope {
     Object source;
     /** For a test, or for the building of one, the method's name. */
     String method;
+    /** The lane whose stack it is on, and the next scope down that stack. */
     Lane lane;
     Scope below;
     volatile boolean open = true;
+    /** Whether the test has reached its first assertion. */
     volatile boolean asserted;
     /** Null where receivers are not wanted. */
     Receivers receivers;
     long startedAt;
     /** Set by a failed assumption, which JUnit 4 announces before the test's end. */
     boolean skipped;
+    /** Set for TestNG's {@code @AfterClass}, whose failure reaches no test's result. */
+    boolean isClassTearDown;
+    /** Whether the recording has its kind. Most scopes do no work, and are never recorded. */
     private boolean declared;
 
     Scope(int kind, String className, Object key) {
@@ -53,8 +59,14 @@ final class Scope {
         return IDS.getAndIncrement();
     }
 
+    /** Whether the threads that are created in it work for it. */
     boolean ownsThreads() {
         return kind == TEST || kind == INSTANCE;
+    }
+
+    /** JUnit 3's keys are the user's own objects, whose {@code equals} must not be called. */
+    boolean wasAnnounced(Object bySource, Object underKey, boolean byEquality) {
+        return source == bySource && (key == underKey || byEquality && underKey.equals(key));
     }
 
     void record(long[] words, int length) {

@@ -14,6 +14,7 @@ final class Scopes {
 
     /** Lets {@link Probes#asserting} return at once for all but a test's first assertion. */
     static volatile int testsYetToAssert;
+    /** Set once a call went uncounted because the heap was full. */
     static boolean missedCalls;
 
     private static final Scope UNOWNED = new Scope(Scope.UNOWNED, "", null);
@@ -45,6 +46,7 @@ final class Scopes {
         return lane.owner != null && lane.owner.open ? lane.owner : null;
     }
 
+    /** Gives an idle lane a scope to charge. */
     @DontInline
     static void wake(Lane lane) {
         synchronized (LOCK) {
@@ -69,8 +71,8 @@ final class Scopes {
                 AWAKE.remove(AWAKE.size() - 1);
             }
         }
-        if (Home.lane != null) {
-            wake(Home.lane);
+        if (Lead.lane != null) {
+            wake(Lead.lane);
         }
     }
 
@@ -95,6 +97,7 @@ final class Scopes {
         return scope != null;
     }
 
+    /** Puts the scope on this thread's stack. The first thread to open a fixture or a test becomes the lead thread. */
     @DontInline
     static Scope push(Scope scope) {
         Lane lane = Lanes.current();
@@ -107,10 +110,10 @@ final class Scopes {
                 testsYetToAssert++;
             }
             changed(lane, scope);
-            if (Home.lane == null && (scope.kind == Scope.FIXTURE || scope.kind == Scope.TEST)) {
+            if (Lead.lane == null && (scope.kind == Scope.FIXTURE || scope.kind == Scope.TEST)) {
                 wake(lane);
-                Home.lane = lane;
-                Home.threadId = lane.threadId;
+                Lead.lane = lane;
+                Lead.threadId = lane.threadId;
             }
         }
         if (scope.ownsThreads()) {
@@ -183,12 +186,12 @@ final class Scopes {
     /** The open test that {@code source} announced under {@code key}, on this thread or else on any. */
     static Scope findTest(Object source, Object key, boolean byEquality) {
         Scope own = testOf(Lanes.current());
-        if (own != null && own.source == source && (own.key == key || byEquality && key.equals(own.key))) {
+        if (own != null && own.wasAnnounced(source, key, byEquality)) {
             return own;
         }
         synchronized (LOCK) {
             for (Scope test : OPEN_TESTS) {
-                if (test.source == source && (test.key == key || byEquality && key.equals(test.key))) {
+                if (test.wasAnnounced(source, key, byEquality)) {
                     return test;
                 }
             }
@@ -196,6 +199,7 @@ final class Scopes {
         }
     }
 
+    /** Notes a test's first assertion, if it stands in the test's own method and not in a helper. */
     @DontInline
     static void asserting(int methodName) {
         Scope test = testOf(Lanes.current());

@@ -2,14 +2,19 @@ package suitescope.runtime;
 
 /** One thread's cell for one method, with what the drain remembers about it. */
 final class Tally {
-    /** The words that precede a tally's probes in a work record. */
+    // The words that precede a tally's probes in a work record.
+    private static final int METHOD = 0;
+    private static final int CALLS = 1;
+    private static final int CALLS_BEFORE_ASSERTION = 2;
+    private static final int RECEIVERS = 3;
+    private static final int PROBE_WORDS = 4;
     private static final int FIGURES = 5;
 
     final int method;
     final long[] cell;
     /** Whether it is on its lane's list for the next drain. */
     boolean listed;
-    /** The next tally that marks the same card of {@link Home}. */
+    /** The next tally that marks the same card of {@link Lead}. */
     Tally nextOnCard;
     /** The count when it was last drained. */
     private long drained;
@@ -48,19 +53,24 @@ final class Tally {
             out[end++] = word;
             news |= word;
         }
-        out[at] = method;
-        out[at + 1] = calls;
-        out[at + 2] = scope.asserted ? beforeAssertion : calls;
-        out[at + 3] = scope.receivers == null ? 0 : scope.receivers.count(method);
-        out[at + 4] = end - at - FIGURES;
+        out[at + METHOD] = method;
+        out[at + CALLS] = calls;
+        out[at + CALLS_BEFORE_ASSERTION] = scope.asserted ? beforeAssertion : calls;
+        out[at + RECEIVERS] = scope.receivers == null ? 0 : scope.receivers.count(method);
+        out[at + PROBE_WORDS] = end - at - FIGURES;
         return news == 0 ? at : end;
+    }
+
+    /** Whether what was packed at this place is its own. A tally without news packs nothing. */
+    boolean isPackedAt(long[] packed, int at) {
+        return packed[at + METHOD] == method;
     }
 
     /** Forgets just what {@link #pack} copied, as the cell's thread may have gone on since. */
     int forget(long[] packed, int at) {
-        drained += packed[at + 1];
+        drained += packed[at + CALLS];
         beforeAssertion = 0;
-        int end = at + FIGURES + (int) packed[at + 4];
+        int end = at + FIGURES + (int) packed[at + PROBE_WORDS];
         for (int index = at + FIGURES, first = Probes.FIRST_PROBE; index < end; index++, first += 64) {
             for (long word = packed[index]; word != 0; word &= word - 1) {
                 cell[first + Long.numberOfTrailingZeros(word)] = 0;

@@ -4,22 +4,19 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Collections;
 import suitescope.jdk.DontInline;
+import suitescope.numbers.Ending;
+import suitescope.numbers.Reach;
 
 /** TestNG's events, from its invokers. A test spans {@code invokeMethod}, which includes its set-up and tear-down. */
 final class TestNg {
-    private static final int TEST_BEGINS = 1;
-    /** Before version 7 the arguments come one by one. */
-    private static final int OLD_TEST_BEGINS = 2;
-    private static final int TEST_ENDS = 3;
-    private static final int RESULT = 4;
-    private static final int CONFIGURATION_BEGINS = 5;
-    private static final int CONFIGURATION_ENDS = 6;
-
+    // TestNG's numbers for a result's status.
     private static final int FAILURE = 2;
     private static final int SKIP = 3;
 
+    // The keys of scopes.
     private static final Object TEST = new Object();
     private static final Object CONFIGURATION = new Object();
+
     private static final String NG_METHOD = "Lorg/testng/ITestNGMethod;";
     private static final Getter ARGUMENTS_METHOD = new Getter("getTestMethod", NG_METHOD);
     private static final Getter INSTANCE = new Getter("getInstance", "Ljava/lang/Object;");
@@ -41,39 +38,9 @@ final class TestNg {
 
     private TestNg() {}
 
-    @DontInline
-    static void on(int event, Object first, Object second, int row) {
-        // TestNG's engine for the JUnit Platform finds its tests by a dry run, which passes them all without running any.
-        boolean isEnd = event == TEST_ENDS || event == CONFIGURATION_ENDS;
-        if (!isEnd && Boolean.getBoolean("testng.mode.dryrun") && !Tests.isNested(null)) {
-            return;
-        }
-        switch (event) {
-            case TEST_BEGINS:
-                testBegins(INSTANCE.of(first), ARGUMENTS_METHOD.of(first), ROW.intOf(first));
-                break;
-            case OLD_TEST_BEGINS:
-                testBegins(first, second, row);
-                break;
-            case TEST_ENDS:
-                testEnds(first);
-                break;
-            case RESULT:
-                // A failed dependency or data provider gives a result without an invocation.
-                int status = STATUS.intOf(first);
-                if ((status == FAILURE || status == SKIP) && !Tests.isNested(null)) {
-                    Tests.group("", Collections.singletonList(nameOf(RESULT_METHOD.of(first))), failureOf(first));
-                }
-                break;
-            case CONFIGURATION_BEGINS:
-                configurationBegins(first, second);
-                break;
-            case CONFIGURATION_ENDS:
-                configurationEnds(first);
-                break;
-            default:
-                throw new IllegalArgumentException();
-        }
+    /** TestNG's engine for the JUnit Platform finds its tests by a dry run, which passes them all without running any. */
+    private static boolean isDryRun() {
+        return Boolean.getBoolean("testng.mode.dryrun") && !Tests.isNested(null);
     }
 
     private static Name nameOf(Object ngMethod) {
@@ -87,7 +54,16 @@ final class TestNg {
         return name;
     }
 
-    private static void testBegins(Object instance, Object ngMethod, int row) {
+    /** From version 7 on, the arguments of {@link #testBegins} come in one object. */
+    static void invocationBegins(Object arguments) {
+        testBegins(INSTANCE.of(arguments), ARGUMENTS_METHOD.of(arguments), ROW.intOf(arguments));
+    }
+
+    @DontInline
+    static void testBegins(Object instance, Object ngMethod, int row) {
+        if (isDryRun()) {
+            return;
+        }
         if (Tests.isNested(null)) {
             Tests.enter(Scope.NESTED, "", TEST);
             return;
@@ -100,7 +76,9 @@ final class TestNg {
         Tests.start(TEST, TEST, name);
     }
 
-    private static void testEnds(Object result) {
+    /** {@code result} is TestNG's, or what {@code invokeMethod} threw. */
+    @DontInline
+    static void testEnds(Object result) {
         Scope test = Scopes.find(TEST);
         if (test == null || test.kind == Scope.NESTED) {
             Scopes.leave(TEST);
@@ -113,11 +91,22 @@ final class TestNg {
         }
         boolean isSkip = !threw && STATUS.intOf(result) == SKIP;
         if (isSkip && failure == null) {
-            Tests.finish(test, Tests.SKIPPED);
+            Tests.finish(test, Ending.SKIPPED);
         } else {
             // Before version 7 a failed set-up cannot be told from an attempt that will be retried.
             boolean mayRetry = !WAS_RETRIED.existsOn(result) || WAS_RETRIED.isTrueOf(result);
-            Tests.finish(test, isSkip && mayRetry ? Tests.RETRIED : Tests.DONE);
+            Tests.finish(test, isSkip && mayRetry ? Ending.RETRIED : Ending.DONE);
+        }
+    }
+
+    /** A failed dependency or data provider gives a result without an invocation. */
+    static void resultIsKnown(Object result) {
+        if (isDryRun()) {
+            return;
+        }
+        int status = STATUS.intOf(result);
+        if ((status == FAILURE || status == SKIP) && !Tests.isNested(null)) {
+            Tests.group("", Collections.singletonList(nameOf(RESULT_METHOD.of(result))), failureOf(result));
         }
     }
 
@@ -134,31 +123,36 @@ final class TestNg {
     }
 
     private static boolean isSkip(Throwable thrown) {
-        return Failures.isA(thrown, "org.testng.SkipException");
+        return Types.isA(thrown, "org.testng.SkipException");
     }
 
-    private static void configurationBegins(Object instance, Object ngMethod) {
+    static void configurationBegins(Object instance, Object ngMethod) {
+        if (isDryRun()) {
+            return;
+        }
         Scope test = Scopes.testOf(Lanes.current());
         boolean isAfterClass = IS_AFTER_CLASS.isTrueOf(ngMethod);
         boolean isOfClass = isAfterClass || IS_BEFORE_CLASS.isTrueOf(ngMethod);
         boolean isOfMethod = IS_BEFORE_METHOD.isTrueOf(ngMethod) || IS_AFTER_METHOD.isTrueOf(ngMethod);
-        // What is left inside a test is a group's set-up, which TestNG runs for whichever test comes first.
-        int kind = test != null && (isOfMethod || isOfClass) ? Scope.NESTED
-                : isOfClass || isOfMethod ? Scope.FIXTURE : Scope.STARTUP;
-        Tests.enterRun(kind, instance.getClass().getName(), CONFIGURATION);
-        Scopes.find(CONFIGURATION).method = isAfterClass && test == null ? "afterClass" : null;
+        // A suite's or a group's set-up is start-up even inside a test: TestNG runs it for whichever test comes first.
+        int kind = Scope.STARTUP;
+        if (isOfClass || isOfMethod) {
+            kind = test == null ? Scope.FIXTURE : Scope.NESTED;
+        }
+        Scope scope = Tests.enterExecution(kind, instance.getClass().getName(), CONFIGURATION);
+        scope.isClassTearDown = isAfterClass && test == null;
     }
 
     /** A failed set-up reaches its tests as their results. A class's failed tear-down has to be added. */
-    private static void configurationEnds(Object thrown) {
+    static void configurationEnds(Object thrown) {
         Scope scope = Scopes.find(CONFIGURATION);
-        if (scope != null && scope.method != null && thrown instanceof Throwable) {
+        if (scope != null && scope.isClassTearDown && thrown instanceof Throwable) {
             Throwable failure = (Throwable) thrown;
             failure = failure instanceof InvocationTargetException ? failure.getCause() : failure;
             if (!isSkip(failure)) {
-                Tests.group(scope.className, Tests.THOSE_THAT_RAN, failure);
+                Tests.group(scope.className, Reach.THOSE_THAT_RAN, failure);
             }
         }
-        Tests.leaveRun(CONFIGURATION);
+        Tests.leaveExecution(CONFIGURATION);
     }
 }

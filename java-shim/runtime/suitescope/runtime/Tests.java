@@ -2,19 +2,11 @@ package suitescope.runtime;
 
 import java.util.List;
 import suitescope.jdk.DontInline;
+import suitescope.numbers.Ending;
+import suitescope.numbers.Reach;
 
 /** What all frameworks' events come down to. */
 final class Tests {
-    // The recording's endings, by number.
-    static final int DONE = 0;
-    static final int SKIPPED = 1;
-    static final int RETRIED = 2;
-
-    // How far a group reaches, by the recording's numbers.
-    private static final int MEMBERS = 0;
-    static final int WHOLE_CLASS = 1;
-    static final int THOSE_THAT_RAN = 2;
-
     private Tests() {}
 
     /** Whether an event from {@code source} is a test's own doing, or another layer's echo of the running test. */
@@ -33,17 +25,18 @@ final class Tests {
     }
 
     /** As {@link #enter}, where it shows that tests will run in this JVM. */
-    static void enterRun(int kind, String className, Object key) {
+    static Scope enterExecution(int kind, String className, Object key) {
         Agent.beginExecution();
-        enter(kind, className, key);
+        return enter(kind, className, key);
     }
 
-    static void leaveRun(Object key) {
+    static void leaveExecution(Object key) {
         if (Scopes.leave(key) != null) {
             Agent.endExecution();
         }
     }
 
+    /** Opens a scope around the building of an instance, which the next test to start adopts as its own. */
     static void enterInstance(boolean isNested, Object key) {
         Lane lane = Lanes.current();
         enter(isNested ? Scope.NESTED : Scope.INSTANCE, lane.top == null ? "" : lane.top.className, key);
@@ -56,6 +49,7 @@ final class Tests {
         }
     }
 
+    /** No test came for the instance, so its building stays a fixture. */
     private static void dropInstance() {
         Lane lane = Lanes.current();
         if (lane.built != null) {
@@ -64,6 +58,7 @@ final class Tests {
         }
     }
 
+    /** {@code source} and {@code key} are what {@link Scopes#findTest} finds it by. */
     @DontInline
     static void start(Object source, Object key, Name name) {
         Agent.beginExecution();
@@ -90,7 +85,7 @@ final class Tests {
         try {
             Scopes.pop(test);
         } finally {
-            Agent.finished(test.id, duration, test.skipped ? SKIPPED : ending);
+            Agent.finished(test.id, duration, test.skipped ? Ending.SKIPPED : ending);
             Agent.endExecution();
         }
     }
@@ -102,17 +97,18 @@ final class Tests {
         if (failure != null) {
             Agent.failed(id, Failures.describe(failure));
         }
-        Agent.finished(id, 0, failure == null ? SKIPPED : DONE);
+        Agent.finished(id, 0, failure == null ? Ending.SKIPPED : Ending.DONE);
     }
 
     /** Records that these tests failed as a whole or, without a {@code failure}, were skipped. */
     static void group(String className, List<Name> members, Throwable failure) {
-        int id = group(className, MEMBERS, failure);
+        int id = group(className, Reach.MEMBERS, failure);
         for (Name member : members) {
             member.record(id, true);
         }
     }
 
+    /** Returns the id under which members are added. */
     static int group(String className, int reach, Throwable failure) {
         Agent.beginExecution();
         dropInstance();
@@ -125,16 +121,7 @@ final class Tests {
     /** Records a failure found while tests are only being listed, which is no sign that they will run in this JVM. */
     static void describeFailure(Name test, Throwable failure) {
         int id = Scope.newId();
-        Agent.group(id, test.className, MEMBERS, Failures.describe(failure));
+        Agent.group(id, test.className, Reach.MEMBERS, Failures.describe(failure));
         test.record(id, true);
-    }
-
-    /** A fault of ours must not reach the test. */
-    static void report(Throwable fault) {
-        try {
-            Agent.notice("a hook failed, so a test may be missing or misattributed: " + fault);
-        } catch (Throwable again) {
-            // The stack or the heap is full, and nothing more can be done from here.
-        }
     }
 }

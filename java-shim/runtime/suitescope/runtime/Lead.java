@@ -5,13 +5,13 @@ import suitescope.jdk.DontInline;
 import suitescope.jdk.Stable;
 
 /**
- * The cells of the home thread: the first to run tests, which in most suites runs them all.
+ * The cells of the lead thread: the first to run tests, which in most suites runs them all.
  *
  * <p>The JIT takes these cells for constants. An entry without a receiver does not arm its cell, since that needs a call,
  * and even a call that is never made keeps the JIT from much of its work. It marks a card, which each drain looks at. So
- * nothing wakes the home lane, and it is never left idle.
+ * nothing wakes the lead lane, and it is never left idle.
  */
-final class Home {
+final class Lead {
     /** Later methods are counted as on any other thread. A longer table would take a whole region of a small G1 heap. */
     static final int METHODS = 15 << 13;
     /** By method id. Not declared as arrays, or the JIT would take their figures for constants too. */
@@ -31,7 +31,7 @@ final class Home {
     static long threadId;
     static Lane lane;
 
-    private Home() {}
+    private Lead() {}
 
     /** Has the JVM link the reading of marks. */
     static void prepare() {
@@ -64,7 +64,7 @@ final class Home {
     }
 
     private static void listCard(int card) {
-        // Cleared first, as the home thread may be marking it.
+        // Cleared first, as the lead thread may be marking it.
         MARKS[card] = 0;
         try {
             for (Tally tally = FIRST_ON_CARD[card]; tally != null; tally = tally.nextOnCard) {

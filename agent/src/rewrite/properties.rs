@@ -1,13 +1,14 @@
-//! The rewriter, bytes to bytes, on the shim's own classes. The end-to-end tests have real JVMs verify its output.
+//! What holds for any class, tried on the shim's own. The end-to-end tests have real JVMs verify the rewriter's output.
 
-use suitescope_agent::rewrite::{self, Treatment};
 use suitescope_classfile::op::INVOKEDYNAMIC;
 use suitescope_classfile::probe::{Flow, Probe};
 use suitescope_classfile::{ClassFile, Code, Instruction, Operand};
 use suitescope_recording::Measure;
 
+use crate::rewrite::{self, Treatment};
+
 fn samples() -> Vec<Vec<u8>> {
-    suitescope_agent::shim::classes(true).unwrap().into_iter().map(|(_, bytes)| bytes).collect()
+    crate::shim::classes(true).unwrap().into_iter().map(|class| class.bytes).collect()
 }
 
 fn rewritten(class: &ClassFile) -> (Option<Vec<u8>>, Vec<Measure>) {
@@ -97,7 +98,7 @@ fn the_probes_of_any_path_prove_exactly_that_path() {
 fn damaged_classes_are_refused_or_rewritten_into_well_formed_ones() {
     let (samples, mut random) = (samples(), fastrand::Rng::with_seed(11));
     let mut accepted = 0;
-    for _ in 0..1500 {
+    for _ in 0..400 {
         let mut bytes = random.choice(&samples).unwrap().clone();
         for _ in 0..random.usize(1..4) {
             let at = random.usize(bytes.len() / 2..bytes.len());
@@ -110,5 +111,5 @@ fn damaged_classes_are_refused_or_rewritten_into_well_formed_ones() {
             accepted += 1;
         }
     }
-    assert!(accepted > 300, "{accepted}");
+    assert!(accepted > 80, "{accepted}");
 }

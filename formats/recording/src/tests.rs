@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use suitescope_recording::{Options, OptionsError, Record, Recording, Writer, files_in, work_entries};
+use crate::{Options, OptionsError, Record, Recording, Writer, files_in, work_entries};
 
 fn records(random: &mut fastrand::Rng, count: u32, longest: usize) -> Vec<Record<'static>> {
     let record = |scope| match random.bool() {
@@ -21,7 +21,9 @@ fn written(records: &[Record]) -> Vec<u8> {
     writer.append(&records[0]).unwrap();
     assert!(files_in(folder.path()).unwrap().is_empty());
     writer.publish(folder.path()).unwrap();
-    records[1..].iter().for_each(|record| writer.append(record).unwrap());
+    for record in &records[1..] {
+        writer.append(record).unwrap();
+    }
     fs::read(&files_in(folder.path()).unwrap()[0]).unwrap()
 }
 
