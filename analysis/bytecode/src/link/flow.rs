@@ -4,12 +4,12 @@
 //! checked where it is made or stored against every type that a later frame could give it.
 
 use rustc_hash::FxHashMap;
-
-use super::Resolver;
-use super::check::{Linker, element};
-use suitescope_classfile::Reader;
 use suitescope_classfile::op::*;
-use suitescope_classfile::{ClassFile, Code, Instruction, Member, Result, access, binary_name, descriptor};
+use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, Result, access, binary_name, descriptor};
+
+use super::names::element;
+use super::resolver::Resolver;
+use super::rules::Problem;
 
 const THROWABLE: &[u8] = b"java/lang/Throwable";
 
@@ -17,29 +17,31 @@ const THROWABLE: &[u8] = b"java/lang/Throwable";
 type Slot<'a> = Option<&'a [u8]>;
 
 struct Flow<'a, 'l> {
-    home: &'l Resolver<'l>,
-    away: &'l Resolver<'l>,
+    own: &'l Resolver<'l>,
+    other: &'l Resolver<'l>,
     class: &'l ClassFile<'a>,
     returns: Slot<'a>,
     in_frames: &'l [&'a [u8]],
     stack: Vec<Slot<'a>>,
     locals: FxHashMap<u16, Slot<'a>>,
-    lost: Option<String>,
+    lost: Problem,
 }
 
+/// The first use of a value as a type that it has on `own` and lacks on `other`.
 pub(super) fn lost_assignment<'a>(
-    linker: &Linker,
+    own: &Resolver,
+    other: &Resolver,
     class: &ClassFile<'a>,
     method: &Member<'a>,
     code: &Code<'a>,
     in_frames: &[&'a [u8]],
-) -> Option<String> {
-    let this = (!method.is(access::STATIC)).then_some(Some(class.name));
-    let parameters = this.into_iter().chain(descriptor::parameters(method.descriptor).flat_map(slots_of));
+) -> Problem {
+    let mut parameters = if method.is(access::STATIC) { Vec::new() } else { vec![Some(class.name)] };
+    parameters.extend(descriptor::parameters(method.descriptor).flat_map(slots_of));
     let returns = descriptor::class_in(descriptor::return_type(method.descriptor));
     let locals = (0..).zip(parameters).collect();
-    let mut flow =
-        Flow { home: linker.home, away: linker.away, class, returns, in_frames, stack: Vec::new(), locals, lost: None };
+    let mut flow = Flow { own, other, class, returns, in_frames, stack: Vec::new(), locals, lost: None };
+    // The stack that each handler and each target of a jump starts with.
     let mut stack_at = FxHashMap::default();
     for handler in &code.handlers {
         let caught = class.pool.class(handler.catches).ok();
@@ -48,13 +50,13 @@ pub(super) fn lost_assignment<'a>(
     }
     for (index, instruction) in (0..).zip(&code.instructions) {
         if let Some(stack) = stack_at.remove(&index) {
-            flow.merge(flow.stack.last().copied().flatten());
+            flow.merge(flow.top());
             flow.stack = stack;
         }
         flow.step(instruction).ok()?;
         stack_at.extend(instruction.targets().into_iter().map(|target| (target, flow.stack.clone())));
         if !instruction.falls_through() {
-            flow.merge(flow.stack.last().copied().flatten());
+            flow.merge(flow.top());
             flow.stack.clear();
         }
     }
@@ -90,19 +92,7 @@ impl<'a> Flow<'a, '_> {
             ATHROW => self.assign(first, Some(THROWABLE)),
             NEW | ANEWARRAY | MULTIANEWARRAY | CHECKCAST => pushed = Some(element(pool.class(constant)?)),
             GETSTATIC..=INVOKEDYNAMIC => {
-                let member = pool.member(constant)?;
-                let has_receiver = !matches!(instruction.op, GETSTATIC | PUTSTATIC | INVOKESTATIC | INVOKEDYNAMIC);
-                let mut targets: Vec<Slot> = has_receiver.then_some(Some(element(member.owner))).into_iter().collect();
-                if instruction.is_call() {
-                    targets.extend(descriptor::parameters(member.descriptor).flat_map(slots_of));
-                    pushed = descriptor::class_in(descriptor::return_type(member.descriptor));
-                } else {
-                    pushed = descriptor::class_in(member.descriptor);
-                    targets.push(pushed);
-                }
-                for (value, target) in popped.into_iter().zip(targets) {
-                    self.assign(value, target);
-                }
+                pushed = self.use_member(instruction, pool.member(constant)?, popped);
             }
             _ => {}
         }
@@ -110,6 +100,28 @@ impl<'a> Flow<'a, '_> {
         Ok(())
     }
 
+    /// Checks the operands of a call or of a field's use, and gives the class of its result.
+    fn use_member(&mut self, instruction: &Instruction, member: MemberRef<'a>, operands: Vec<Slot>) -> Slot<'a> {
+        let has_receiver = !matches!(instruction.op, GETSTATIC | PUTSTATIC | INVOKESTATIC | INVOKEDYNAMIC);
+        let mut targets = if has_receiver { vec![Some(element(member.owner))] } else { Vec::new() };
+        let result = if instruction.is_call() {
+            targets.extend(descriptor::parameters(member.descriptor).flat_map(slots_of));
+            descriptor::return_type(member.descriptor)
+        } else {
+            targets.push(descriptor::class_in(member.descriptor));
+            member.descriptor
+        };
+        for (value, target) in operands.into_iter().zip(targets) {
+            self.assign(value, target);
+        }
+        descriptor::class_in(result)
+    }
+
+    fn top(&self) -> Slot<'a> {
+        self.stack.last().copied().flatten()
+    }
+
+    /// A value that lives on across a join may be taken for any class that a frame names.
     fn merge(&mut self, value: Slot) {
         for &target in self.in_frames {
             self.assign(value, Some(element(target)));
@@ -118,40 +130,13 @@ impl<'a> Flow<'a, '_> {
 
     fn assign(&mut self, value: Slot, target: Slot) {
         let (Some(value), Some(target), None) = (value, target, &self.lost) else { return };
+        // The JDK's classes are the same on both paths.
         if value == target || value.starts_with(b"java/") {
             return;
         }
-        let away = self.away.ancestry(value);
-        if away.complete && !away.has(target) && self.home.ancestry(value).has(target) {
+        let other = self.other.ancestry(value);
+        if other.is_complete && !other.has(target) && self.own.ancestry(value).has(target) {
             self.lost = Some(format!("class {} is not a {}", binary_name(value), binary_name(target)));
         }
     }
-}
-
-/// The distinct classes that a method's stack map frames name, which the verifier may load.
-pub(super) fn classes_in_frames<'a>(class: &ClassFile<'a>, code: &Code) -> Vec<&'a [u8]> {
-    let mut names = Vec::new();
-    let mut read_type = |reader: &mut Reader| {
-        match reader.u8()? {
-            7 => names.push(class.pool.class(reader.u16()?)?),
-            8 => drop(reader.u16()?),
-            _ => {}
-        }
-        Ok(())
-    };
-    for table in code.attributes.iter().filter(|attribute| attribute.name == b"StackMapTable") {
-        let _ = Reader::new(table.data).list(|reader| {
-            let kind = reader.u8()?;
-            reader.take(if kind < 128 { 0 } else { 2 })?;
-            match kind {
-                64..=127 | 247 => read_type(reader),
-                252..=254 => (251..kind).try_for_each(|_| read_type(reader)),
-                255 => (0..2).try_for_each(|_| reader.list(&mut read_type).map(drop)),
-                _ => Ok(()),
-            }
-        });
-    }
-    names.sort_unstable();
-    names.dedup();
-    names
 }

@@ -5,21 +5,28 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-
 use suitescope_classfile::{Root, RootError, text};
 
 const IMAGE_MAGIC: u32 = 0xCAFE_DADA;
 const IMAGE_HEADER: usize = 7 * 4;
 
+/// The classes of one JDK. Opening one reads its whole index, so callers share it.
 pub struct JdkClasses(Store);
 
 enum Store {
     Jar(Root),
-    /// Each class's offset and length, by internal name.
-    Image(File, FxHashMap<Vec<u8>, (u64, u64)>),
+    /// With each class's place in it, by internal name.
+    Image(File, FxHashMap<Vec<u8>, Extent>),
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    offset: u64,
+    length: u64,
 }
 
 impl JdkClasses {
+    /// `home` is the JDK's folder.
     pub fn open(home: &Path) -> Result<Self, RootError> {
         let jars = ["jre/lib/rt.jar", "lib/rt.jar"].map(|jar| home.join(jar));
         if let Some(jar) = jars.iter().find(|jar| jar.is_file()) {
@@ -33,7 +40,7 @@ impl JdkClasses {
         match &self.0 {
             Store::Jar(jar) => jar.read(&format!("{}.class", text(name))).ok()?,
             Store::Image(file, index) => {
-                let &(offset, length) = index.get(name)?;
+                let &Extent { offset, length } = index.get(name)?;
                 let mut bytes = vec![0; usize::try_from(length).ok()?];
                 suitescope_os::files::read_at(file, offset, &mut bytes).ok().map(|()| bytes)
             }
@@ -63,8 +70,11 @@ fn read_image(mut file: File) -> io::Result<Store> {
         let [_, _, package, base, extension, start, compressed, length] =
             attributes(locations.get(u32::from_ne_bytes(*offset) as usize..)?)?;
         // A compressed class stays unknown, and whatever depends on it is left to the JVM.
-        (string(extension)? == b"class" && compressed == 0).then_some(())?;
-        Some(([string(package)?, b"/", string(base)?].concat(), ((IMAGE_HEADER + size) as u64 + start, length)))
+        if string(extension)? != b"class" || compressed != 0 {
+            return None;
+        }
+        let extent = Extent { offset: (IMAGE_HEADER + size) as u64 + start, length };
+        Some(([string(package)?, b"/", string(base)?].concat(), extent))
     };
     let index = offsets.as_chunks().0.iter().filter_map(class_at).collect();
     Ok(Store::Image(file, index))
@@ -75,11 +85,12 @@ fn attributes(mut location: &[u8]) -> Option<[u64; 8]> {
     let mut values = [0; 8];
     loop {
         let head = *location.split_off_first()?;
-        if head >> 3 == 0 {
+        let (kind, last_byte) = (usize::from(head >> 3), usize::from(head & 7));
+        if kind == 0 {
             return Some(values);
         }
-        let bytes = location.split_off(..=usize::from(head & 7))?;
-        if let Some(value) = values.get_mut(usize::from(head >> 3)) {
+        let bytes = location.split_off(..=last_byte)?;
+        if let Some(value) = values.get_mut(kind) {
             *value = bytes.iter().fold(0, |value, &byte| value << 8 | u64::from(byte));
         }
     }

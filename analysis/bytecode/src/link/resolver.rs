@@ -35,7 +35,13 @@ pub(super) struct Outline {
 pub(super) struct Ancestry {
     pub classes: Vec<Rc<Outline>>,
     /// Whether every one of them was found.
-    pub complete: bool,
+    pub is_complete: bool,
+}
+
+/// A field or a method, where the JVM would find it.
+pub(super) struct Resolved {
+    pub declarer: Rc<Outline>,
+    access: u16,
 }
 
 fn signature(name: &[u8], descriptor: &[u8]) -> Vec<u8> {
@@ -43,6 +49,7 @@ fn signature(name: &[u8], descriptor: &[u8]) -> Vec<u8> {
 }
 
 impl<'j> Resolver<'j> {
+    /// Nothing is read until it is asked for.
     pub fn open(jdk: &'j JdkClasses, paths: &[PathBuf]) -> Result<Self, RootError> {
         Ok(Self {
             jdk,
@@ -58,8 +65,12 @@ impl<'j> Resolver<'j> {
         self.failure.into_inner().map_or(Ok(()), Err)
     }
 
-    fn read(&self, file: &str) -> Option<Vec<u8>> {
-        for copy in self.path.copies(file) {
+    fn read(&self, name: &[u8]) -> Option<Vec<u8>> {
+        // A name comes from a class file, and must not lead out of a root.
+        if name.contains(&b'.') || name.starts_with(b"/") {
+            return None;
+        }
+        for copy in self.path.copies(&format!("{}.class", text(name))) {
             match copy {
                 Ok((_, bytes)) => return Some(bytes),
                 Err(error) => {
@@ -74,10 +85,8 @@ impl<'j> Resolver<'j> {
         if let Some(known) = self.outlines.borrow().get(name) {
             return known.clone();
         }
-        let file = format!("{}.class", text(name));
-        let is_legal = !name.contains(&b'.') && !name.starts_with(b"/");
-        let in_roots = || if is_legal { self.read(&file) } else { None };
-        let outline = self.jdk.read(name).or_else(in_roots).and_then(|bytes| Outline::of(&bytes)).map(Rc::new);
+        let bytes = self.jdk.read(name).or_else(|| self.read(name));
+        let outline = bytes.and_then(|bytes| Outline::of(&bytes)).map(Rc::new);
         self.outlines.borrow_mut().insert(name.to_vec(), outline.clone());
         outline
     }
@@ -89,8 +98,8 @@ impl<'j> Resolver<'j> {
         let classes: Vec<_> =
             walk(name.to_vec(), Order::DepthFirst, |name| self.class(name), |class| class.supertypes.clone()).collect();
         let mut supertypes = classes.iter().flat_map(|class| &class.supertypes);
-        let complete = !classes.is_empty() && supertypes.all(|name| self.class(name).is_some());
-        let ancestry = Rc::new(Ancestry { classes, complete });
+        let is_complete = !classes.is_empty() && supertypes.all(|name| self.class(name).is_some());
+        let ancestry = Rc::new(Ancestry { classes, is_complete });
         self.ancestries.borrow_mut().insert(name.to_vec(), ancestry.clone());
         ancestry
     }
@@ -100,12 +109,13 @@ impl<'j> Resolver<'j> {
         self.resolve(member).is_some()
     }
 
-    /// The class that declares the member, and the member's access flags.
-    pub(super) fn resolve(&self, member: MemberRef) -> Option<(Rc<Outline>, u16)> {
+    pub(super) fn resolve(&self, member: MemberRef) -> Option<Resolved> {
         let ancestry = self.ancestry(member.owner);
+        // Constructors are not inherited.
         let searched = if member.name == b"<init>" { 1 } else { usize::MAX };
         let key = signature(member.name, member.descriptor);
-        ancestry.classes.iter().take(searched).find_map(|class| Some((class.clone(), *class.members.get(&key)?)))
+        let mut classes = ancestry.classes.iter().take(searched);
+        classes.find_map(|class| Some(Resolved { access: *class.members.get(&key)?, declarer: class.clone() }))
     }
 }
 
@@ -121,6 +131,12 @@ impl Outline {
         })
     }
 
+    pub fn is(&self, flags: u16) -> bool {
+        self.access & flags != 0
+    }
+}
+
+impl Resolved {
     pub fn is(&self, flags: u16) -> bool {
         self.access & flags != 0
     }

@@ -1,15 +1,19 @@
 //! Writes a test class again with stand-ins for its missing types, and with code that throws in place of some methods.
 
 use rustc_hash::FxHashSet;
-
-use super::STAND_INS;
-use super::check::classes_in;
-use suitescope_classfile::Reader;
 use suitescope_classfile::op::{ATHROW, DUP, INVOKESPECIAL, LDC_W, NEW};
-use suitescope_classfile::{Attribute, ClassFile, Constant, Error, Member, Result, descriptor};
+use suitescope_classfile::{Attribute, ClassFile, Constant, Error, Member, Reader, Result, descriptor};
 
-const OBJECT: &[u8] = b"java/lang/Object";
+use super::names::{OBJECT, STAND_INS, classes_in, stand_in_for};
+
 const THROWN: &[u8] = b"java/lang/IncompatibleClassChangeError";
+
+// The tags of constants.
+const UTF8: u8 = 1;
+const CLASS: u8 = 7;
+const STRING: u8 = 8;
+const METHOD: u8 = 10;
+const NAME_AND_TYPE: u8 = 12;
 
 /// Constants to append to a pool.
 struct Appended {
@@ -19,20 +23,23 @@ struct Appended {
 }
 
 impl Appended {
+    /// Gives its index.
     fn add(&mut self, tag: u8, parts: &[&[u8]]) -> Result<[u8; 2]> {
         self.bytes.push(tag);
         self.bytes.extend(parts.concat());
         self.count += 1;
-        short(self.count).and(short(self.count - 1))
+        // The count must fit too.
+        short(self.count)?;
+        short(self.count - 1)
     }
 
     fn utf8(&mut self, string: &[u8]) -> Result<[u8; 2]> {
-        self.add(1, &[&short(string.len())?, string])
+        self.add(UTF8, &[&short(string.len())?, string])
     }
 
     fn class(&mut self, name: &[u8]) -> Result<[u8; 2]> {
         let name = self.utf8(name)?;
-        self.add(7, &[&name])
+        self.add(CLASS, &[&name])
     }
 }
 
@@ -49,6 +56,7 @@ pub(super) fn rewrite(
 ) -> Result<Vec<u8>> {
     let mut added = Appended { bytes: Vec::new(), count: class.pool.constants.len() };
     let pool = renamed_pool(class, missing, &mut added)?;
+    // After the pool come the flags, the class, its superclass, and the list of its interfaces.
     let fields_start = class.pool_end + 8 + 2 * class.interfaces.len();
     let mut rest = class.bytes[class.pool_end..fields_start].to_vec();
     if hollow {
@@ -56,15 +64,16 @@ pub(super) fn rewrite(
     }
     let thrown = added.class(THROWN)?;
     let signature = [added.utf8(b"<init>")?, added.utf8(b"(Ljava/lang/String;)V")?].concat();
-    let signature = added.add(12, &[&signature])?;
-    let constructor = added.add(10, &[&thrown, &signature])?;
+    let signature = added.add(NAME_AND_TYPE, &[&signature])?;
+    let constructor = added.add(METHOD, &[&thrown, &signature])?;
 
     let mut copied = fields_start;
     for (method, reason) in class.methods.iter().zip(reasons) {
         let (Some(reason), Some(code)) = (reason, method.attribute("Code")) else { continue };
         let message = added.utf8(&simd_cesu8::mutf8::encode(reason))?;
-        let message = added.add(8, &[&message])?;
+        let message = added.add(STRING, &[&message])?;
         let body = [&[NEW][..], &thrown, &[DUP, LDC_W], &message, &[INVOKESPECIAL], &constructor, &[ATHROW]].concat();
+        // The attribute's length stands in the four bytes before its data.
         rest.extend(&class.bytes[copied..code.offset - 4]);
         rest.extend(code_attribute(method, &body)?);
         copied = end_of(code);
@@ -80,7 +89,10 @@ fn end_of(attribute: &Attribute) -> usize {
 /// The length and contents of a `Code` attribute with no handlers and no attributes.
 fn code_attribute(method: &Member, body: &[u8]) -> Result<Vec<u8>> {
     let locals = 1 + descriptor::parameters(method.descriptor).map(descriptor::slots).sum::<u32>();
-    let contents = [&[0, 3][..], &short(locals as usize)?, &(body.len() as u32).to_be_bytes(), body, &[0; 4]].concat();
+    // The error twice, and its message.
+    let max_stack = short(3)?;
+    let length = (body.len() as u32).to_be_bytes();
+    let contents = [&max_stack[..], &short(locals as usize)?, &length, body, &[0; 4]].concat();
     Ok([&(contents.len() as u32).to_be_bytes()[..], &contents].concat())
 }
 
@@ -101,12 +113,12 @@ fn renamed_pool(class: &ClassFile, missing: &FxHashSet<&[u8]>, added: &mut Appen
         match *constant {
             Constant::Utf8(string) => {
                 let renamed = renamed_descriptor(string, missing);
-                pool.extend([&[1][..], &short(renamed.len())?, &renamed].concat());
+                pool.extend([&[UTF8][..], &short(renamed.len())?, &renamed].concat());
             }
             // The name gets a constant of its own, since a string literal may share the old one.
             Constant::Class(name) if missing.contains(class.pool.utf8(name)?) => {
-                pool.push(7);
-                pool.extend(added.utf8(&[STAND_INS.as_bytes(), class.pool.utf8(name)?].concat())?);
+                pool.push(CLASS);
+                pool.extend(added.utf8(&stand_in_for(class.pool.utf8(name)?))?);
             }
             _ => pool.extend(original),
         }
@@ -132,5 +144,6 @@ pub(super) fn empty_class(name: &[u8]) -> Vec<u8> {
     let mut pool = Appended { bytes: Vec::new(), count: 1 };
     let [own, superclass] = [name, OBJECT].map(|name| pool.class(name).unwrap_or_default());
     let header = [0xCA, 0xFE, 0xBA, 0xBE, 0, 0, 0, 49, 0, pool.count as u8];
-    [&header[..], &pool.bytes, &[0, 0x21], &own, &superclass, &[0; 8]].concat()
+    let (public_and_super, four_empty_lists) = ([0, 0x21], [0; 8]);
+    [&header[..], &pool.bytes, &public_and_super, &own, &superclass, &four_empty_lists].concat()
 }

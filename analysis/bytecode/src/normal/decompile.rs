@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-
-use super::names::literal;
-use super::{Detail, Kind, MAX_NESTING, Node, Normaliser, Place, idioms, simple_name, without_numbering};
 use suitescope_classfile::op::*;
 use suitescope_classfile::{ClassFile, Code, Member, MemberRef, Operand, Result, access, descriptor, text};
+
+use super::classes::{Normaliser, Place, may_enter};
+use super::idioms;
+use super::names::{listed, literal, simple_name, without_numbering};
+use super::spell::Detail;
+use super::tree::{Kind, Node};
 
 /// The label of an object whose constructor has not run.
 const UNBUILT: &str = "unbuilt";
@@ -24,23 +27,43 @@ impl<'a> Normaliser<'a> {
 /// What a method shares with the lambdas and anonymous classes within it.
 struct Nesting<'n, 'a> {
     classes: &'n Normaliser<'a>,
+    /// The class of the outermost method.
     own: &'n ClassFile<'a>,
+    /// The methods that are being read, outermost first.
     open: Vec<&'n Member<'a>>,
+    /// How many locals have been numbered.
     locals: usize,
 }
 
-/// A value with its width in stack slots.
-type Value = (Node, u32);
+/// What is on the stack.
+struct Value {
+    node: Node,
+    slots: u32,
+}
+
+struct Statement {
+    node: Node,
+    /// The instructions that it can jump to.
+    targets: Vec<u32>,
+}
+
+/// How the class of a member shows in a tree.
+struct Owner {
+    /// The receiver of a static use.
+    node: Node,
+    /// The class and the member's descriptor, as [`Node::callee`] reads them.
+    detail: String,
+}
 
 struct Decompiler<'m, 'n, 'a> {
     nesting: &'m mut Nesting<'n, 'a>,
     class: &'n ClassFile<'a>,
     code: &'m Code<'a>,
+    /// The stack's depth before each instruction.
     depths: Vec<u32>,
     stack: Vec<Value>,
     locals: FxHashMap<u16, Node>,
-    /// Each with the instructions that it can jump to.
-    statements: Vec<(Node, Vec<u32>)>,
+    statements: Vec<Statement>,
     /// The finished arms of each conditional expression, by the instruction at which they join.
     arms: BTreeMap<u32, Vec<Node>>,
 }
@@ -49,24 +72,33 @@ impl<'n, 'a> Nesting<'n, 'a> {
     /// `bound` are the values of the first parameters, as a lambda captures them.
     fn block(&mut self, (class, method): Place<'n, 'a>, bound: &[Node]) -> Node {
         let empty = Node::new(Kind::Block, "", Vec::new());
-        if self.open.len() > MAX_NESTING || self.open.iter().any(|&known| std::ptr::eq(known, method)) {
+        if !may_enter(&self.open, method) {
             return empty;
         }
         let Ok(Some(code)) = class.code(method) else { return empty };
-        let this = (!method.is(access::STATIC)).then_some(1);
-        let widths = this.into_iter().chain(descriptor::parameters(method.descriptor).map(descriptor::slots));
-        let (mut locals, mut slot) = (FxHashMap::default(), 0);
-        for (position, width) in widths.enumerate() {
-            let own = (position == 0 && this.is_some()).then(|| Node::new(Kind::Type, "", Vec::new()));
-            locals.insert(slot, bound.get(position).cloned().or(own).unwrap_or_else(|| self.new_local()));
-            slot += width as u16;
-        }
+        let locals = self.parameters(method, bound);
         self.open.push(method);
         let depths = code.stack_depths(&class.pool).unwrap_or_default();
         let (stack, statements, arms) = Default::default();
-        let block = Decompiler { nesting: self, class, code: &code, depths, stack, locals, statements, arms }.run();
+        let block = Decompiler { nesting: self, class, code: &code, depths, stack, locals, statements, arms }.read();
         self.open.pop();
+        // Code that cannot be read is compared by its bytes.
         block.unwrap_or_else(|_| empty.with_detail(code.bytes.escape_ascii().to_string()))
+    }
+
+    /// By slot.
+    fn parameters(&mut self, method: &Member, bound: &[Node]) -> FxHashMap<u16, Node> {
+        let (mut locals, mut slot) = (FxHashMap::default(), 0);
+        let mut bound = bound.iter().cloned();
+        if !method.is(access::STATIC) {
+            locals.insert(slot, bound.next().unwrap_or_else(|| Node::new(Kind::Type, "", Vec::new())));
+            slot += 1;
+        }
+        for parameter in descriptor::parameters(method.descriptor) {
+            locals.insert(slot, bound.next().unwrap_or_else(|| self.new_local()));
+            slot += descriptor::slots(parameter) as u16;
+        }
+        locals
     }
 
     fn new_local(&mut self) -> Node {
@@ -76,7 +108,7 @@ impl<'n, 'a> Nesting<'n, 'a> {
 }
 
 impl<'a> Decompiler<'_, '_, 'a> {
-    fn run(mut self) -> Result<Node> {
+    fn read(mut self) -> Result<Node> {
         let code = self.code;
         // How many statements came before each instruction. Jumps go by this, as it outlasts a change of assertions.
         let mut positions = Vec::with_capacity(code.instructions.len() + 1);
@@ -87,33 +119,35 @@ impl<'a> Decompiler<'_, '_, 'a> {
         }
         positions.push(self.statements.len());
         let at = |index: &u32| positions[*index as usize];
-        let jumps: Vec<_> = self.statements.iter().flat_map(|(_, targets)| targets).map(at).collect();
-        let handlers: Vec<_> = code.handlers.iter().map(|h| [&h.start, &h.end, &h.target].map(at)).collect();
-        let statements = self.statements.into_iter().map(|(statement, _)| statement).collect();
-        Ok(Node::new(Kind::Block, "", statements).with_detail(format!("{jumps:?}{handlers:?}")))
+        let jumps: Vec<_> = self.statements.iter().flat_map(|statement| &statement.targets).map(at).collect();
+        let handlers: Vec<_> = code.handlers.iter().flat_map(|it| [&it.start, &it.end, &it.target].map(at)).collect();
+        let statements = self.statements.into_iter().map(|statement| statement.node).collect();
+        Ok(Node::new(Kind::Block, "", statements).with_detail(listed(jumps) + &listed(handlers)))
     }
 
     /// Joins the arms of a conditional expression that ends here, or starts a handler.
     fn arrive(&mut self, index: u32) {
         if let Some(mut arms) = self.arms.remove(&index) {
             let depth = self.depths.get(index as usize).copied().unwrap_or_default();
-            let before = self.stack.iter().map(|value| value.1).sum::<u32>();
-            let (last, width) = if before < depth { (Node::default(), depth - before) } else { self.pop() };
-            arms.push(last);
-            self.stack.push((Node::new(Kind::Other, "?", arms), width));
+            let before = self.stack.iter().map(|value| value.slots).sum::<u32>();
+            // The last arm leaves no value where it throws.
+            let last = if before < depth { Value { node: Node::default(), slots: depth - before } } else { self.pop() };
+            arms.push(last.node);
+            self.stack.push(Value { node: Node::new(Kind::Other, "?", arms), slots: last.slots });
         }
         let handlers = self.code.handlers.iter().filter(|handler| handler.target == index);
         let mut caught: Vec<_> = handlers.map(|h| self.class.pool.class(h.catches).unwrap_or(b"any")).collect();
         caught.dedup();
         if !caught.is_empty() {
-            let label = format!("catch {:?}", caught.iter().map(|name| simple_name(name)).collect::<Vec<_>>());
+            let label = format!("catch {}", listed(caught.iter().map(|name| simple_name(name))));
             let detail = without_numbering(&caught.concat());
-            self.stack = vec![(Node::new(Kind::Control, label, Vec::new()).with_detail(detail), 1)];
+            self.stack =
+                vec![Value { node: Node::new(Kind::Control, label, Vec::new()).with_detail(detail), slots: 1 }];
         }
     }
 
     fn pop(&mut self) -> Value {
-        self.stack.pop().unwrap_or((Node::default(), 1))
+        self.stack.pop().unwrap_or(Value { node: Node::default(), slots: 1 })
     }
 
     /// The values in the top `slots` of the stack, deepest first.
@@ -121,7 +155,7 @@ impl<'a> Decompiler<'_, '_, 'a> {
         let mut values = Vec::new();
         while slots > 0 {
             let value = self.pop();
-            slots = slots.saturating_sub(value.1);
+            slots = slots.saturating_sub(value.slots);
             values.push(value);
         }
         values.reverse();
@@ -140,11 +174,11 @@ impl<'a> Decompiler<'_, '_, 'a> {
             self.shuffle(op, values, pushes - pops);
             return Ok(());
         }
-        let mut operands: Vec<Node> = values.into_iter().map(|value| value.0).collect();
+        let mut operands: Vec<Node> = values.into_iter().map(|value| value.node).collect();
         let constant = instruction.constant().unwrap_or_default();
         let node = match (op, &instruction.operand) {
-            _ if let Some((value, kind)) = literal(class, instruction) => {
-                Node::new(Kind::Literal, value, operands).with_detail(kind)
+            _ if let Some(literal) = literal(class, instruction) => {
+                Node::new(Kind::Literal, literal.value, operands).with_detail(literal.kind)
             }
             (NOP, _) => return Ok(()),
             (RETURN, _) if index + 1 == self.code.instructions.len() => return Ok(()),
@@ -154,7 +188,9 @@ impl<'a> Decompiler<'_, '_, 'a> {
                 Node::new(Kind::Other, format!("+={by}"), vec![self.local(local)])
             }
             (POP | POP2, _) => {
-                self.statements.extend(operands.into_iter().filter(idioms::has_effect).map(|node| (node, Vec::new())));
+                for node in operands.into_iter().filter(idioms::has_effect) {
+                    self.statements.push(Statement { node, targets: Vec::new() });
+                }
                 return Ok(());
             }
             (I2L..=I2S | CHECKCAST, _) => {
@@ -162,19 +198,20 @@ impl<'a> Decompiler<'_, '_, 'a> {
                 idioms::converted(operands.remove(0), &format!("{op}{target}"))
             }
             (NEW, _) => Node::new(Kind::Other, UNBUILT, operands),
-            (IASTORE..=SASTORE, _) if idioms::fills(self.stack.last().map(|value| &value.0), &operands[0]) => {
-                let (mut array, width) = self.pop();
-                array.children.extend(operands.pop());
-                self.stack.push((array, width));
+            (IASTORE..=SASTORE, _) if idioms::fills(self.stack.last().map(|value| &value.node), &operands[0]) => {
+                let mut array = self.pop();
+                array.node.children.extend(operands.pop());
+                self.stack.push(array);
                 return Ok(());
             }
             (GETSTATIC..=PUTFIELD, _) => self.field(op, class.pool.member(constant)?, operands),
             (INVOKEDYNAMIC, _) => self.call_site(constant, operands)?,
             (INVOKEVIRTUAL..=INVOKEINTERFACE, _) => {
+                // A constructor's result is the copy of the new object that waits beneath its operands.
                 let is_built = operands.first().is_some_and(|receiver| receiver.label == UNBUILT);
                 let call = self.call(op, class.pool.member(constant)?, operands);
-                if let Some(copy) = self.stack.last_mut().filter(|copy| is_built && copy.0.label == UNBUILT) {
-                    copy.0 = call;
+                if let Some(copy) = self.stack.last_mut().filter(|copy| is_built && copy.node.label == UNBUILT) {
+                    copy.node = call;
                     return Ok(());
                 }
                 call
@@ -197,9 +234,9 @@ impl<'a> Decompiler<'_, '_, 'a> {
             }
         };
         if pushes > 0 {
-            self.stack.push((node, pushes));
+            self.stack.push(Value { node, slots: pushes });
         } else {
-            self.statements.push((node, Vec::new()));
+            self.statements.push(Statement { node, targets: Vec::new() });
         }
         Ok(())
     }
@@ -209,13 +246,14 @@ impl<'a> Decompiler<'_, '_, 'a> {
         if op == SWAP {
             values.reverse();
         }
-        let count = if copied == 2 && values.last().is_some_and(|top| top.1 == 2) { 1 } else { copied as usize };
+        let count = if copied == 2 && values.last().is_some_and(|top| top.slots == 2) { 1 } else { copied as usize };
         let first_copied = values.len().saturating_sub(count);
         // The lower one is the value that goes on being used, so it gets the original.
         for value in &mut values[first_copied..] {
-            let is_small = value.0.descendants().nth(MAX_COPIED).is_none();
-            let copy = if is_small { value.0.clone() } else { Node::new(value.0.kind, &value.0.label, Vec::new()) };
-            self.stack.push(std::mem::replace(value, (copy, value.1)));
+            let is_small = value.node.descendants().nth(MAX_COPIED).is_none();
+            let copy =
+                if is_small { value.node.clone() } else { Node::new(value.node.kind, &value.node.label, Vec::new()) };
+            self.stack.push(Value { node: std::mem::replace(&mut value.node, copy), slots: value.slots });
         }
         self.stack.extend(values);
     }
@@ -228,31 +266,36 @@ impl<'a> Decompiler<'_, '_, 'a> {
                 return self.end_arm(index as u32 + 1, join);
             }
             Operand::Switch(switch) => {
-                let cases = self.nesting.classes.switch_cases(self.class, self.code, index);
-                let (keys, mut targets): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
-                targets.push(switch.default);
-                (format!("switch {keys:?}"), targets)
+                let arms = self.nesting.classes.switch_arms(self.class, self.code, index);
+                let targets = arms.iter().map(|arm| arm.target).chain([switch.default]).collect();
+                (format!("switch {}", listed(arms.iter().map(|arm| &arm.key))), targets)
             }
             _ => (format!("jump {}", instruction.op), instruction.targets()),
         };
-        self.statements.push((Node::new(Kind::Control, label, operands), targets));
+        self.statements.push(Statement { node: Node::new(Kind::Control, label, operands), targets });
     }
 
     /// Ends one arm of `condition ? a : b`. The jumps of its condition were taken for statements, and are taken back.
     fn end_arm(&mut self, next_arm: u32, join: u32) {
-        let is_condition = |(statement, targets): &&(Node, Vec<u32>)| {
-            let is_test = statement.kind == Kind::Control && !statement.children.is_empty();
-            is_test && matches!(targets[..], [target] if target <= next_arm && self.is_forward_to(target))
-        };
-        let conditions = self.statements.iter().rev().take_while(is_condition).count();
-        let taken = self.statements.split_off(self.statements.len() - conditions);
-        let mut targets: Vec<u32> = taken.iter().map(|(_, targets)| targets[0]).collect();
+        let count = self.statements.iter().rev().take_while(|it| self.is_condition(it, next_arm)).count();
+        let conditions = self.statements.split_off(self.statements.len() - count);
+        let mut targets: Vec<u32> = conditions.iter().map(|condition| condition.targets[0]).collect();
         targets.sort_unstable();
         targets.dedup();
-        let ranked = |(test, own): (Node, Vec<u32>)| test.with_detail(format!("{:?}", targets.binary_search(&own[0])));
-        let mut arm: Vec<Node> = taken.into_iter().map(ranked).collect();
-        arm.push(self.pop().0);
+        let mut arm = Vec::new();
+        for condition in conditions {
+            // The rank of its target tells `a && b` from `!a || b`, wherever the code lies.
+            let rank = targets.partition_point(|&target| target < condition.targets[0]);
+            arm.push(condition.node.with_detail(rank.to_string()));
+        }
+        arm.push(self.pop().node);
         self.arms.entry(join).or_default().extend(arm);
+    }
+
+    /// Whether a statement can be a test in the condition of the arm that ends before `next_arm`.
+    fn is_condition(&self, statement: &Statement, next_arm: u32) -> bool {
+        let is_test = statement.node.kind == Kind::Control && !statement.node.children.is_empty();
+        is_test && matches!(statement.targets[..], [target] if target <= next_arm && self.is_forward_to(target))
     }
 
     /// Whether no jump reaches this instruction from behind it, as a loop's does.
@@ -260,30 +303,38 @@ impl<'a> Decompiler<'_, '_, 'a> {
         self.code.instructions[target as usize..].iter().all(|later| later.operand != Operand::Jump(target))
     }
 
-    /// A member's class as a receiver, and its class and descriptor as a detail.
-    fn owner(&self, member: MemberRef<'a>) -> (Node, String) {
+    /// The method's own class has no name in it, since a move changes that.
+    fn owner(&self, member: MemberRef<'a>) -> Owner {
         let owner = self.nesting.classes.owner(self.nesting.own, member).unwrap_or_default();
         let own = format!("L{};", text(self.nesting.own.name));
         let detail = format!("{}.{}", without_numbering(owner), without_numbering(member.descriptor));
-        (Node::new(Kind::Type, simple_name(owner), Vec::new()), detail.replace(&own, "L;"))
+        Owner { node: Node::new(Kind::Type, simple_name(owner), Vec::new()), detail: detail.replace(&own, "L;") }
     }
 
     fn field(&self, op: u8, member: MemberRef<'a>, mut operands: Vec<Node>) -> Node {
-        let (owner, detail) = self.owner(member);
+        let Owner { node: owner, detail } = self.owner(member);
         if matches!(op, GETSTATIC | PUTSTATIC) {
             operands.insert(0, owner);
         }
-        // An anonymous class keeps a captured local in a field that is named after it.
-        let captured = self.nesting.classes.class(member.owner).filter(|_| member.name.starts_with(b"val$"));
-        let position = captured.and_then(|class| class.fields.iter().position(|field| field.name == member.name));
-        let name = position.map_or(without_numbering(member.name), |position| format!("val${position}"));
+        let name = self.field_name(member);
         let verb = if matches!(op, GETSTATIC | GETFIELD) { "." } else { "set " };
         idioms::field(Node::new(Kind::Other, format!("{verb}{name}"), operands).with_detail(detail))
     }
 
+    /// An anonymous class keeps a captured local in a field that is named after it, so that field goes by position.
+    fn field_name(&self, field: MemberRef) -> String {
+        if field.name.starts_with(b"val$")
+            && let Some(class) = self.nesting.classes.class(field.owner)
+            && let Some(position) = class.fields.iter().position(|declared| declared.name == field.name)
+        {
+            return format!("val${position}");
+        }
+        without_numbering(field.name)
+    }
+
     fn call(&mut self, op: u8, member: MemberRef<'a>, mut operands: Vec<Node>) -> Node {
         let classes = self.nesting.classes;
-        let (owner, detail) = self.owner(member);
+        let Owner { node: owner, detail } = self.owner(member);
         if let Some(accessor) = classes.generated_method(member) {
             return idioms::only_expression(self.nesting.block(accessor, &operands));
         }
@@ -299,13 +350,16 @@ impl<'a> Decompiler<'_, '_, 'a> {
         if let Some((class, _)) = nested.first() {
             let supertype = class.interfaces.first().copied().or(class.superclass).unwrap_or_default();
             operands[0] = Node::new(Kind::Type, simple_name(supertype), Vec::new()).with_detail(text(supertype));
-            let block = |place: Place<'_, 'a>, body: Node| Node { label: text(place.1.name).into(), ..body };
-            let methods = nested.into_iter().map(|place| block(place, self.nesting.block(place, &[]))).collect();
+            let mut methods = Vec::new();
+            for (class, method) in nested {
+                methods.push(Node { label: text(method.name).into(), ..self.nesting.block((class, method), &[]) });
+            }
             operands.push(Node::new(Kind::Block, "class", methods));
         }
         idioms::call(Node::new(Kind::Call, name, operands).with_detail(detail))
     }
 
+    /// A concatenation, a lambda, or a method reference, which becomes the lambda that it stands for.
     fn call_site(&mut self, index: u16, operands: Vec<Node>) -> Result<Node> {
         let (class, classes) = (self.class, self.nesting.classes);
         let site = class.pool.member(index)?;
@@ -316,7 +370,7 @@ impl<'a> Decompiler<'_, '_, 'a> {
         let node = match class.handles_of(index).collect::<Vec<_>>()[..] {
             [target] if let Some(lambda) = classes.generated_method(target) => self.nesting.block(lambda, &operands),
             [target] => {
-                let (owner, detail) = self.owner(target);
+                let Owner { node: owner, detail } = self.owner(target);
                 let receiver = operands.into_iter().next().unwrap_or(owner);
                 let name = if target.name == b"<init>" { "new".into() } else { text(target.name) };
                 Node::new(Kind::Block, "", vec![Node::new(Kind::Call, name, vec![receiver]).with_detail(detail)])

@@ -1,14 +1,16 @@
 //! Undoes what javac spells out: boxing, string concatenation, array initialisers, iteration and null checks.
 
-use super::names::{constant_literal, quoted};
-use super::{Kind, Node};
 use suitescope_classfile::{ClassFile, Constant};
+
+use super::names::{constant_literal, quoted};
+use super::tree::{Kind, Node};
 
 /// The label of a new array, whose children are its length and then its initial elements.
 pub(super) const ARRAY: &str = "[]";
 const CONCATENATION: &str = "concat";
 const BOXES: [&str; 9] = ["Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Number", "Short"];
 
+/// Notes a cast or the like on a value, where it does not change the shape of the tree.
 pub(super) fn converted(mut value: Node, conversion: &str) -> Node {
     value.conversions.push_str(conversion);
     value
@@ -47,6 +49,7 @@ pub(super) fn field(mut read: Node) -> Node {
     read
 }
 
+/// Boxing becomes a conversion and a builder a concatenation. What `for` and `try` call only steers control.
 pub(super) fn call(mut call: Node) -> Node {
     let Some((owner, descriptor)) = call.callee() else { return call };
     let is_box = owner.strip_prefix("java/lang/").is_some_and(|name| BOXES.contains(&name));
@@ -93,7 +96,7 @@ pub(super) fn concatenation(class: &ClassFile, call_site: u16, operands: Vec<Nod
     let Some(Constant::String(recipe)) = arguments.next().map(|&recipe| class.pool.get(recipe)) else {
         return concatenated(operands);
     };
-    let mut constants = arguments.filter_map(|&index| constant_literal(class, index)).map(|(value, _)| value);
+    let mut constants = arguments.filter_map(|&index| constant_literal(class, index)).map(|literal| literal.value);
     let mut operands = operands.into_iter();
     let mut parts = Vec::new();
     for piece in class.pool.utf8(recipe).unwrap_or_default().split_inclusive(|byte| matches!(byte, 1 | 2)) {
@@ -109,11 +112,15 @@ pub(super) fn concatenation(class: &ClassFile, call_site: u16, operands: Vec<Nod
 }
 
 fn concatenated(parts: Vec<Node>) -> Node {
-    // Some versions of javac turn each operand into a string first.
-    let unwrapped = |mut part: Node| match (part.label.as_str(), part.callee()) {
+    let is_empty_string = |part: &Node| part.kind == Kind::Literal && part.label == quoted(b"");
+    let kept = parts.into_iter().filter(|part| !is_empty_string(part)).map(without_value_of);
+    Node::new(Kind::Other, CONCATENATION, kept.collect())
+}
+
+/// Some versions of javac turn each operand into a string first.
+fn without_value_of(mut part: Node) -> Node {
+    match (part.label.as_str(), part.callee()) {
         ("valueOf", Some(("java/lang/String", _))) => part.children.pop().unwrap_or_default(),
         _ => part,
-    };
-    let kept = parts.into_iter().filter(|part| part.kind != Kind::Literal || part.label != "\"").map(unwrapped);
-    Node::new(Kind::Other, CONCATENATION, kept.collect())
+    }
 }

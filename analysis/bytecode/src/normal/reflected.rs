@@ -1,9 +1,10 @@
 //! Hashes the annotations that reflection sees on a class or a member, its parameters' and its default value included.
 
-use super::fingerprint;
-use suitescope_classfile::Reader;
-use suitescope_classfile::{Attribute, Constant, Error, Pool, Result};
+use suitescope_classfile::{Attribute, Constant, Error, Pool, Reader, Result};
 
+use super::hash::fingerprint;
+
+/// Far deeper than any real annotation, and shallow enough for the stack.
 const MAX_DEPTH: u32 = 32;
 
 /// `None` where there are none.
@@ -14,9 +15,7 @@ pub fn annotations_fingerprint(attributes: &[Attribute], pool: &Pool) -> Option<
         // What a malformed table holds before its fault still counts.
         let _ = match attribute.name {
             b"RuntimeVisibleAnnotations" => walker.table(reader),
-            b"RuntimeVisibleParameterAnnotations" => {
-                reader.u8().and_then(|n| (0..n).try_for_each(|_| walker.table(reader)))
-            }
+            b"RuntimeVisibleParameterAnnotations" => walker.parameter_tables(reader),
             b"AnnotationDefault" => walker.value(reader, 0),
             _ => Ok(()),
         };
@@ -32,11 +31,21 @@ struct Walker<'p, 'a> {
 
 impl Walker<'_, '_> {
     fn constant(&mut self, reader: &mut Reader) -> Result<()> {
-        reader.u16().map(|index| self.seen.push(self.pool.get(index)))
+        self.seen.push(self.pool.get(reader.u16()?));
+        Ok(())
     }
 
     fn list(&mut self, reader: &mut Reader, item: impl Fn(&mut Self, &mut Reader) -> Result<()>) -> Result<()> {
-        reader.list(|reader| item(self, reader)).map(|_| self.seen.push(Constant::Unused))
+        reader.list(|reader| item(self, reader))?;
+        self.seen.push(Constant::Unused);
+        Ok(())
+    }
+
+    fn parameter_tables(&mut self, reader: &mut Reader) -> Result<()> {
+        for _ in 0..reader.u8()? {
+            self.table(reader)?;
+        }
+        Ok(())
     }
 
     fn table(&mut self, reader: &mut Reader) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Code as expression trees, the one form in which both bytecode and source are compared.
 
+/// What a node stands for, which says how to read its label and its children.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// A list of statements: the body of a method, a lambda or an anonymous class. Control flow is flattened into it.
@@ -20,6 +21,7 @@ pub enum Kind {
     Other,
 }
 
+/// A statement or an expression.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Node {
     pub kind: Kind,
@@ -33,6 +35,7 @@ pub struct Node {
 }
 
 impl Node {
+    /// With no detail and no conversions.
     pub fn new(kind: Kind, label: impl Into<String>, children: Vec<Node>) -> Self {
         Self { kind, label: label.into(), children, ..Self::default() }
     }
@@ -53,16 +56,16 @@ impl Node {
 
     /// A call's receiver.
     pub fn receiver(&self) -> Option<&Node> {
-        self.children.first().filter(|_| self.kind == Kind::Call)
+        if self.kind == Kind::Call { self.children.first() } else { None }
     }
 
     /// A call's arguments.
     pub fn arguments(&self) -> &[Node] {
-        self.children.get(1..).filter(|_| self.kind == Kind::Call).unwrap_or_default()
+        if self.kind == Kind::Call { self.children.get(1..).unwrap_or_default() } else { &[] }
     }
 
     /// The internal name of a compiled call's class, and the call's descriptor. The class is empty for the caller's own.
     pub fn callee(&self) -> Option<(&str, &str)> {
-        self.detail.split_once('.').filter(|_| self.kind == Kind::Call)
+        if self.kind == Kind::Call { self.detail.split_once('.') } else { None }
     }
 }
