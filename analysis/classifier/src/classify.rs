@@ -3,194 +3,134 @@
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
-use suitescope_bytecode::link::Stubs;
-use suitescope_classfile::internal_name;
-use suitescope_classfile::{binary_name, text};
-use suitescope_profile::class_names::enclosing;
-use suitescope_profile::{Outcome, Profile};
+use suitescope_profile::{Outcome, Profile, WholeTest, WholeTests, whole_tests};
 
+use crate::category::categorise;
 use crate::coverage::{Baseline, Statements};
-use crate::difference::Match;
-use crate::helpers::ClassWork;
-use crate::side::Side;
-use crate::{Category, Change, Difference, Outcomes, Pair, Reason, Row, code, findings, program};
-use suitescope_profile::{WholeTest, WholeTests, whole_tests};
-
-/// One version's tests on the other's program. Its first modules are those of the tests' version, in order.
-#[derive(Default)]
-pub struct CrossRun {
-    pub profile: Profile,
-    /// What was stubbed out, by module.
-    pub stubs: Vec<Stubs>,
-}
-
-/// A cross run, ready to answer for each test.
-struct Cross<'c, 'p> {
-    run: &'c CrossRun,
-    home: &'c Side<'p>,
-    verdicts: WholeTests<'c>,
-    class_work: ClassWork<'c>,
-}
-
-/// What one run says of one test.
-#[derive(Clone, Default)]
-struct Answer {
-    outcome: Option<Outcome>,
-    failure: Option<String>,
-}
-
-impl Answer {
-    fn of(test: Option<&WholeTest>) -> Self {
-        Self { outcome: test.map(WholeTest::outcome), failure: test.and_then(WholeTest::failure) }
-    }
-}
-
-impl<'c, 'p> Cross<'c, 'p> {
-    fn new(run: &'c CrossRun, home: &'c Side<'p>) -> Self {
-        Self { run, home, verdicts: whole_tests(&run.profile), class_work: ClassWork::of(&run.profile) }
-    }
-
-    /// This run's verdict on a test of its home version.
-    fn verdict(&self, test: &WholeTest<'c>) -> Option<&WholeTest<'c>> {
-        self.verdicts.get(&(test.module(), test.id))
-    }
-
-    fn answer(&self, test: Option<&WholeTest<'c>>) -> Answer {
-        let Some(test) = test else { return Answer::default() };
-        let ran = self.verdict(test);
-        // A disabled test is never linked. One that was skipped midway may have met a stub first.
-        let is_disabled = ran.unwrap_or(test).outcome() == Outcome::Skip;
-        let stubs = self.run.stubs.get(test.module() as usize).filter(|stubs| !stubs.is_empty());
-        let own = stubs.filter(|_| !is_disabled).and_then(|stubs| self.own_stub(test, stubs));
-        match own.or_else(|| self.entered_stub(ran?, stubs?)) {
-            Some(reason) => Answer { outcome: Some(Outcome::FailCe), failure: Some(reason.into()) },
-            None => Answer::of(ran),
-        }
-    }
-
-    /// Why the test's class, or its method with its lambdas and anonymous classes, cannot link.
-    fn own_stub(&self, test: &WholeTest, stubs: &'c Stubs) -> Option<&'c str> {
-        let class = stubs.class(test.class());
-        let method = || {
-            let own = self.home.locate(test)?;
-            own.classes().parts(own.place).into_iter().find_map(|(class, method)| {
-                stubs.method(&binary_name(class.name), &text(method.name), &text(method.descriptor))
-            })
-        };
-        // An inner class runs with an instance of the class around it.
-        let is_inner = |class: &str| {
-            let class = self.home.tests(test.module()).class_run_as(&internal_name(class));
-            class.is_some_and(|class| class.methods.iter().all(|m| m.name != b"<init>" || m.descriptor != b"()V"))
-        };
-        let outer = || enclosing(test.class()).filter(|_| is_inner(test.class())).find_map(|class| stubs.class(class));
-        class.or_else(method).or_else(outer)
-    }
-
-    fn entered_stub(&self, ran: &WholeTest, stubs: &'c Stubs) -> Option<&'c str> {
-        self.class_work.entered(ran, self.home).into_iter().find_map(|index| {
-            let helper = &self.run.profile.helpers[index as usize];
-            stubs.method(self.class_work.class_of(index), &helper.name, &helper.descriptor)
-        })
-    }
-}
+use crate::cross::{Answer, Cross, CrossRun};
+use crate::difference::{Difference, Match};
+use crate::result::{Outcomes, Pair, Row};
+use crate::side::Located;
+use crate::words::{Category, Change, Repair};
+use crate::{code, findings, program};
 
 impl Difference<'_, '_> {
     /// `reruns` holds each of [`Self::regressions`] run alone, with the modules of the new version.
     pub fn classify(&self, old_on_new: &CrossRun, new_on_old: &CrossRun, reruns: &Profile) -> Pair {
-        let (forward, backward) = (Cross::new(old_on_new, self.old), Cross::new(new_on_old, self.new));
-        let (reruns, program_changed) = (whole_tests(reruns), program::is_changed(self.old, self.new));
-        let new_tests = |with_added: bool| {
-            let tests = self.tests.iter().filter(|test| with_added || test.change != Change::Added);
-            Baseline::of(self.new.profile, tests.filter_map(|test| test.new))
+        let program_changed = program::is_changed(self.old, self.new);
+        let mut classifier = Classifier {
+            difference: self,
+            old_on_new: Cross::new(old_on_new, self.old),
+            new_on_old: Cross::new(new_on_old, self.new),
+            reruns: whole_tests(reruns),
+            program_changed,
+            whole_suite: OnceCell::new(),
+            without_added: OnceCell::new(),
+            on_old_program: Statements::new(&new_on_old.profile, self.old),
+            on_new_program: Statements::new(self.new.profile, self.new),
+            repairs: FxHashMap::default(),
         };
-        let (whole_suite, without_added) = (OnceCell::new(), OnceCell::new());
-        let lost = |test: &Match| {
-            let ran = forward.verdicts.get(&(test.old?.module(), test.old?.id))?;
-            Some(whole_suite.get_or_init(|| new_tests(true)).beyond(ran, &old_on_new.profile))
-        };
-        let mut on_old = Statements::new(&new_on_old.profile, self.old);
-        let mut on_new = Statements::new(self.new.profile, self.new);
-        let mut repairs = FxHashMap::default();
+        let rows: Vec<_> = self.tests.iter().map(|test| classifier.row(test)).collect();
+        let findings = findings::of(self, &rows, program_changed, |test| classifier.branches_lost(test));
+        let undecided = rows.iter().filter(|row| row.lacks_deciding_run());
+        let notices = undecided.map(|row| format!("{} did not run on the other version's program", row.id)).collect();
+        Pair { program_changed, findings, notices, ..Pair::of(rows) }
+    }
+}
 
-        let mut rows = Vec::with_capacity(self.tests.len());
-        for test in &self.tests {
-            let answers =
-                [Answer::of(test.old), forward.answer(test.old), backward.answer(test.new), Answer::of(test.new)];
-            let mut row = self.row(test, answers);
-            let (old, new) = (test.old.and_then(|it| self.old.locate(it)), test.new.and_then(|it| self.new.locate(it)));
-            match (row.category, old, new, test.new) {
-                (Some(Category::Repaired | Category::Refactored), Some(old), Some(new), _) => {
-                    let known = repairs.entry((old.address(), new.address()));
-                    row.repairs = known.or_insert_with(|| code::repairs(old, new)).clone();
-                }
-                (Some(Category::DeletedPassing), ..) => row.branches_lost = lost(test),
-                (Some(Category::ChecksExisting), _, _, Some(added)) => {
-                    let baseline = without_added.get_or_init(|| new_tests(false));
-                    row.branches_gained = Some(baseline.beyond(added, self.new.profile));
-                    let differs = |crossed| program_changed && on_old.of(crossed) != on_new.of(added);
-                    row.covers_changed_code = backward.verdict(added).map(differs);
-                }
-                _ => {}
+/// The runs of one pair, and what its rows share. The costly parts are worked out only if a row needs them.
+struct Classifier<'s, 'p> {
+    difference: &'s Difference<'s, 'p>,
+    old_on_new: Cross<'s, 'p>,
+    new_on_old: Cross<'s, 'p>,
+    reruns: WholeTests<'s>,
+    program_changed: bool,
+    whole_suite: OnceCell<Baseline<'p>>,
+    without_added: OnceCell<Baseline<'p>>,
+    /// What the new tests ran of each program.
+    on_old_program: Statements<'s, 'p>,
+    on_new_program: Statements<'s, 'p>,
+    /// By the addresses of the old and the new method, which many classes can inherit.
+    repairs: FxHashMap<(usize, usize), Vec<Repair>>,
+}
+
+impl<'s, 'p> Classifier<'s, 'p> {
+    fn row(&mut self, test: &Match<'s, 'p>) -> Row {
+        let mut row = self.categorised(test);
+        let old = test.old.and_then(|old| self.difference.old.locate(old));
+        let new = test.new.and_then(|new| self.difference.new.locate(new));
+        match row.category {
+            Some(Category::Repaired | Category::Refactored) if let (Some(old), Some(new)) = (old, new) => {
+                let known = self.repairs.entry((old.address(), new.address()));
+                row.repairs = known.or_insert_with(|| code::repairs(old, new)).clone();
             }
-            if matches!(test.change, Change::Added | Change::Deleted | Change::Modified) {
-                (row.old_source, row.new_source) =
-                    (old.and_then(|it| it.source_text()), new.and_then(|it| it.source_text()));
+            Some(Category::DeletedPassing) => row.branches_lost = self.branches_lost(test),
+            Some(Category::ChecksExisting) if let Some(added) = test.new => {
+                row.branches_gained = Some(self.branches_gained(added));
+                row.covers_changed_code = self.covers_changed_code(added);
             }
-            let rerun = test.new.and_then(|new| reruns.get(&(new.module(), new.id)));
-            row.flaky = self.is_regression(test) && rerun.is_some_and(|rerun| rerun.outcome() == Outcome::Pass);
-            rows.push(row);
+            _ => {}
         }
-        let findings = findings::of(self, &rows, program_changed, lost);
-        let notices = rows
-            .iter()
-            .filter(|row| row.lacks_deciding_run())
-            .map(|row| format!("{} did not run on the other version's program", row.id));
-        Pair { program_changed, findings, notices: notices.collect(), ..Pair::of(rows) }
+        if matches!(test.change, Change::Added | Change::Deleted | Change::Modified) {
+            row.old_source = old.and_then(Located::source_text);
+            row.new_source = new.and_then(Located::source_text);
+        }
+        if let Some(position) = test.renamed {
+            let end = if test.change == Change::Deleted { &mut row.renamed_to } else { &mut row.renamed_from };
+            *end = Some(self.difference.tests[position].id.to_string());
+        }
+        row.flaky = self.difference.is_regression(test) && self.passes_alone(test);
+        row
     }
 
-    /// `answers` are in the order of [`Outcomes`].
-    fn row(&self, test: &Match, answers: [Answer; 4]) -> Row {
-        let [old_on_old, old_on_new, new_on_old, new_on_new] = answers.each_ref().map(|answer| answer.outcome);
-        let outcomes = Outcomes { old_on_old, old_on_new, new_on_old, new_on_new };
-        let has_method = test.old.or(test.new).is_some_and(|verdict| verdict.method().is_some());
-        let category = categorise(test.change, outcomes).filter(|_| has_method);
-        let deciding = if test.change == Change::Added { 2 } else { 1 };
-        let renamed = test.renamed.map(|position| self.tests[position].id.clone());
+    /// A row with all that follows from the four outcomes.
+    fn categorised(&self, test: &Match<'s, 'p>) -> Row {
+        let (old_on_old, new_on_new) = (Answer::of(test.old), Answer::of(test.new));
+        let (old_on_new, new_on_old) = (self.old_on_new.answer(test.old), self.new_on_old.answer(test.new));
+        let outcomes = Outcomes {
+            old_on_old: old_on_old.outcome,
+            old_on_new: old_on_new.outcome,
+            new_on_old: new_on_old.outcome,
+            new_on_new: new_on_new.outcome,
+        };
+        let has_method = test.old.or(test.new).is_some_and(|test| test.method().is_some());
+        let category = if has_method { categorise(test.change, outcomes) } else { None };
+        let deciding = if test.change == Change::Added { new_on_old } else { old_on_new };
         Row {
-            id: test.id.clone(),
+            id: test.id.to_string(),
             change: test.change,
             category: category.and_then(Result::ok),
             reason: category.and_then(Result::err),
             outcomes,
-            renamed_to: renamed.clone().filter(|_| test.change == Change::Deleted),
-            renamed_from: renamed.filter(|_| test.change == Change::Added),
-            failure: [3, 0, deciding].into_iter().find_map(|run| answers[run].failure.clone()),
+            failure: new_on_new.failure.or(old_on_old.failure).or(deciding.failure),
             ..Row::default()
         }
     }
-}
 
-fn deciding_outcome(change: Change, outcomes: Outcomes) -> Option<Outcome> {
-    if change == Change::Added { outcomes.new_on_old } else { outcomes.old_on_new }
-}
+    /// How many branches of the new program the old test covers, and no passing new one does.
+    fn branches_lost(&self, test: &Match<'s, 'p>) -> Option<usize> {
+        let ran = self.old_on_new.counterpart(test.old?)?;
+        let baseline = self.whole_suite.get_or_init(|| self.baseline(|_| true));
+        Some(baseline.beyond(ran, &self.old_on_new.run.profile))
+    }
 
-/// A category or the reason for none; `None` for a test that neither applies to.
-fn categorise(change: Change, outcomes: Outcomes) -> Option<Result<Category, Reason>> {
-    use Outcome::{FailCe, Pass, Skip};
-    let fails = |outcome: Option<Outcome>| outcome.is_some_and(Outcome::is_failure);
-    let is_skipped = outcomes.old_on_old == Some(Skip) || outcomes.new_on_new == Some(Skip);
-    Some(match (change, deciding_outcome(change, outcomes).unwrap_or(Skip)) {
-        (Change::Indirect | Change::Unchanged, _) => return None,
-        _ if fails(outcomes.old_on_old) => Err(Reason::FailsOnOld),
-        _ if fails(outcomes.new_on_new) => Err(Reason::FailsOnNew),
-        (_, deciding) if is_skipped || deciding == Skip => Err(Reason::Skipped),
-        (Change::Modified, Pass) => Ok(Category::Refactored),
-        (Change::Modified, _) => Ok(Category::Repaired),
-        (Change::Deleted, Pass) => Ok(Category::DeletedPassing),
-        (Change::Deleted, FailCe) => Ok(Category::Obsolete),
-        (Change::Deleted, _) => Ok(Category::HardToFix),
-        (Change::Added, Pass) => Ok(Category::ChecksExisting),
-        (Change::Added, FailCe) => Ok(Category::ChecksFeature),
-        (Change::Added, _) => Ok(Category::ChecksFix),
-    })
+    fn branches_gained(&self, added: &WholeTest) -> usize {
+        let baseline = self.without_added.get_or_init(|| self.baseline(|test| test.change != Change::Added));
+        baseline.beyond(added, self.difference.new.profile)
+    }
+
+    fn baseline(&self, counts: impl Fn(&Match) -> bool) -> Baseline<'p> {
+        let tests = self.difference.tests.iter().filter(|test| counts(test));
+        Baseline::of(self.difference.new.profile, tests.filter_map(|test| test.new))
+    }
+
+    fn covers_changed_code(&mut self, added: &WholeTest<'s>) -> Option<bool> {
+        let crossed = self.new_on_old.counterpart(added)?;
+        Some(self.program_changed && self.on_old_program.of(crossed) != self.on_new_program.of(added))
+    }
+
+    fn passes_alone(&self, test: &Match<'s, 'p>) -> bool {
+        let rerun = test.new.and_then(|new| self.reruns.get(&(new.module(), new.id)));
+        rerun.is_some_and(|rerun| rerun.outcome() == Outcome::Pass)
+    }
 }

@@ -6,10 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::normal::{fingerprint, is_generated, without_numbering};
 use suitescope_classfile::internal_name;
 use suitescope_profile::class_names::enclosing;
-use suitescope_profile::{MethodIndex, Outcome, Profile, SharedKind, TraceIndex};
+use suitescope_profile::{Method, MethodIndex, Outcome, Profile, SharedKind, TraceIndex, WholeTest};
 
 use crate::side::Side;
-use suitescope_profile::WholeTest;
 
 /// The branches of the new program that some of its passing tests cover.
 pub(crate) struct Baseline<'p> {
@@ -25,27 +24,38 @@ impl<'p> Baseline<'p> {
             traces.extend(test.calls().map(|call| (call.method, call.trace)));
             classes.extend(enclosing(test.class()));
         }
-        let counts =
-            |kind: &SharedKind| !matches!(kind, SharedKind::Fixture(class) if !classes.contains(class.as_str()));
-        traces.extend(profile.shared.iter().filter(|work| counts(&work.kind)).flat_map(|work| &work.methods));
-        let branches = |(method, trace)| profile.trace(trace).branches.iter().map(move |&branch| (method, branch));
-        Self { profile, branches: traces.into_iter().flat_map(branches).collect() }
+        for work in &profile.shared {
+            if !matches!(&work.kind, SharedKind::Fixture(class) if !classes.contains(class.as_str())) {
+                traces.extend(&work.methods);
+            }
+        }
+        let mut branches = FxHashSet::default();
+        for (method, trace) in traces {
+            branches.extend(profile.trace(trace).branches.iter().map(|&branch| (method, branch)));
+        }
+        Self { profile, branches }
     }
 
     /// How many branches a test covers beyond these, in a run of the same program.
     pub fn beyond(&self, test: &WholeTest, run: &Profile) -> usize {
         let mut extra = FxHashSet::default();
         for call in test.calls() {
-            let method = run.method(call.method);
-            let first = self.profile.methods.partition_point(|known| known.id < method.id);
-            let namesakes = (first as MethodIndex..).zip(&self.profile.methods[first..]);
-            let same: Vec<_> = (namesakes.take_while(|(_, known)| known.id == method.id))
-                .filter(|(_, known)| known.descriptor == method.descriptor)
-                .collect();
-            let is_extra = |&&branch: &&u32| same.iter().all(|&(index, _)| !self.branches.contains(&(index, branch)));
-            extra.extend(run.trace(call.trace).branches.iter().filter(is_extra).map(|&branch| (call.method, branch)));
+            let twins = self.twins_of(run.method(call.method));
+            for &branch in &run.trace(call.trace).branches {
+                if !twins.iter().any(|&twin| self.branches.contains(&(twin, branch))) {
+                    extra.insert((call.method, branch));
+                }
+            }
         }
         extra.len()
+    }
+
+    /// Where this profile has a method of another run. Several modules may hold it.
+    fn twins_of(&self, method: &Method) -> Vec<MethodIndex> {
+        let first = self.profile.methods.partition_point(|known| known.id < method.id);
+        let later = (first as MethodIndex..).zip(&self.profile.methods[first..]);
+        let namesakes = later.take_while(|(_, known)| known.id == method.id);
+        namesakes.filter(|(_, known)| known.descriptor == method.descriptor).map(|(index, _)| index).collect()
     }
 }
 
@@ -54,6 +64,7 @@ pub(crate) struct Statements<'s, 'p> {
     run: &'s Profile,
     /// The version whose program ran.
     program: &'s Side<'p>,
+    /// By a method and the traces that a test left in it.
     known: FxHashMap<(MethodIndex, Vec<TraceIndex>), u64>,
 }
 
@@ -64,20 +75,35 @@ impl<'s, 'p> Statements<'s, 'p> {
 
     /// A hash of the statements of all its cases together, in no order.
     pub fn of(&mut self, test: &WholeTest) -> u64 {
-        let mut traces: Vec<_> = test.calls().map(|call| (call.method, call.trace)).collect();
-        traces.sort_unstable();
-        traces.dedup();
-        let methods = traces.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|it| it.1).collect()));
-        let (run, program) = (self.run, self.program);
-        let hash = |key| *self.known.entry(key).or_insert_with_key(|key| hash_method(run, program, key).unwrap_or(0));
-        methods.map(hash).fold(0, u64::wrapping_add)
+        let mut traces_by_method = FxHashMap::<MethodIndex, Vec<TraceIndex>>::default();
+        for call in test.calls() {
+            traces_by_method.entry(call.method).or_default().push(call.trace);
+        }
+        let mut sum = 0_u64;
+        for (method, mut traces) in traces_by_method {
+            traces.sort_unstable();
+            traces.dedup();
+            let hash = self.known.entry((method, traces)).or_insert_with_key(|(_, traces)| {
+                hash_method(self.run, self.program, self.run.method(method), traces).unwrap_or(0)
+            });
+            sum = sum.wrapping_add(*hash);
+        }
+        sum
     }
 }
 
-fn hash_method(run: &Profile, program: &Side, (method, traces): &(MethodIndex, Vec<TraceIndex>)) -> Option<u64> {
-    let method = run.method(*method);
-    let class = program.program().class(&internal_name(&run.classes[method.class as usize].name))?;
+fn hash_method(run: &Profile, side: &Side, method: &Method, traces: &[TraceIndex]) -> Option<u64> {
+    let class = side.program().class(&internal_name(&run.classes[method.class as usize].name))?;
     let code = class.method(method.name.as_bytes(), method.descriptor.as_bytes())?;
+    // The compiler's numbers shift when a neighbour is added.
+    let name = if is_generated(class, code) { &[][..] } else { code.name };
+    let place = (without_numbering(class.name), name);
+    let statements = side.program().statements_run((class, code), &instructions_run(run, traces));
+    Some(statements.iter().map(|statement| fingerprint(&(&place, statement))).fold(0, u64::wrapping_add))
+}
+
+/// Ascending, and with no instruction twice.
+fn instructions_run(run: &Profile, traces: &[TraceIndex]) -> Vec<Range<u32>> {
     let mut ran: Vec<Range<u32>> = traces.iter().flat_map(|&trace| run.trace(trace).instructions.clone()).collect();
     ran.sort_unstable_by_key(|range| range.start);
     let mut end = 0;
@@ -85,8 +111,5 @@ fn hash_method(run: &Profile, program: &Side, (method, traces): &(MethodIndex, V
         range.start = range.start.max(end);
         end = end.max(range.end);
     }
-    let name = if is_generated(class, code) { &[][..] } else { code.name };
-    let place = (without_numbering(class.name), name);
-    let statements = program.program().statements_run((class, code), &ran);
-    Some(statements.iter().map(|statement| fingerprint(&(&place, statement))).fold(0, u64::wrapping_add))
+    ran
 }

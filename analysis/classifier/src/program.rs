@@ -4,7 +4,7 @@ use suitescope_bytecode::normal::{Detail, Normaliser, fingerprint, is_generated}
 use suitescope_classfile::{ClassFile, Constant, Member};
 use suitescope_profile::{Profile, Role};
 
-use crate::Side;
+use crate::side::Side;
 
 /// Comments, layout, local names and the order of members are no change.
 pub(crate) fn is_changed(old: &Side, new: &Side) -> bool {
@@ -23,18 +23,20 @@ fn class_files(profile: &Profile) -> impl Iterator<Item = &[u8]> {
 
 /// `None` for a class with nothing of its own, such as an anonymous one, which counts with the method that makes it.
 fn content<'a>(classes: &Normaliser<'a>, class: &ClassFile<'a>) -> Option<u64> {
-    let methods = class.methods.iter().filter(|method| !is_generated(class, method));
-    let code = |method| (classes.instructions((class, method), Detail::Exact), None);
-    let members = methods.map(|method| (method, code(method)));
-    let fields = class.fields.iter().filter(|field| !is_generated(class, field));
-    let members = members.chain(fields.map(|field| (field, (Vec::new(), constant_value(class, field)))));
-    let mut hashes: Vec<_> =
-        members.map(|(it, value)| fingerprint(&(it.name, it.descriptor, it.access, value))).collect();
+    let mut hashes = Vec::new();
+    for method in class.methods.iter().filter(|method| !is_generated(class, method)) {
+        let code = classes.instructions((class, method), Detail::Exact);
+        hashes.push(fingerprint(&(method.name, method.descriptor, method.access, code)));
+    }
+    for field in class.fields.iter().filter(|field| !is_generated(class, field)) {
+        hashes.push(fingerprint(&(field.name, field.descriptor, field.access, constant_value(class, field))));
+    }
     hashes.sort_unstable();
     (!hashes.is_empty()).then(|| fingerprint(&(class.supertypes().collect::<Vec<_>>(), hashes)))
 }
 
-pub(crate) fn constant_value<'a>(class: &ClassFile<'a>, field: &Member) -> Option<Constant<'a>> {
+/// A constant field has its value in an attribute, and in no code.
+fn constant_value<'a>(class: &ClassFile<'a>, field: &Member) -> Option<Constant<'a>> {
     let index = u16::from_be_bytes(field.attribute("ConstantValue")?.data.try_into().ok()?);
     Some(match class.pool.get(index) {
         Constant::String(string) => class.pool.get(string),

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use suitescope_profile::Outcome;
 
-use crate::{Category, Change, Reason, Repair, Rule};
+use crate::words::{Category, Change, Reason, Repair, Rule};
 
+/// A history of versions, as each pair of neighbours.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evolution {
     /// Set when `pairs` is one share of a longer history.
@@ -15,6 +16,7 @@ pub struct Evolution {
     pub pairs: Vec<Pair>,
 }
 
+/// Which share of a history a result is, so that the shares can be merged.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     /// From 1.
@@ -29,6 +31,7 @@ pub struct Shard {
 /// A figure for each of the eight categories.
 pub type Counts = BTreeMap<Category, usize>;
 
+/// How the suite changed from one version to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pair {
     pub old: String,
@@ -52,6 +55,7 @@ pub struct Pair {
     pub tests: Vec<Row>,
 }
 
+/// One test of either version, with all its cases.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     pub id: String,
@@ -59,15 +63,18 @@ pub struct Row {
     pub category: Option<Category>,
     pub reason: Option<Reason>,
     pub outcomes: Outcomes,
+    /// For a repaired or refactored test; sorted.
     pub repairs: Vec<Repair>,
+    /// For a test that was deleted while passing.
     pub branches_lost: Option<usize>,
+    /// For an added test that passes on both programs, as is the next.
     pub branches_gained: Option<usize>,
     pub covers_changed_code: Option<bool>,
     pub renamed_to: Option<String>,
     pub renamed_from: Option<String>,
     /// It failed on the new version, and then passed alone.
     pub flaky: bool,
-    /// The failure of the deciding run, or else of a run on the test's own version.
+    /// Its failure on the new version, or else on the old, or else in the deciding run.
     pub failure: Option<String>,
     /// The method's text, annotations included, for a test that was added, deleted or modified.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -85,6 +92,7 @@ pub struct Outcomes {
     pub new_on_new: Option<Outcome>,
 }
 
+/// One offence against a rule.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Finding {
     pub rule: Rule,
@@ -103,6 +111,7 @@ impl Evolution {
         (sum(|pair| &pair.counts), sum(|pair| &pair.moved))
     }
 
+    /// Those of all pairs.
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.pairs.iter().flat_map(|pair| &pair.tests)
     }
@@ -128,26 +137,35 @@ impl Pair {
         Self { counts: count(false), moved: count(true), tests, ..Self::default() }
     }
 
+    /// Whether no offence can have gone unseen.
     pub fn is_conclusive(&self) -> bool {
         self.error.is_none() && self.incomplete.is_empty()
     }
 
+    /// A pair that could not be compared.
     pub fn failed(error: String) -> Self {
         Self { error: Some(error), ..Self::of(Vec::new()) }
     }
 }
 
+impl Outcomes {
+    /// The outcome on the other version's program, which decides a category.
+    pub(crate) fn deciding(self, change: Change) -> Option<Outcome> {
+        if change == Change::Added { self.new_on_old } else { self.old_on_new }
+    }
+}
+
 impl Row {
+    /// Whether it is one end of a rename or move.
     pub fn is_moved(&self) -> bool {
         self.renamed_to.is_some() || self.renamed_from.is_some()
     }
 
-    /// Whether it changed and passes at home, but has no outcome on the other version's program.
+    /// Whether it changed and passes on its own versions, but has no outcome on the other version's program.
     pub fn lacks_deciding_run(&self) -> bool {
-        let Outcomes { old_on_old, old_on_new, new_on_old, new_on_new } = self.outcomes;
-        let deciding = if self.change == Change::Added { new_on_old } else { old_on_new };
-        let passes_at_home = [old_on_old, new_on_new].into_iter().flatten().all(|outcome| outcome == Outcome::Pass);
-        self.reason.is_some() && deciding.is_none() && passes_at_home
+        let Outcomes { old_on_old, new_on_new, .. } = self.outcomes;
+        let passes_on_own = [old_on_old, new_on_new].into_iter().flatten().all(|outcome| outcome == Outcome::Pass);
+        self.reason.is_some() && self.outcomes.deciding(self.change).is_none() && passes_on_own
     }
 
     /// Whether its assertions were rewritten around the same expected values, and nothing else was edited.

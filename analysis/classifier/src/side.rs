@@ -4,15 +4,12 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_bytecode::normal::{Normaliser, Place, fingerprint};
-use suitescope_classfile::internal_name;
-use suitescope_classfile::{Assertions, ClassFile, MemberRef, Project, access, binary_name, descriptor, text};
-use suitescope_profile::class_names::top_level;
-use suitescope_profile::{ModuleIndex, Profile, Role};
+use suitescope_bytecode::normal::{Detail, Normaliser, Place, fingerprint};
+use suitescope_classfile::{Assertions, ClassFile, Instruction, Member, MemberRef, Project};
+use suitescope_classfile::{access, binary_name, descriptor, internal_name, text};
+use suitescope_profile::class_names::{enclosing, top_level};
+use suitescope_profile::{ModuleIndex, Profile, Role, WholeTest, WholeTests, whole_tests};
 use suitescope_source::JavaFile;
-
-use crate::helpers::ClassWork;
-use suitescope_profile::{WholeTest, WholeTests, whole_tests};
 
 /// Parses a module's test source, such as `com/acme/CartTest.java`; `None` where it is unknown.
 pub type ReadSource<'p> = &'p dyn Fn(ModuleIndex, &str) -> Option<JavaFile>;
@@ -22,13 +19,14 @@ const SOURCES_KEPT: usize = 64;
 
 type SourceCache = FxHashMap<(ModuleIndex, String), Option<Rc<JavaFile>>>;
 
+/// One of the two versions that are compared.
 pub struct Side<'p> {
     pub(crate) profile: &'p Profile,
-    pub(crate) verdicts: WholeTests<'p>,
-    pub(crate) class_work: ClassWork<'p>,
-    tests: Normaliser<'p>,
+    pub(crate) tests: WholeTests<'p>,
+    test_classes: Normaliser<'p>,
     /// The test classes as a module sees them, for each module with a class whose name another module also uses.
     twins: FxHashMap<ModuleIndex, Normaliser<'p>>,
+    /// Parsed only when it is needed.
     program: OnceCell<Normaliser<'p>>,
     /// A hash of the class files of each top-level test class and all within it.
     families: FxHashMap<&'p str, u64>,
@@ -42,14 +40,16 @@ pub struct Side<'p> {
 pub(crate) struct Located<'s, 'p> {
     pub side: &'s Side<'p>,
     pub module: ModuleIndex,
-    pub place: Place<'s, 'p>,
+    pub class: &'s ClassFile<'p>,
+    pub method: &'s Member<'p>,
 }
 
-pub(crate) fn code_of(profile: &Profile, role: Role) -> Normaliser<'_> {
+fn code_of(profile: &Profile, role: Role) -> Normaliser<'_> {
     Normaliser::new(profile.classes.iter().filter(|class| class.role == role).map(|class| &class.bytes[..]))
 }
 
 impl<'p> Side<'p> {
+    /// `profile` is the version's own run.
     pub fn new(profile: &'p Profile, read_source: ReadSource<'p>) -> Self {
         let test_classes = || profile.classes.iter().filter(|class| class.role == Role::Test);
         let mut families = FxHashMap::<&str, u64>::default();
@@ -67,9 +67,8 @@ impl<'p> Side<'p> {
         };
         Self {
             profile,
-            verdicts: whole_tests(profile),
-            class_work: ClassWork::of(profile),
-            tests: code_of(profile, Role::Test),
+            tests: whole_tests(profile),
+            test_classes: code_of(profile, Role::Test),
             twins: shadowed.into_iter().map(own_first).collect(),
             program: OnceCell::new(),
             families,
@@ -79,8 +78,9 @@ impl<'p> Side<'p> {
         }
     }
 
-    pub(crate) fn tests(&self, module: ModuleIndex) -> &Normaliser<'p> {
-        self.twins.get(&module).unwrap_or(&self.tests)
+    /// As this module sees them.
+    pub(crate) fn test_classes(&self, module: ModuleIndex) -> &Normaliser<'p> {
+        self.twins.get(&module).unwrap_or(&self.test_classes)
     }
 
     pub(crate) fn program(&self) -> &Normaliser<'p> {
@@ -93,18 +93,33 @@ impl<'p> Side<'p> {
 
     /// The method that a test runs; `None` where it has none, or a library declares it.
     pub(crate) fn locate(&self, test: &WholeTest) -> Option<Located<'_, 'p>> {
-        let (name, ancestry) = (test.method()?, self.tests(test.module()).ancestry(&internal_name(test.class())));
-        let methods = ancestry.iter().flat_map(|&class| class.methods.iter().map(move |method| (class, method)));
+        let (name, module) = (test.method()?, test.module());
         // A public class gets a bridge for each public method that it inherits from a class that is not.
-        let mut named = methods.filter(|(_, method)| !method.is(access::BRIDGE) && text(method.name) == name);
-        let exact =
-            named.clone().find(|(_, method)| descriptor::parameter_list(method.descriptor) == test.parameters());
-        Some(Located { side: self, module: test.module(), place: exact.or_else(|| named.next())? })
+        let mut named = self.methods_of(module, test.class());
+        named.retain(|it| !it.method.is(access::BRIDGE) && text(it.method.name) == name);
+        let exact = named.iter().find(|it| descriptor::parameter_list(it.method.descriptor) == test.parameters());
+        exact.or(named.first()).copied()
     }
 
-    pub(crate) fn find(&self, module: ModuleIndex, class: &[u8], name: &[u8], types: &[u8]) -> Option<Located<'_, 'p>> {
-        let class = self.tests(module).class(class)?;
-        Some(Located { side: self, module, place: (class, class.method(name, types)?) })
+    /// Those of a test class and of its supertypes, nearest first.
+    pub(crate) fn methods_of(&self, module: ModuleIndex, class: &str) -> Vec<Located<'_, 'p>> {
+        let mut methods = Vec::new();
+        for class in self.test_classes(module).ancestry(&internal_name(class)) {
+            methods.extend(class.methods.iter().map(|method| Located { side: self, module, class, method }));
+        }
+        methods
+    }
+
+    /// A test's class and the classes around it, each with its supertypes.
+    pub(crate) fn classes_around(&self, test: &WholeTest) -> Vec<&ClassFile<'p>> {
+        let classes = self.test_classes(test.module());
+        enclosing(test.class()).flat_map(|class| classes.ancestry(&internal_name(class))).collect()
+    }
+
+    /// The method that this very class declares.
+    pub(crate) fn find(&self, module: ModuleIndex, wanted: MemberRef) -> Option<Located<'_, 'p>> {
+        let class = self.test_classes(module).class(wanted.owner)?;
+        Some(Located { side: self, module, class, method: class.method(wanted.name, wanted.descriptor)? })
     }
 
     /// Whether a call asserts: by its name, or through a helper.
@@ -124,7 +139,7 @@ impl<'p> Side<'p> {
 
 impl Project for Side<'_> {
     fn test_class(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.tests.class(name).map(|class| class.bytes.to_vec())
+        self.test_classes.class(name).map(|class| class.bytes.to_vec())
     }
 
     fn is_program(&self, name: &[u8]) -> bool {
@@ -133,34 +148,60 @@ impl Project for Side<'_> {
 }
 
 impl<'s, 'p> Located<'s, 'p> {
+    /// The test classes among which it lies.
     pub fn classes(self) -> &'s Normaliser<'p> {
-        self.side.tests(self.module)
+        self.side.test_classes(self.module)
+    }
+
+    pub fn place(self) -> Place<'s, 'p> {
+        (self.class, self.method)
+    }
+
+    /// Its code in normal form.
+    pub fn normalised(self, detail: Detail) -> Vec<u64> {
+        self.classes().instructions(self.place(), detail)
+    }
+
+    /// The method itself, then its lambdas, accessors and anonymous classes.
+    pub fn parts(self) -> impl Iterator<Item = Self> {
+        self.classes().parts(self.place()).into_iter().map(move |(class, method)| Self { class, method, ..self })
+    }
+
+    /// None where it has no code that can be read.
+    pub fn instructions(self) -> Vec<Instruction> {
+        self.class.code(self.method).ok().flatten().map(|code| code.instructions).unwrap_or_default()
+    }
+
+    /// The member that an instruction names, after those of which it makes a lambda.
+    pub fn members_in(self, instruction: &Instruction) -> Vec<MemberRef<'p>> {
+        let Some(constant) = instruction.constant() else { return Vec::new() };
+        self.class.handles_of(constant).chain(self.class.pool.member(constant)).collect()
     }
 
     /// Tells methods apart within one process.
     pub fn address(self) -> usize {
-        std::ptr::from_ref(self.place.1).addr()
+        std::ptr::from_ref(self.method).addr()
     }
 
     /// Whether both are the same method of class files that have the same bytes.
     pub fn is_identical(self, other: Located) -> bool {
-        let name = binary_name(self.place.0.name);
+        let name = binary_name(self.class.name);
         let family = |side: &Side| side.families.get(top_level(&name)).copied();
-        self.place.1.span == other.place.1.span
+        self.method.span == other.method.span
             && family(self.side) == family(other.side)
-            && self.place.0.bytes == other.place.0.bytes
+            && self.class.bytes == other.class.bytes
     }
 
     /// Reads the class that declares it from source, where that is known.
     pub fn with_source<T>(self, read: impl FnOnce(suitescope_source::Class) -> Option<T>) -> Option<T> {
-        let file = self.side.source(self.module, self.place.0)?;
-        read(file.class(&binary_name(self.place.0.name))?)
+        let file = self.side.source(self.module, self.class)?;
+        read(file.class(&binary_name(self.class.name))?)
     }
 
     /// Reads its declaration from source, where that is known.
     pub fn with_declaration<T>(self, read: impl FnOnce(suitescope_source::Method) -> T) -> Option<T> {
-        let parameters: Vec<_> = descriptor::parameters(self.place.1.descriptor).map(descriptor::type_name).collect();
-        self.with_source(|class| class.method(&text(self.place.1.name), &parameters).map(read))
+        let parameters: Vec<_> = descriptor::parameters(self.method.descriptor).map(descriptor::type_name).collect();
+        self.with_source(|class| class.method(&text(self.method.name), &parameters).map(read))
     }
 
     /// Its declaration as written, without the indentation that all its lines share.

@@ -19,6 +19,7 @@ macro_rules! words {
                 match self { $(Self::$variant => $json,)+ }
             }
 
+            /// The words for it in a summary.
             pub fn meaning(self) -> &'static str {
                 match self { $(Self::$variant => $meaning,)+ }
             }
@@ -27,6 +28,7 @@ macro_rules! words {
 }
 
 words! {
+    /// How a test differs between two versions.
     #[derive(Default)]
     Change {
         Added = "added", "only the new version has it";
@@ -39,6 +41,7 @@ words! {
 }
 
 words! {
+    /// TestEvol's eight, under its names.
     Category {
         Repaired = "TestRep", "repaired";
         Refactored = "TestModNotRep", "refactored";
@@ -61,7 +64,7 @@ words! {
 }
 
 words! {
-    /// In alphabetical order of their names in JSON.
+    /// A kind of edit to a test. In alphabetical order of their names in JSON.
     Repair {
         AssertionAdded = "assertion-added", "assertion added";
         AssertionDeleted = "assertion-deleted", "assertion deleted";
@@ -87,6 +90,7 @@ words! {
 }
 
 impl Repair {
+    /// Whether it edits what the test checks, and not what it does.
     pub fn is_to_assertion(self) -> bool {
         matches!(
             self,

@@ -17,7 +17,7 @@ pub enum Detail {
 }
 
 impl<'a> Normaliser<'a> {
-    /// Empty where the constant is malformed.
+    /// Empty where the constant is malformed, and `none` for the index 0 of an instruction that has no constant.
     pub(super) fn constant(&self, class: &ClassFile<'a>, index: u16, detail: Detail) -> String {
         let pool = &class.pool;
         let spelled = match pool.get(index) {
@@ -29,7 +29,7 @@ impl<'a> Normaliser<'a> {
             Constant::Dynamic { bootstrap, .. } => {
                 pool.member(index).map(|site| self.dynamic(class, site, bootstrap, detail))
             }
-            _ => Ok(constant_literal(class, index).map(|it| format!("{}={}", it.kind, it.value)).unwrap_or_default()),
+            _ => Ok(constant_literal(class, index).map_or("none".into(), |it| format!("{}={}", it.kind, it.value))),
         };
         spelled.unwrap_or_default()
     }

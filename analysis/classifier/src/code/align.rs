@@ -2,9 +2,10 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-/// Past this many pairs, a changed stretch is lined up by position.
+/// Past this many pairs, a changed stretch is halved, and each half is lined up by itself.
 const MAX_COMPARISONS: usize = 250_000;
 
+/// What became of one item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
     /// Positions in the old list and the new.
@@ -17,25 +18,30 @@ pub(super) enum Step {
 
 /// Items with equal keys meet first. The rest meet so that their `likeness` adds up highest; at 0 two never meet.
 pub(super) fn align(old: &[u64], new: &[u64], likeness: impl Fn(usize, usize) -> f32) -> Vec<Step> {
-    let runs: Vec<_> = capture_diff_slices(Algorithm::Myers, old, new).iter().map(|op| op.as_tag_tuple()).collect();
-    let changed = || runs.iter().filter(|run| run.0 != DiffTag::Equal);
-    let mut deleted: Vec<u64> = changed().flat_map(|run| &old[run.1.clone()]).copied().collect();
-    let mut added: Vec<u64> = changed().flat_map(|run| &new[run.2.clone()]).copied().collect();
+    let stretches: Vec<_> =
+        capture_diff_slices(Algorithm::Myers, old, new).iter().map(|op| op.as_tag_tuple()).collect();
+    let changed = || stretches.iter().filter(|(tag, ..)| *tag != DiffTag::Equal);
+    let mut deleted: Vec<u64> = changed().flat_map(|(_, from, _)| &old[from.clone()]).copied().collect();
+    let mut added: Vec<u64> = changed().flat_map(|(_, _, to)| &new[to.clone()]).copied().collect();
     let mut steps = Vec::new();
-    for (tag, from, to) in runs {
+    for (tag, from, to) in stretches {
         if tag == DiffTag::Equal {
             steps.extend(from.zip(to).map(|(from, to)| Step::Both(from, to)));
             continue;
         }
+        // An item that was deleted here and added elsewhere, or the reverse, only moved.
         let length = from.len() + to.len();
         let from: Vec<_> = from.filter(|&index| !take(&mut added, old[index])).collect();
         let to: Vec<_> = to.filter(|&index| !take(&mut deleted, new[index])).collect();
-        steps.extend((from.len() + to.len() < length).then_some(Step::Moved));
+        if from.len() + to.len() < length {
+            steps.push(Step::Moved);
+        }
         align_stretch(&from, &to, &likeness, &mut steps);
     }
     steps
 }
 
+/// Removes one copy of the key, and says whether there was one.
 fn take(keys: &mut Vec<u64>, key: u64) -> bool {
     keys.iter().position(|&known| known == key).map(|position| keys.swap_remove(position)).is_some()
 }

@@ -1,6 +1,6 @@
 //! The annotations that change how a test runs, spelled alike for every JUnit.
 
-use suitescope_bytecode::normal::{Place, simple_name};
+use suitescope_bytecode::normal::{Place, fingerprint, simple_name};
 use suitescope_classfile::{Annotation, Attribute, ClassFile, Constant, ElementValue, descriptor, text};
 
 /// Annotations that only describe or file a test.
@@ -38,21 +38,72 @@ const SYNONYMS: [(&str, &str); 7] = [
     ("Disabled", "Ignore"),
 ];
 
-pub fn of_method((class, method): Place) -> Vec<String> {
-    let mut all = spelled(class, &method.attributes);
+/// An annotation without what only describes, under JUnit 4's name for it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Setting {
+    /// The simple name.
+    name: String,
+    /// Sorted by name.
+    elements: Vec<(String, Value)>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Value {
+    /// The hash of a number, a string or an enum's constant.
+    Constant(u64),
+    /// A descriptor.
+    Class(String),
+    Annotation(Setting),
+    Array(Vec<Value>),
+}
+
+impl Setting {
+    fn of(annotation: &Annotation) -> Self {
+        let own = name_of(annotation);
+        let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == own).map_or(own.as_str(), |(_, name)| name);
+        let counted = annotation.elements.iter().filter(|(element, _)| !only_describes(name, element));
+        let mut elements: Vec<_> = counted.map(|(element, value)| (text(element).into(), Value::of(value))).collect();
+        elements.sort_unstable();
+        Self { name: name.into(), elements }
+    }
+
+    fn is_bare(&self, name: &str) -> bool {
+        self.name == name && self.elements.is_empty()
+    }
+
+    fn names_default_runner(&self) -> bool {
+        matches!(self.elements.last(), Some((_, Value::Class(runner))) if runner == "Lorg/junit/runners/JUnit4;")
+    }
+}
+
+impl Value {
+    fn of(value: &ElementValue) -> Self {
+        match value {
+            ElementValue::Constant(_) | ElementValue::Enum { .. } => Self::Constant(fingerprint(value)),
+            ElementValue::Class(descriptor) => Self::Class(text(descriptor).into()),
+            ElementValue::Annotation(annotation) => Self::Annotation(Setting::of(annotation)),
+            ElementValue::Array(values) => Self::Array(values.iter().map(Self::of).collect()),
+        }
+    }
+}
+
+/// Sorted.
+pub fn of_method((class, method): Place) -> Vec<Setting> {
+    let mut all = settings(class, &method.attributes);
     // JUnit 3 says by a method's name what later ones say by these.
     let implied = match method.name {
-        b"setUp" => "Before[]",
-        b"tearDown" => "After[]",
-        _ => "Test[]",
+        b"setUp" => "Before",
+        b"tearDown" => "After",
+        _ => "Test",
     };
-    all.retain(|annotation| annotation != implied);
+    all.retain(|setting| !setting.is_bare(implied));
     all
 }
 
-pub fn of_class(class: &ClassFile) -> Vec<String> {
-    let mut all = spelled(class, &class.attributes);
-    all.retain(|annotation| annotation != "Nested[]" && !annotation.ends_with("org/junit/runners/JUnit4;\"]"));
+/// Less those that only one JUnit needs to run a class at all.
+pub fn of_class(class: &ClassFile) -> Vec<Setting> {
+    let mut all = settings(class, &class.attributes);
+    all.retain(|setting| !setting.is_bare("Nested") && !setting.names_default_runner());
     all
 }
 
@@ -64,10 +115,12 @@ pub fn suppliers((class, method): Place) -> Vec<String> {
         match annotation.element(element) {
             Some(ElementValue::Array(values)) => names.extend(values.iter().filter_map(string)),
             Some(value) => names.extend(string(value)),
+            // A bare `@MethodSource` names the method that is called like the test.
             None if element == "value" => names.push(text(method.name).into()),
             None => {}
         }
     }
+    // Jupiter also takes `a.Cases#all(int)`.
     let bare = |name: String| name.split('(').next().and_then(|name| name.rsplit('#').next()).map(String::from);
     names.into_iter().filter_map(bare).collect()
 }
@@ -87,34 +140,18 @@ fn name_of(annotation: &Annotation) -> String {
     simple_name(descriptor::class_in(annotation.descriptor).unwrap_or_default())
 }
 
-fn spelled<'a>(class: &ClassFile<'a>, attributes: &[Attribute<'a>]) -> Vec<String> {
+fn settings<'a>(class: &ClassFile<'a>, attributes: &[Attribute<'a>]) -> Vec<Setting> {
     let all = Annotation::all(attributes, &class.pool);
     let counted = all.iter().filter(|annotation| annotation.visible && !DESCRIPTIVE.contains(&&*name_of(annotation)));
-    let mut spelled: Vec<_> = counted.map(spell).collect();
-    spelled.sort_unstable();
-    spelled
+    let mut settings: Vec<_> = counted.map(Setting::of).collect();
+    settings.sort_unstable();
+    settings
 }
 
-fn spell(annotation: &Annotation) -> String {
-    let own = name_of(annotation);
-    let name = SYNONYMS.iter().find(|(synonym, _)| *synonym == own).map_or(own.as_str(), |(_, name)| name);
-    let only_describes = |element: &[u8]| match name {
+fn only_describes(annotation: &str, element: &[u8]) -> bool {
+    match annotation {
         "Ignore" => true,
         "ParameterizedTest" | "RepeatedTest" | "Parameters" => element == b"name",
         _ => matches!(element, b"description" | b"testName" | b"groups" | b"disabledReason"),
-    };
-    let elements = annotation.elements.iter().filter(|(element, _)| !only_describes(element));
-    let mut elements: Vec<_> = elements.map(|(key, value)| format!("{}={}", text(key), spell_value(value))).collect();
-    elements.sort_unstable();
-    format!("{name}{elements:?}")
-}
-
-fn spell_value(value: &ElementValue) -> String {
-    match value {
-        ElementValue::Constant(constant) => format!("{constant:?}"),
-        ElementValue::Enum { descriptor, name } => format!("{}{}", text(descriptor), text(name)),
-        ElementValue::Class(descriptor) => text(descriptor).into(),
-        ElementValue::Annotation(annotation) => spell(annotation),
-        ElementValue::Array(values) => format!("[{}]", values.iter().map(spell_value).collect::<Vec<_>>().join(",")),
     }
 }

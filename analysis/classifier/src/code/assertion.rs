@@ -19,6 +19,7 @@ pub(super) fn chain(mut node: &Node) -> (&Node, Vec<&Node>) {
     (node, links)
 }
 
+/// An expression that asserts.
 pub(super) struct Assertion<'n> {
     pub whole: &'n Node,
     /// The call that asserts, then the calls on its result.
@@ -33,6 +34,7 @@ impl<'n> Assertion<'n> {
         Some(Self { whole: node, links: links.split_off(start) })
     }
 
+    /// Whether it goes on after the call that asserts, as `assertThat(a).isEqualTo(b)` does.
     pub fn is_fluent(&self) -> bool {
         self.links.len() > 1
     }
@@ -47,10 +49,15 @@ impl<'n> Assertion<'n> {
                 let later = self.links[1..].iter().filter(|link| !DESCRIBING.contains(&link.label.as_str()));
                 values.extend(later.flat_map(|link| link.arguments()));
                 // Mockito's `times(2)`.
-                let mode = arguments.get(1).filter(|_| name == "verify");
-                mode.into_iter().for_each(|mode| matcher_values(mode, &mut values));
+                if let ("verify", Some(mode)) = (name, arguments.get(1)) {
+                    matcher_values(mode, &mut values);
+                }
             }
-            "assertThat" => arguments.get(1).into_iter().for_each(|matcher| matcher_values(matcher, &mut values)),
+            "assertThat" => {
+                if let Some(matcher) = arguments.get(1) {
+                    matcher_values(matcher, &mut values);
+                }
+            }
             _ if compares && arguments.len() > 1 => values.push(&arguments[0]),
             "assert" | "fail" | "assertTimeout" | "assertTimeoutPreemptively" | "assertAll" => {}
             _ if self.implied().is_some() => {}
@@ -103,7 +110,9 @@ impl<'n> Assertion<'n> {
 fn matcher_values<'n>(matcher: &'n Node, values: &mut Vec<&'n Node>) {
     match matcher.receiver() {
         Some(receiver) if receiver.kind == Kind::Type && is_matcher_factory(matcher, receiver) => {
-            matcher.arguments().iter().for_each(|argument| matcher_values(argument, values));
+            for argument in matcher.arguments() {
+                matcher_values(argument, values);
+            }
         }
         _ => values.push(matcher),
     }

@@ -1,6 +1,6 @@
 //! What a method's bytecode says about the calls in it, and the rewriting that makes all JUnits' calls alike.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::normal::{Kind, Node};
 use suitescope_classfile::{MemberRef, descriptor, text};
 
@@ -19,6 +19,7 @@ enum Family {
     TestNg,
 }
 
+/// A method that the compared one calls.
 struct Callee {
     descriptor: String,
     family: Option<Family>,
@@ -40,28 +41,52 @@ impl Family {
             _ => None,
         }
     }
+
+    /// How a neutralised call's detail starts.
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::JUnit3 => "JUnit3:",
+            Self::JUnit4 => "JUnit4:",
+            Self::Jupiter => "Jupiter:",
+            Self::Hamcrest => "Hamcrest:",
+            Self::TestNg => "TestNG:",
+        }
+    }
+
+    /// That of a neutralised call, if it is one of those between which a test moves unchanged.
+    fn junit_of(call: &Node) -> Option<Self> {
+        let junits = [Self::JUnit3, Self::JUnit4, Self::Jupiter, Self::Hamcrest];
+        junits.into_iter().find(|family| call.kind == Kind::Call && call.detail.starts_with(family.prefix()))
+    }
+}
+
+fn takes_varargs(caller: Located, callee: MemberRef) -> bool {
+    let last = descriptor::parameters(callee.descriptor).last().unwrap_or_default();
+    if !last.starts_with(b"[") {
+        return false;
+    }
+    let mut known = [caller.classes(), caller.side.program()].into_iter().flat_map(|code| code.ancestry(callee.owner));
+    match known.find_map(|class| class.method(callee.name, callee.descriptor)) {
+        Some(declared) => declared.is(VARARGS),
+        // Of a library's method only the type is known.
+        None => last.starts_with(b"[Ljava/lang/Object"),
+    }
 }
 
 impl Callee {
     fn of(method: Located, member: MemberRef) -> Self {
-        let owner = method.classes().owner(method.place.0, member).unwrap_or(member.owner);
-        let mut known = [method.classes(), method.side.program()].into_iter().flat_map(|code| code.ancestry(owner));
-        let last = descriptor::parameters(member.descriptor).last().unwrap_or_default();
-        let is_declared_so = || {
-            let declared = known.find_map(|class| class.method(member.name, member.descriptor));
-            // Of a library's method only the type is known.
-            declared.map_or(last.starts_with(b"[Ljava/lang/Object"), |declared| declared.is(VARARGS))
-        };
+        let owner = method.classes().owner(method.class, member).unwrap_or(member.owner);
         let is_check = [&b"assert"[..], b"assume", b"fail"].iter().any(|prefix| member.name.starts_with(prefix));
-        let family = Family::of(owner).filter(|_| is_check);
+        let family = if is_check { Family::of(owner) } else { None };
         Self {
             descriptor: text(member.descriptor).into(),
             family,
             asserts: member.name != b"<init>" && method.side.asserts(member),
-            takes_varargs: last.starts_with(b"[") && family.is_none() && { is_declared_so }(),
+            takes_varargs: family.is_none() && takes_varargs(method, MemberRef { owner, ..member }),
         }
     }
 
+    /// Whether its first argument is a message, which Jupiter and TestNG take last.
     fn starts_with_message(&self, name: &str) -> bool {
         let needed = match name {
             "assertTrue" | "assertFalse" | "assertNull" | "assertNotNull" | "fail" => 1,
@@ -81,12 +106,12 @@ impl Callee {
 impl Calls {
     pub fn of(method: Located) -> Self {
         let mut calls = FxHashMap::<String, Vec<Callee>>::default();
-        let mut seen = rustc_hash::FxHashSet::default();
-        for (class, part) in method.classes().parts(method.place) {
-            let instructions = class.code(part).ok().flatten().map(|code| code.instructions).unwrap_or_default();
-            for constant in instructions.iter().filter(|i| i.is_call()).filter_map(|i| i.constant()) {
-                let members = class.handles_of(constant).chain(class.pool.member(constant));
-                for member in members.filter(|member| !member.owner.is_empty() && seen.insert(*member)) {
+        let mut seen = FxHashSet::default();
+        for part in method.parts() {
+            let instructions = part.instructions();
+            for member in instructions.iter().filter(|it| it.is_call()).flat_map(|call| part.members_in(call)) {
+                // A call site of `invokedynamic` has no owner.
+                if !member.owner.is_empty() && seen.insert(member) {
                     let name = if member.name == b"<init>" { "new".into() } else { text(member.name) };
                     calls.entry(name.into()).or_default().push(Callee::of(method, member));
                 }
@@ -95,6 +120,7 @@ impl Calls {
         Self(calls)
     }
 
+    /// Whether it is a call that asserts, whichever overload it is.
     pub fn asserts(&self, node: &Node) -> bool {
         node.kind == Kind::Call && (node.label == "assert" || self.candidates(node).any(|callee| callee.asserts))
     }
@@ -106,7 +132,9 @@ impl Calls {
             node.children.retain(|statement| !is_ceremony(statement));
             fold_asserts(&mut node.children);
         }
-        node.children.iter_mut().for_each(|child| self.neutralise(child));
+        for child in &mut node.children {
+            self.neutralise(child);
+        }
         let Some(callee) = self.callee(node) else { return };
         let is_spread = |last: &mut Node| callee.takes_varargs && last.label == "[]" && last.children.len() > 1;
         if let Some(array) = node.children.pop_if(is_spread) {
@@ -119,13 +147,15 @@ impl Calls {
             node.children.swap(1, 2);
         }
         node.children[0] = Node::new(Kind::Type, "", Vec::new());
-        node.detail = format!("{family:?}:{}", node.callee().map_or("", |(_, descriptor)| descriptor));
+        node.detail = format!("{}{}", family.prefix(), node.callee().map_or("", |(_, descriptor)| descriptor));
     }
 
     fn candidates<'c>(&'c self, call: &Node) -> impl Iterator<Item = &'c Callee> + use<'c> {
-        self.0.get(&call.label).filter(|_| call.kind == Kind::Call).into_iter().flatten()
+        let named = if call.kind == Kind::Call { self.0.get(&call.label) } else { None };
+        named.into_iter().flatten()
     }
 
+    /// The overload that fits best.
     fn callee(&self, call: &Node) -> Option<&Callee> {
         let fitting = self.candidates(call).filter(|callee| callee.arity() == call.arguments().len());
         // In source, `assertEquals(a, b, c)` may start with a message or end with a tolerance.
@@ -141,12 +171,10 @@ impl Calls {
 
 /// Whether two neutralised calls belong to different JUnits.
 pub(super) fn is_move_between_junits(old: &Node, new: &Node) -> bool {
-    fn family(node: &Node) -> Option<&str> {
-        node.detail.split_once(':').map(|(family, _)| family).filter(|&f| node.kind == Kind::Call && f != "TestNg")
-    }
-    family(old).zip(family(new)).is_some_and(|(old, new)| old != new)
+    Family::junit_of(old).zip(Family::junit_of(new)).is_some_and(|(old, new)| old != new)
 }
 
+/// Whether only JUnit 3 or the compiler asks for it.
 fn is_ceremony(statement: &Node) -> bool {
     let is_inherited = matches!(statement.callee(), Some(("junit/framework/TestCase" | "java/lang/Object", _)));
     let is_outer_instance = statement.label == "set this$";

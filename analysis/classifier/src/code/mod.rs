@@ -3,38 +3,21 @@
 mod align;
 pub mod annotations;
 mod assertion;
+mod body;
 mod calls;
+mod likeness;
 mod repairs;
+mod sameness;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
-use suitescope_bytecode::normal::{Kind, Node};
+use suitescope_bytecode::normal::{Kind, Node, fingerprint};
 use suitescope_source::words;
 
-use crate::Repair;
 use crate::side::Located;
-use calls::Calls;
-
-/// A method's code, with what its bytecode says about its calls.
-struct Body {
-    tree: Node,
-    calls: Calls,
-}
-
-impl Body {
-    fn compiled(method: Located) -> Self {
-        Self::new(method.classes().body(method.place), method)
-    }
-
-    fn written(method: Located) -> Option<Self> {
-        Some(Self::new(syntax::body(method)?, method))
-    }
-
-    fn new(mut tree: Node, method: Located) -> Self {
-        let calls = Calls::of(method);
-        calls.neutralise(&mut tree);
-        Self { tree, calls }
-    }
-}
+use crate::words::Repair;
+use body::Body;
 
 /// Whether the author changed it, and not only the compiler's output or the JUnit that it is written for.
 pub fn is_edited(old: Located, new: Located) -> bool {
@@ -62,18 +45,22 @@ pub fn repairs(old: Located, new: Located) -> Vec<Repair> {
     kinds
 }
 
+/// The same bytecode is no edit, and nor is the same source, which an inlined constant can give other bytecode.
 fn bodies_differ(old: Located, new: Located) -> bool {
-    let same = |old: Body, new: Body| same(&old.tree, &new.tree, false);
-    !same(Body::compiled(old), Body::compiled(new))
-        && !Body::written(old).zip(Body::written(new)).is_some_and(|(old, new)| same(old, new))
+    if same(&Body::compiled(old).tree, &Body::compiled(new).tree, false) {
+        return false;
+    }
+    Body::written(old).zip(Body::written(new)).is_none_or(|(old, new)| !same(&old.tree, &new.tree, false))
 }
 
+/// As with bodies, the same source is no edit.
 fn annotations_differ(old: Located, new: Located) -> bool {
-    let written = |method: Located| {
-        method.with_declaration(|own| format!("{:?}", words(own.node.annotations().flat_map(|node| node.tokens()))))
-    };
-    annotations::of_method(old.place) != annotations::of_method(new.place)
-        && written(old).is_none_or(|old| Some(old) != written(new))
+    annotations::of_method(old.place()) != annotations::of_method(new.place())
+        && written_annotations(old).is_none_or(|old| Some(old) != written_annotations(new))
+}
+
+fn written_annotations(method: Located) -> Option<u64> {
+    method.with_declaration(|own| fingerprint(&words(own.node.annotations().flat_map(|node| node.tokens()))))
 }
 
 /// `untyped` holds within the arguments of an assertion that moved to another JUnit, whose overloads differ.

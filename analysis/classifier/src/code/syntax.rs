@@ -7,27 +7,26 @@ use suitescope_source::{Call, Class, Node as Syntax, TokenKind};
 use crate::side::Located;
 
 /// A method's body; for a constructor or a static initialiser, with the fields and blocks that are compiled into it.
-pub(super) fn body(method: Located) -> Option<Node> {
+pub(super) fn body(located: Located) -> Option<Node> {
     let mut reader = Reader::default();
     let mut statements = Vec::new();
-    let is_static = method.place.1.name == b"<clinit>";
-    let is_initialiser = is_static || method.place.1.name == b"<init>";
-    if is_initialiser {
-        statements = method.with_source(|class| Some(reader.initialisers(class, is_static)))?;
+    let is_static = located.method.name == b"<clinit>";
+    let is_constructor = located.method.name == b"<init>";
+    if is_static || is_constructor {
+        statements = located.with_source(|class| Some(reader.initialisers(class, is_static)))?;
     }
-    let declared = method.with_declaration(|declaration| {
-        // Parameters are numbered first, so that their order counts.
-        declaration
-            .parameters()
-            .filter_map(|parameter| parameter.field("name"))
-            .for_each(|name| drop(reader.local(name)));
-        declaration.body().into_iter().for_each(|body| reader.statement(body, &mut statements));
+    let declared = located.with_declaration(|declaration| {
+        reader.declare(declaration.parameters().filter_map(|parameter| parameter.field("name")));
+        reader.statements(declaration.body(), &mut statements);
     });
-    let is_implicit = || is_static || method.place.0.methods.iter().filter(|m| m.name == b"<init>").count() == 1;
-    let has_constructor = |class: Class| Some(class.methods().any(|method| method.name() == "<init>"));
-    let is_whole =
-        declared.is_some() || is_static || (is_initialiser && is_implicit() && !method.with_source(has_constructor)?);
+    let is_whole = declared.is_some() || is_static || (is_constructor && is_default_constructor(located));
     is_whole.then(|| Node::new(Kind::Block, "", statements))
+}
+
+/// Whether it is the constructor that the compiler gives a class which declares none.
+fn is_default_constructor(located: Located) -> bool {
+    let is_only_one = located.class.methods.iter().filter(|method| method.name == b"<init>").count() == 1;
+    is_only_one && located.with_source(|class| Some(class.methods().all(|it| it.name() != "<init>"))) == Some(true)
 }
 
 #[derive(Default)]
@@ -51,6 +50,7 @@ fn is_statement(node: Syntax) -> bool {
 }
 
 impl Reader {
+    /// The fields and blocks that run when the class, or else an instance, is set up.
     fn initialisers(&mut self, class: Class, is_static: bool) -> Vec<Node> {
         let mut statements = Vec::new();
         for member in class.members() {
@@ -60,15 +60,30 @@ impl Reader {
                 "block" => !is_static,
                 _ => false,
             };
-            let parts =
-                member.children().filter(|part| wanted && part.kind() != "modifiers" && part.role() != Some("type"));
-            statements.extend(parts.map(|part| self.expression(part)));
+            if wanted {
+                let parts = member.children().filter(|part| part.kind() != "modifiers" && part.role() != Some("type"));
+                statements.extend(parts.map(|part| self.expression(part)));
+            }
         }
         statements
     }
 
+    /// Numbers parameters ahead of their uses, so that their order counts.
+    fn declare<'f>(&mut self, names: impl Iterator<Item = Syntax<'f>>) {
+        for name in names {
+            self.local(name);
+        }
+    }
+
+    fn statements<'f>(&mut self, nodes: impl IntoIterator<Item = Syntax<'f>>, out: &mut Vec<Node>) {
+        for node in nodes {
+            self.statement(node, out);
+        }
+    }
+
+    /// The number of the local that this names, if it names one.
     fn local(&mut self, name: Syntax) -> Option<String> {
-        let TokenKind::Local(declaration) = name.tokens().next().filter(|_| name.kind() == "identifier")?.kind() else {
+        let ("identifier", TokenKind::Local(declaration)) = (name.kind(), name.tokens().next()?.kind()) else {
             return None;
         };
         let next = self.locals.len();
@@ -78,10 +93,9 @@ impl Reader {
     /// Appends a statement. One that holds others becomes its head, then those, each followed by an `end`.
     fn statement(&mut self, node: Syntax, out: &mut Vec<Node>) {
         match node.kind() {
-            "block" | "constructor_body" | "resource_specification" => {
-                node.children().for_each(|child| self.statement(child, out));
+            "block" | "constructor_body" | "resource_specification" | "expression_statement" => {
+                self.statements(node.children(), out);
             }
-            "expression_statement" => node.children().for_each(|child| self.statement(child, out)),
             "local_variable_declaration" | "resource" => {
                 let declared = node.field("type").map(Syntax::raw_type).unwrap_or_default();
                 for declarator in node.children().filter(|child| child.kind() == "variable_declarator").chain([node]) {
@@ -112,7 +126,7 @@ impl Reader {
 
     fn block(&mut self, label: &str, body: Option<Syntax>) -> Node {
         let mut statements = Vec::new();
-        body.into_iter().for_each(|body| self.statement(body, &mut statements));
+        self.statements(body, &mut statements);
         Node::new(Kind::Block, label, statements)
     }
 
@@ -153,22 +167,20 @@ impl Reader {
                 Node::new(Kind::Store, local, vec![self.expression(right)])
             }
             "lambda_expression" => {
-                let names = field("parameters").into_iter().flat_map(Syntax::descendants);
-                names.for_each(|name| drop(self.local(name)));
+                self.declare(field("parameters").into_iter().flat_map(Syntax::descendants));
                 self.block("", field("body"))
             }
             "method_declaration" => self.block(field("name").map_or("", Syntax::text), field("body")),
             "class_body" => Node::new(Kind::Block, "class", self.expressions(node.children())),
             "generic_type" => Node::new(Kind::Other, node.raw_type(), Vec::new()),
             _ if is_statement(node) => self.block("", Some(node)),
-            _ => match node
-                .tokens()
-                .next()
-                .filter(|token| node.tokens().len() == 1 && token.kind() == TokenKind::Literal)
+            _ if let Some(token) = node.tokens().next()
+                && token.kind() == TokenKind::Literal
+                && node.tokens().len() == 1 =>
             {
-                Some(token) => literal(&token.value()),
-                None => joined(Node::new(Kind::Other, symbols(node), self.expressions(node.children()))),
-            },
+                literal(&token.value())
+            }
+            _ => joined(Node::new(Kind::Other, symbols(node), self.expressions(node.children()))),
         }
     }
 

@@ -1,0 +1,30 @@
+//! A method as a tree to compare, from its bytecode or from its source.
+
+use suitescope_bytecode::normal::Node;
+
+use super::calls::Calls;
+use super::syntax;
+use crate::side::Located;
+
+/// A method's code, with what its bytecode says about its calls.
+pub(super) struct Body {
+    pub tree: Node,
+    pub calls: Calls,
+}
+
+impl Body {
+    pub fn compiled(method: Located) -> Self {
+        Self::new(method.classes().body(method.place()), method)
+    }
+
+    /// `None` where its source is unknown, or is not Java.
+    pub fn written(method: Located) -> Option<Self> {
+        Some(Self::new(syntax::body(method)?, method))
+    }
+
+    fn new(mut tree: Node, method: Located) -> Self {
+        let calls = Calls::of(method);
+        calls.neutralise(&mut tree);
+        Self { tree, calls }
+    }
+}
