@@ -58,8 +58,11 @@ fn word(node: &Node) -> u64 {
 
 /// Equal for two trees that read alike.
 pub(super) fn key(node: &Node) -> u64 {
-    let created = |node: &Node| node.receiver().filter(|_| node.label == "new").map(|class| fingerprint(&class.label));
-    node.descendants().fold(0, |sum, node| fingerprint(&(sum, word(node), created(node), node.children.len())))
+    node.descendants().fold(0, |sum, node| {
+        // A class counts where it is built.
+        let built = if node.label == "new" { node.receiver() } else { None };
+        fingerprint(&(sum, word(node), built.map(|class| &class.label), node.children.len()))
+    })
 }
 
 /// What a statement or an argument is recognised by.
