@@ -1,11 +1,11 @@
-//! Folds the runs of one test case into its row.
+//! Folds the attempts at one test case into its row.
 //!
-//! A *retry* is a run that the build or the framework makes because the one before it failed, and takes its place. Any
-//! other run is a *repeat*, as by a second execution or suite, and then the worst outcome stays.
+//! A *retry* is one that the build or the framework makes because the one before it failed, and takes its place. Any
+//! other is a *repeat*, as by a second execution or suite, and then the worst outcome stays.
 
-use suitescope_profile::{Failure, Outcome};
+use suitescope_profile::{Failure, Outcome, Turn};
 
-use crate::work::{Done, Ledger};
+use crate::ledger::{Ledger, Work};
 
 /// What a test case came to.
 #[derive(Clone, Default)]
@@ -14,15 +14,17 @@ pub struct Row {
     pub failure: Option<Failure>,
     pub attempts: u32,
     pub duration_ns: u64,
-    pub done: Done,
+    /// `None` where the outcome is that of a group, and the case itself never began.
+    pub turn: Option<Turn>,
+    pub work: Work,
 }
 
-/// What is known about a run that tells whether the next one retries it.
+/// What is known about an attempt that tells whether the next one retries it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Occasion {
-    /// The JVM's position among the recordings.
+    /// JVMs count from 0, in the order in which they started.
     pub jvm: usize,
-    /// Numbers the runs among which the build reruns failed tests; `None` where it reruns none.
+    /// Numbers the series within which the build retries failed tests; `None` where it retries none.
     pub series: Option<usize>,
     /// TestNG's number for the `<test>` of its suite; 0 under other frameworks.
     pub round: u32,
@@ -37,26 +39,29 @@ pub struct Attempts {
     earlier: Option<Box<Row>>,
     latest: Row,
     occasion: Occasion,
+    /// Apart from the rows, as a retry takes the place of all else.
+    pub first_turn: Option<Turn>,
 }
 
 impl Attempts {
-    pub fn new(run: Row, occasion: Occasion) -> Self {
-        Self { earlier: None, latest: run, occasion }
+    pub fn new(first: Row, occasion: Occasion) -> Self {
+        Self { earlier: None, first_turn: first.turn, latest: first, occasion }
     }
 
-    pub fn add(&mut self, run: Row, occasion: Occasion, ledger: &mut Ledger) {
+    pub fn add(&mut self, next: Row, occasion: Occasion, ledger: &mut Ledger) {
+        self.first_turn = self.first_turn.or(next.turn);
         let before = std::mem::replace(&mut self.occasion, occasion);
         if self.latest.outcome == Outcome::Unfinished && before.is_watched {
-            self.latest = run;
+            self.latest = next;
         } else if self.latest.outcome.is_failure() && occasion.retries(before) {
             let attempts = self.latest.attempts + 1;
             // A retry that was skipped has shown nothing.
-            if run.outcome != Outcome::Skip {
-                self.latest = run;
+            if next.outcome != Outcome::Skip {
+                self.latest = next;
             }
             self.latest.attempts = attempts;
         } else {
-            let repeated = std::mem::replace(&mut self.latest, run);
+            let repeated = std::mem::replace(&mut self.latest, next);
             self.earlier = Some(Box::new(fold(self.earlier.take(), repeated, ledger)));
         }
     }
@@ -67,22 +72,22 @@ impl Attempts {
     }
 
     /// Gives a pass the failure of what ran around it, such as its class's tear-down.
-    pub fn overturn(&mut self, verdict: &Row, occasion: Occasion) {
+    pub fn overturn(&mut self, group: &Row, occasion: Occasion) {
         if self.latest.outcome == Outcome::Pass {
-            self.latest.outcome = verdict.outcome;
-            self.latest.failure = verdict.failure.clone();
+            self.latest.outcome = group.outcome;
+            self.latest.failure = group.failure.clone();
             // A later series must not undo a failure that it never saw, and this one may.
             self.occasion = occasion;
         }
     }
 
     pub fn into_row(self, ledger: &mut Ledger) -> Row {
-        fold(self.earlier, self.latest, ledger)
+        Row { turn: self.first_turn, ..fold(self.earlier, self.latest, ledger) }
     }
 }
 
 impl Occasion {
-    /// Whether a run on this occasion retries a failure on the one before.
+    /// Whether an attempt on this occasion retries a failure on the one before.
     fn retries(self, before: Self) -> bool {
         let is_by_the_framework = before.awaits_retry && (self.jvm, self.round) == (before.jvm, before.round);
         let is_by_the_build = self.series.is_some() && self.series == before.series;
@@ -98,7 +103,7 @@ fn fold(earlier: Option<Box<Row>>, repeat: Row, ledger: &mut Ledger) -> Row {
         row.duration_ns = repeat.duration_ns;
     }
     row.attempts = row.attempts.max(repeat.attempts);
-    ledger.add_repeat(&mut row.done, repeat.done);
+    ledger.add_repeat(&mut row.work, repeat.work);
     *row
 }
 
@@ -113,11 +118,11 @@ mod tests {
     const TO_BE_RETRIED: Occasion = Occasion { awaits_retry: true, ..PLAIN };
 
     #[track_caller]
-    fn check(runs: &[(Outcome, Occasion)], outcome: Outcome, attempts: u32) {
+    fn check(starts: &[(Outcome, Occasion)], outcome: Outcome, attempts: u32) {
         let row = |outcome| Row { outcome, attempts: 1, ..Row::default() };
         let mut ledger = Ledger::default();
-        let mut all = Attempts::new(row(runs[0].0), runs[0].1);
-        for &(outcome, occasion) in &runs[1..] {
+        let mut all = Attempts::new(row(starts[0].0), starts[0].1);
+        for &(outcome, occasion) in &starts[1..] {
             all.add(row(outcome), occasion, &mut ledger);
         }
         let folded = all.into_row(&mut ledger);

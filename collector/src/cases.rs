@@ -6,67 +6,106 @@ use rustc_hash::FxHashMap;
 use suitescope_profile::Outcome;
 
 use crate::attempts::{Attempts, Occasion, Row};
-use crate::names::Said;
-use crate::work::Ledger;
+use crate::ledger::Ledger;
+use crate::names::{Label, Said};
 
+/// Tells a method's cases apart, and sorts them, before their numbers are known.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CaseKey {
     None,
+    /// The framework's own.
     Numbers(Vec<u32>),
-    /// The order in which its label first came, and its row under that label.
-    Ranked(usize, u32),
+    /// `rank` is the order in which its label first came.
+    Ranked {
+        rank: usize,
+        row: u32,
+    },
+}
+
+/// The events of one JVM among which a label that comes again means a new case.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tally {
+    /// The tests that began or were skipped.
+    Tests(usize),
+    /// The members of one failed group. It may follow the very cases that it names, so it counts afresh.
+    Failure(usize),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Sighting {
+    tally: Tally,
+    round: u32,
+    label: Label,
+    row: u32,
 }
 
 #[derive(Default)]
 pub struct Cases {
     rows: BTreeMap<CaseKey, Attempts>,
     /// By label and by how often the label had come before.
-    ranks: FxHashMap<(String, u32), usize>,
-    /// By JVM, round, label and row.
-    times_seen: FxHashMap<(usize, u32, String, u32), u32>,
+    ranks: FxHashMap<(Label, u32), usize>,
+    times_seen: FxHashMap<Sighting, u32>,
+    /// Whether the method is known to have cases, even if there is only one.
     is_numbered: bool,
 }
 
 impl Cases {
-    /// The case that a JVM's event is about. Unless `is_settled`, the same name will mean the same case again.
-    pub fn key(&mut self, jvm: usize, said: Said, is_settled: bool) -> CaseKey {
+    /// The case that an event is about. Unless `is_settled`, the same name will mean the same case again.
+    pub fn key(&mut self, tally: Tally, said: Said, is_settled: bool) -> CaseKey {
         match said {
             Said::NoCase => CaseKey::None,
             Said::Numbers(numbers) => CaseKey::Numbers(numbers),
             Said::Label { label, round, row, certain } => {
                 self.is_numbered |= certain;
-                let seen = self.times_seen.entry((jvm, round, label.clone(), row)).or_default();
+                let seen = self.times_seen.entry(Sighting { tally, round, label: label.clone(), row }).or_default();
                 let (occurrence, next_rank) = (*seen, self.ranks.len());
-                *seen += u32::from(is_settled);
-                CaseKey::Ranked(*self.ranks.entry((label, occurrence)).or_insert(next_rank), row)
+                if is_settled {
+                    *seen += 1;
+                }
+                CaseKey::Ranked { rank: *self.ranks.entry((label, occurrence)).or_insert(next_rank), row }
             }
         }
     }
 
-    pub fn forget_labels(&mut self, jvm: usize) {
-        self.times_seen.retain(|key, _| key.0 != jvm);
+    /// Forgets which labels have come in this tally.
+    pub fn restart(&mut self, tally: Tally) {
+        self.times_seen.retain(|sighting, _| sighting.tally != tally);
     }
 
-    pub fn add_run(&mut self, key: CaseKey, run: Row, occasion: Occasion, ledger: &mut Ledger) {
-        match self.rows.get_mut(&key) {
-            Some(attempts) => attempts.add(run, occasion, ledger),
-            None => drop(self.rows.insert(key, Attempts::new(run, occasion))),
+    pub fn add_attempt(&mut self, key: CaseKey, attempt: Row, occasion: Occasion, ledger: &mut Ledger) {
+        if let Some(attempts) = self.rows.get_mut(&key) {
+            attempts.add(attempt, occasion, ledger);
+        } else {
+            self.rows.insert(key, Attempts::new(attempt, occasion));
         }
     }
 
-    /// Gives a group's verdict to the case if it has no row. A failure that is the test's own also overturns a pass.
-    pub fn add_verdict(&mut self, key: CaseKey, verdict: &Row, occasion: Occasion, blame: Blame) {
+    /// Gives a group's outcome to the case if it has no row. A failure that is the test's own also overturns a pass.
+    pub fn add_group(&mut self, key: CaseKey, group: &Row, occasion: Occasion, blame: Blame) {
         let means_all = key == CaseKey::None;
         let is_new = self.rows.is_empty() || !means_all && !self.rows.contains_key(&key);
-        // As when TestNG's data provider fails after some rows, which keep their outcomes.
-        let is_beside_cases = means_all && blame == Blame::Method && self.is_numbered && !self.has_failure();
-        if is_new || is_beside_cases && verdict.outcome.is_failure() {
-            self.rows.insert(key, Attempts::new(verdict.clone(), occasion));
-        } else if verdict.outcome.is_failure()
-            && (blame == Blame::Class || blame == Blame::Method && !self.has_failure())
-        {
-            let rows = if means_all { self.rows.range_mut(..) } else { self.rows.range_mut(&key..=&key) };
-            rows.for_each(|(_, attempts)| attempts.overturn(verdict, occasion));
+        if is_new {
+            self.rows.insert(key, Attempts::new(group.clone(), occasion));
+            return;
+        }
+        let is_own_failure = group.outcome.is_failure()
+            && match blame {
+                Blame::Class => true,
+                Blame::Method => !self.has_failure(),
+                Blame::Other => false,
+            };
+        if !is_own_failure {
+            return;
+        }
+        if means_all && blame == Blame::Method && self.is_numbered {
+            // As when TestNG's data provider fails after some rows, which keep their outcomes.
+            let turn = self.rows.get(&key).and_then(|replaced| replaced.first_turn);
+            self.rows.insert(key, Attempts::new(Row { turn, ..group.clone() }, occasion));
+            return;
+        }
+        let rows = if means_all { self.rows.range_mut(..) } else { self.rows.range_mut(&key..=&key) };
+        for (_, attempts) in rows {
+            attempts.overturn(group, occasion);
         }
     }
 
@@ -86,7 +125,7 @@ impl Cases {
         for (key, attempts) in self.rows {
             let case = match key {
                 CaseKey::Numbers(numbers) => numbers,
-                CaseKey::Ranked(..) if is_numbered => {
+                CaseKey::Ranked { .. } if is_numbered => {
                     rank += 1;
                     vec![rank]
                 }

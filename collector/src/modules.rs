@@ -5,31 +5,37 @@ use std::path::{Path, PathBuf};
 use suitescope_classfile::class_folders;
 use suitescope_profile::{Build, Module, ModuleIndex, Role};
 
-use crate::jvm::JvmRun;
+use crate::jvm::RecordedJvm;
 
+/// The build, with every root that a JVM met.
 pub struct Modules {
+    /// It has at least one module.
     pub build: Build,
-    /// In the order in which classes are looked for, with canonical paths.
-    pub roots: Vec<(PathBuf, ModuleIndex, Role)>,
+    /// In the order in which classes are looked for.
+    pub roots: Vec<ModuleRoot>,
+}
+
+pub struct ModuleRoot {
+    /// Canonical, as the agent's paths are.
+    pub path: PathBuf,
+    pub module: ModuleIndex,
+    pub role: Role,
 }
 
 impl Modules {
-    pub fn of(build: Build, runs: &[JvmRun]) -> Self {
+    pub fn of(build: Build, jvms: &[RecordedJvm]) -> Self {
         let mut modules = Self { build, roots: Vec::new() };
         for (index, module) in (0..).zip(&modules.build.modules) {
             for (outputs, role) in [(&module.tests, Role::Test), (&module.program, Role::Program)] {
-                let roots = outputs.iter().flat_map(|output| roots_in(&canonical(output)));
-                modules.roots.extend(roots.map(|root| (root, index, role)));
+                let paths = outputs.iter().flat_map(|output| roots_in(&canonical(output)));
+                modules.roots.extend(paths.map(|path| ModuleRoot { path, module: index, role }));
             }
         }
-        for run in runs {
-            for (path, is_tests) in &run.roots {
-                if modules.find(path).is_none() {
-                    modules.adopt(
-                        path,
-                        if *is_tests { Role::Test } else { Role::Program },
-                        Path::new(&run.jvm.workdir),
-                    );
+        for jvm in jvms {
+            for root in &jvm.roots {
+                if modules.find(&root.path).is_none() {
+                    let role = if root.is_tests { Role::Test } else { Role::Program };
+                    modules.adopt(&root.path, role, Path::new(&jvm.header.workdir));
                 }
             }
         }
@@ -43,34 +49,40 @@ impl Modules {
         modules
     }
 
-    /// A root's position in [`Self::roots`].
-    pub fn find(&self, path: &Path) -> Option<usize> {
-        self.roots.iter().position(|(root, ..)| root == path)
+    /// By position in [`RecordedJvm::roots`].
+    pub fn roots_of(&self, jvm: &RecordedJvm) -> Vec<&ModuleRoot> {
+        jvm.roots.iter().map(|root| self.find(&root.path).expect("every JVM's roots were adopted")).collect()
     }
 
+    fn find(&self, path: &Path) -> Option<&ModuleRoot> {
+        self.roots.iter().find(|root| root.path == path)
+    }
+
+    /// Gives a root that the build does not know to the module of its folder, which may be new.
     fn adopt(&mut self, path: &Path, role: Role, workdir: &Path) {
         let folder = project_folder(path).unwrap_or(workdir);
         let modules = &mut self.build.modules;
-        let index = modules.iter().position(|module| canonical(&module.workdir) == folder).unwrap_or_else(|| {
-            let sources = |set: &str| {
-                let folders =
-                    ["java", "kotlin", "groovy", "scala"].map(|language| folder.join("src").join(set).join(language));
-                folders.into_iter().filter(|folder| folder.is_dir()).collect()
-            };
-            let (program_sources, test_sources) = (sources("main"), sources("test"));
+        let index = modules.iter().position(|module| canonical(&module.workdir) == folder).unwrap_or(modules.len());
+        if index == modules.len() {
             modules.push(Module {
                 name: name_of(folder),
                 workdir: folder.into(),
-                program_sources,
-                test_sources,
+                program_sources: usual_sources(&folder.join("src/main")),
+                test_sources: usual_sources(&folder.join("src/test")),
                 ..Module::default()
             });
-            modules.len() - 1
-        });
-        let module = &mut modules[index];
-        if role == Role::Test { &mut module.tests } else { &mut module.program }.push(path.into());
-        self.roots.push((path.into(), index as ModuleIndex, role));
+        }
+        match role {
+            Role::Test => modules[index].tests.push(path.into()),
+            Role::Program => modules[index].program.push(path.into()),
+        }
+        self.roots.push(ModuleRoot { path: path.into(), module: index as ModuleIndex, role });
     }
+}
+
+fn usual_sources(source_set: &Path) -> Vec<PathBuf> {
+    let folders = ["java", "kotlin", "groovy", "scala"].map(|language| source_set.join(language));
+    folders.into_iter().filter(|folder| folder.is_dir()).collect()
 }
 
 /// The Maven or Gradle project whose output this is.

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use suitescope_bytecode::discover::{class_run_as, runs_within, test_methods};
+use suitescope_bytecode::discover::{class_run_as, test_methods};
 use suitescope_bytecode::hierarchy;
-use suitescope_classfile::{ClassFile, binary_name, descriptor, text};
+use suitescope_classfile::{binary_name, descriptor, internal_name, text};
 use suitescope_profile::{ModuleIndex, TestId};
 use suitescope_recording::{Case, TestName};
 
@@ -27,21 +27,60 @@ pub enum Said {
     Numbers(Vec<u32>),
     /// Cases are numbered in the order in which their labels come. A label that comes again in one round is a new case.
     Label {
-        label: String,
+        label: Label,
         round: u32,
         row: u32,
+        /// The test is known to have cases, even if only this one comes.
         certain: bool,
     },
 }
 
-/// What a class declares or inherits: each method's name and parameter list.
+/// What tells cases apart where the framework does not number them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Label {
+    /// JUnit 4's whole name for the case.
+    Name(String),
+    /// The instance that TestNG runs it on.
+    Instance(u32),
+}
+
+struct Signature {
+    name: String,
+    /// As an id lists them.
+    parameters: String,
+}
+
+impl Signature {
+    fn of(name: &[u8], method_descriptor: &[u8]) -> Self {
+        Self { name: text(name).into_owned(), parameters: descriptor::parameter_list(method_descriptor) }
+    }
+}
+
+/// The methods that a class declares or inherits.
 #[derive(Default)]
 struct Members {
-    tests: Vec<(String, String)>,
-    /// A test comes before its overloads, and otherwise the one with fewest parameters.
+    tests: Vec<Signature>,
+    /// The parameters that a bare name means: a test's before its overloads', and otherwise the shortest list.
     by_name: FxHashMap<String, String>,
 }
 
+impl Members {
+    fn read(inventory: &Inventory, module: ModuleIndex, class: &str) -> Option<Self> {
+        let lookup = |name: &[u8]| inventory.bytes_of(module, &binary_name(name));
+        let parsed = class_run_as(&internal_name(class), &lookup)?;
+        let tests: Vec<_> =
+            test_methods(&parsed, &lookup).iter().map(|test| Signature::of(test.name, test.descriptor)).collect();
+        let declarers = hierarchy(&parsed, &lookup);
+        let methods = declarers.iter().flat_map(|declarer| &declarer.methods);
+        let mut all: Vec<_> = methods.map(|method| Signature::of(method.name, method.descriptor)).collect();
+        // Of several with one name, the map keeps the last.
+        all.sort_by_key(|method| std::cmp::Reverse(method.parameters.len()));
+        let by_name = all.iter().chain(&tests).map(|it| (it.name.clone(), it.parameters.clone())).collect();
+        Some(Self { tests, by_name })
+    }
+}
+
+/// Completes the frameworks' names from class files, each of which it reads once.
 pub struct Namer<'i> {
     inventory: &'i Inventory,
     members: FxHashMap<(ModuleIndex, String), Rc<Members>>,
@@ -54,21 +93,11 @@ impl<'i> Namer<'i> {
 
     /// Every test that the class file shows.
     pub fn tests_of(&mut self, module: ModuleIndex, class: &str) -> Vec<Subject> {
-        self.members(module, class).tests.iter().map(|(name, list)| subject(module, class, name, list)).collect()
+        let members = self.members(module, class);
+        members.tests.iter().map(|test| subject(module, class, &test.name, &test.parameters)).collect()
     }
 
-    /// The run names of the class and its inner classes, where they have tests; none if it cannot run by itself.
-    pub fn runs_with_tests(&self, module: ModuleIndex, class: &str) -> Vec<String> {
-        let lookup = |name: &[u8]| self.inventory.bytes_of(module, &binary_name(name));
-        let parsed = self.inventory.bytes_of(module, class).and_then(|bytes| ClassFile::parse(bytes).ok());
-        let Some(parsed) = parsed.filter(|own| !own.needs_outer_instance() && !own.is_built_by_its_outer_class())
-        else {
-            return Vec::new();
-        };
-        let runs = runs_within(&parsed, &lookup).into_iter();
-        runs.filter(|run| !test_methods(&run.class, &lookup).is_empty()).map(|run| binary_name(&run.run_name)).collect()
-    }
-
+    /// The test that a name is about, and what it says of the case.
     pub fn name(&mut self, module: ModuleIndex, name: &TestName) -> (Subject, Said) {
         if name.method.is_empty() {
             return (without_method(module, name), Said::NoCase);
@@ -77,10 +106,12 @@ impl<'i> Namer<'i> {
         let (method, said) = match &name.case {
             Case::UniqueId(id) => (&*name.method, numbers_in(id)),
             &Case::Invocation { round, instance, row, certain } => {
-                (&*name.method, Said::Label { label: instance.to_string(), round, row, certain })
+                (&*name.method, Said::Label { label: Label::Instance(instance), round, row, certain })
             }
             &Case::InName { round } => match method_in(&name.method, &members) {
-                Some(method) => (method, Said::Label { label: name.method.clone(), round, row: 0, certain: true }),
+                Some(method) => {
+                    (method, Said::Label { label: Label::Name(name.method.clone()), round, row: 0, certain: true })
+                }
                 None => (&*name.method, Said::NoCase),
             },
         };
@@ -92,20 +123,8 @@ impl<'i> Namer<'i> {
     }
 
     fn members(&mut self, module: ModuleIndex, class: &str) -> Rc<Members> {
-        let inventory = self.inventory;
-        let read = || {
-            let lookup = |name: &[u8]| inventory.bytes_of(module, &binary_name(name));
-            let parsed = class_run_as(class.replace('.', "/").as_bytes(), &lookup)?;
-            let signature = |name, method| (text(name).into_owned(), descriptor::parameter_list(method));
-            let tests: Vec<_> =
-                test_methods(&parsed, &lookup).iter().map(|t| signature(t.name, t.descriptor)).collect();
-            let classes = hierarchy(&parsed, &lookup);
-            let mut all: Vec<_> =
-                classes.iter().flat_map(|c| &c.methods).map(|m| signature(m.name, m.descriptor)).collect();
-            all.sort_by_key(|(_, parameters)| std::cmp::Reverse(parameters.len()));
-            Some(Members { by_name: all.into_iter().chain(tests.iter().cloned()).collect(), tests })
-        };
-        Rc::clone(self.members.entry((module, class.into())).or_insert_with(|| Rc::new(read().unwrap_or_default())))
+        let known = self.members.entry((module, class.into()));
+        Rc::clone(known.or_insert_with(|| Rc::new(Members::read(self.inventory, module, class).unwrap_or_default())))
     }
 }
 
@@ -143,7 +162,7 @@ fn method_in<'n>(name: &'n str, members: &Members) -> Option<&'n str> {
         return None;
     }
     let head = name.split(['[', '(']).next().unwrap_or_default().trim_end();
-    let is_test = |word: &&str| members.tests.iter().any(|(test, _)| test == word);
+    let is_test = |word: &&str| members.tests.iter().any(|test| test.name == *word);
     let mut words = name.rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
     let is_head = members.by_name.contains_key(head) || !head.is_empty() && name.ends_with(']');
     if is_head { Some(head) } else { words.find(is_test) }

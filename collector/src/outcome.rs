@@ -3,8 +3,10 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
-use suitescope_profile::{Failure, Outcome};
+use suitescope_profile::{Failure, Outcome, Test};
 use suitescope_recording::Thrown;
+
+use crate::activity::FailedInitializer;
 
 /// Other linkage errors are faults of the environment, or of an initialiser.
 const WOULD_NOT_COMPILE: [&str; 10] = [
@@ -28,9 +30,9 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(failed_initializers: &[(String, Vec<Thrown>)]) -> Self {
+    pub fn new(failed_initializers: &[FailedInitializer]) -> Self {
         let mut judge = Self::default();
-        for (class, thrown) in failed_initializers {
+        for FailedInitializer { class, thrown } in failed_initializers {
             let outcome = judge.outcome(std::slice::from_ref(thrown));
             judge.initializers.entry(class.clone()).or_insert(outcome);
         }
@@ -39,9 +41,13 @@ impl Judge {
 
     /// The outcome of a test that had these failures, each a tree of throwables.
     pub fn outcome(&mut self, failures: &[Vec<Thrown>]) -> Outcome {
-        let any_is_ce = failures.iter().any(|tree| (0..tree.len()).any(|at| self.kind(&tree[at..]) == Outcome::FailCe));
-        let outcome =
-            if any_is_ce { Outcome::FailCe } else { failures.first().map_or(Outcome::FailRe, |tree| self.kind(tree)) };
+        let would_not_compile =
+            failures.iter().any(|tree| (0..tree.len()).any(|at| self.kind(&tree[at..]) == Outcome::FailCe));
+        let outcome = if would_not_compile {
+            Outcome::FailCe
+        } else {
+            failures.first().map_or(Outcome::FailRe, |tree| self.kind(tree))
+        };
         // A library's initialiser is not hooked, but shows in the frames.
         let frames = failures.iter().flatten().flat_map(|thrown| thrown.frames.lines());
         for (class, _) in frames.filter_map(|frame| frame.split_once(".<clinit>(")) {
@@ -81,6 +87,13 @@ pub fn outcome_of_trace(failure: &Failure) -> Outcome {
     }
 }
 
+/// The reasons why a run with these tests is incomplete.
+pub fn unfinished<'t>(tests: impl IntoIterator<Item = &'t Test>) -> impl Iterator<Item = String> {
+    let unfinished = tests.into_iter().filter(|test| test.outcome == Outcome::Unfinished);
+    unfinished.map(|test| format!("the JVM ended during {}", test.id))
+}
+
+/// Names the first failure, and prints them all as Java would.
 pub fn describe(failures: &[Vec<Thrown>]) -> Option<Failure> {
     let first = failures.first()?.first()?;
     let mut stack_trace = String::new();

@@ -22,10 +22,11 @@ impl RecordedClasses {
     pub fn share(&self, class: LoadedClass) -> Arc<RecordedClass> {
         let class = RecordedClass { entry: class.entry, bytes: class.bytes.into_owned(), methods: class.methods };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        known.get(&class).cloned().unwrap_or_else(|| {
-            let class = Arc::new(class);
-            known.insert(class.clone());
-            class
-        })
+        if let Some(equal) = known.get(&class) {
+            return Arc::clone(equal);
+        }
+        let class = Arc::new(class);
+        known.insert(Arc::clone(&class));
+        class
     }
 }

@@ -8,8 +8,8 @@ use suitescope_profile::{ClassIndex, MethodIndex, Role};
 use suitescope_recording::{Bypass, Measure};
 
 use crate::inventory::Inventory;
-use crate::jvm::JvmRun;
-use crate::modules::Modules;
+use crate::jvm::RecordedJvm;
+use crate::modules::{ModuleRoot, Modules};
 
 /// By method.
 #[derive(Default)]
@@ -59,39 +59,43 @@ impl Evidence {
 }
 
 impl Unmeasured {
-    /// What the runs' classes show, before their work is known.
-    pub fn of(inventory: &Inventory, modules: &Modules, runs: &[JvmRun]) -> Self {
+    /// What the JVMs' classes show, before their work is known.
+    pub fn of(inventory: &Inventory, modules: &Modules, jvms: &[RecordedJvm]) -> Self {
         let mut unmeasured = Self(vec![Evidence::None; inventory.methods.len()]);
         let mut seen = FxHashSet::default();
-        for (run, loaded) in runs.iter().zip(&inventory.loaded) {
-            let roots: Vec<_> = run.roots.iter().map(|(path, _)| Some(&modules.roots[modules.find(path)?])).collect();
-            for (class, &index) in run.classes.iter().zip(loaded) {
-                let (Some(index), Some(&(_, module, role))) = (index, roots[class.root as usize]) else { continue };
-                if !seen.insert((index, Arc::as_ptr(&class.recorded))) {
-                    continue;
-                }
-                for (position, measure) in class.recorded.methods.iter().enumerate() {
-                    if let Some(method) = inventory.method_in(index, position) {
-                        unmeasured.weigh(method, Evidence::of(measure));
-                    }
-                }
-                let listed = &inventory.classes[index as usize];
-                if (role, listed.role) == (Role::Program, Role::Test) {
-                    let evidence = Evidence::Unprobed("the agent took its folder for one of tests".into());
-                    for class in inventory.program_classes(module, &listed.name) {
-                        unmeasured.weigh_all(inventory.method_at[class as usize].iter().flatten().copied(), &evidence);
-                    }
+        for (jvm, loaded) in jvms.iter().zip(&inventory.loaded) {
+            let roots = modules.roots_of(jvm);
+            for (class, &index) in jvm.classes.iter().zip(loaded) {
+                if let Some(index) = index
+                    && seen.insert((index, Arc::as_ptr(&class.recorded)))
+                {
+                    unmeasured.weigh_copy(inventory, index, &class.recorded.methods, roots[class.root as usize]);
                 }
             }
-            for bypassed in &run.bypassed {
-                let Some(&(_, module, _)) = roots[bypassed.root as usize] else { continue };
-                for class in inventory.program_classes(module, &bypassed.class) {
+            for bypassed in &jvm.bypassed {
+                for class in inventory.program_classes(roots[bypassed.root as usize].module, &bypassed.class) {
                     let methods = bypassed_methods(inventory, class, bypassed.bypass);
                     unmeasured.weigh_all(methods, &Evidence::of_bypass(bypassed.bypass));
                 }
             }
         }
         unmeasured
+    }
+
+    /// Takes in how one JVM measured the methods of a class that it loaded from `root`.
+    fn weigh_copy(&mut self, inventory: &Inventory, class: ClassIndex, measures: &[Measure], root: &ModuleRoot) {
+        for (position, measure) in measures.iter().enumerate() {
+            if let Some(method) = inventory.method_in(class, position) {
+                self.weigh(method, Evidence::of(measure));
+            }
+        }
+        let listed = &inventory.classes[class as usize];
+        if root.role == Role::Program && listed.role == Role::Test {
+            let evidence = Evidence::Unprobed("the agent took its folder for one of tests".into());
+            for class in inventory.program_classes(root.module, &listed.name) {
+                self.weigh_all(inventory.methods_in(class), &evidence);
+            }
+        }
     }
 
     /// Takes in that a copy of the method was entered.
@@ -101,6 +105,7 @@ impl Unmeasured {
         }
     }
 
+    /// Why it is unmeasured, if it is.
     pub fn reason(&self, method: MethodIndex) -> Option<String> {
         match &self.0[method as usize] {
             Evidence::Doubt(reason) | Evidence::Unprobed(reason) => Some(reason.to_string()),
@@ -116,7 +121,9 @@ impl Unmeasured {
     }
 
     fn weigh_all(&mut self, methods: impl IntoIterator<Item = MethodIndex>, evidence: &Evidence) {
-        methods.into_iter().for_each(|method| self.weigh(method, evidence.clone()));
+        for method in methods {
+            self.weigh(method, evidence.clone());
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use suitescope_bytecode::discover::class_run_as;
 use suitescope_bytecode::hierarchy;
-use suitescope_classfile::{binary_name, text};
+use suitescope_classfile::{binary_name, internal_name, text};
 use suitescope_profile::{Class, Role};
 
 pub(super) trait Compiled {
@@ -33,11 +33,11 @@ impl Compiled for TestClasses<'_> {
         if self.0.contains_key(run_name) {
             return None;
         }
-        class_run_as(run_name.replace('.', "/").as_bytes(), &self.lookup()).map(|class| binary_name(class.name))
+        class_run_as(&internal_name(run_name), &self.lookup()).map(|class| binary_name(class.name))
     }
 
     fn has_method(&self, class: &str, method: &str) -> bool {
-        let Some(class) = class_run_as(class.replace('.', "/").as_bytes(), &self.lookup()) else { return false };
+        let Some(class) = class_run_as(&internal_name(class), &self.lookup()) else { return false };
         let declarers = hierarchy(&class, &self.lookup());
         declarers.iter().flat_map(|declarer| &declarer.methods).any(|member| text(member.name) == method)
     }

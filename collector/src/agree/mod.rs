@@ -12,6 +12,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
+use suitescope_profile::class_names::top_level;
 use suitescope_profile::{Failure, Outcome, Profile, ReportedTest, Status, Test, ToolReports};
 
 use crate::outcome::outcome_of_trace;
@@ -35,7 +36,9 @@ pub fn hold_against(profile: &mut Profile, reports: &ToolReports) -> Differences
 fn hold_rows_against(rows: &mut [Test], reports: &ToolReports, classes: &impl Compiled) -> Differences {
     let mut comparison = Comparison::new(rows, reports);
     let pairing = Pairing::of(rows, reports, classes);
-    pairing.named.iter().for_each(|named| comparison.compare_named(named));
+    for named in &pairing.named {
+        comparison.compare_named(named);
+    }
     comparison.compare_the_rest(&pairing, classes);
 
     let Comparison { differences, overturned, .. } = comparison;
@@ -187,9 +190,9 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// The outermost class, under which tests are grouped that cannot be paired by name.
+/// Tests that cannot be paired by name are grouped under their outermost class.
 fn family(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
+    top_level(class)
 }
 
 fn in_words(status: Status) -> &'static str {

@@ -46,7 +46,9 @@ impl<'a> Pairing<'a> {
         }
 
         let mut is_paired = vec![false; rows.len()];
-        named.values().flat_map(|named| &named.rows).for_each(|&row| is_paired[row] = true);
+        for &row in named.values().flat_map(|named| &named.rows) {
+            is_paired[row] = true;
+        }
         let unpaired = rows.iter().zip(is_paired).filter(|(_, is_paired)| !is_paired).map(|(test, _)| test);
         let our_rest = unpaired.filter(|test| !reports.unchecked.contains(&test.module)).collect();
         Self { named: named.into_values().collect(), their_rest, our_rest }

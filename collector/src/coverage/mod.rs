@@ -3,9 +3,10 @@
 mod filters;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use filters::Filtered;
-use std::ops::Range;
+use suitescope_classfile::op::GOTO;
 use suitescope_classfile::probe::{Edge, Executed, Flow, Probe};
 use suitescope_classfile::{ClassFile, Code, Member, text};
 use suitescope_profile::{Line, Method, Trace};
@@ -20,10 +21,12 @@ pub fn count_lines(class: &[u8], method: &Method, ran: &[Range<u32>]) -> Option<
     Some(MethodCoverage::of(&class, member, &code).trace_of(executed).lines)
 }
 
+/// The method in its class file.
 pub fn member_of<'c, 'a>(class: &'c ClassFile<'a>, method: &Method) -> Option<&'c Member<'a>> {
     class.methods.iter().find(|member| text(member.name) == method.name && text(member.descriptor) == method.descriptor)
 }
 
+/// One method's code, with the filters applied.
 pub struct MethodCoverage<'c> {
     flow: Flow<'c>,
     code: &'c Code<'c>,
@@ -42,6 +45,7 @@ impl<'c> MethodCoverage<'c> {
         Self { flow: Flow::of(code), code, filtered, counted }
     }
 
+    /// The totals: all that counts, covered or not.
     pub fn lines(&self) -> Vec<Line> {
         let line = |(&number, instructions): (&u32, &Vec<u32>)| Line {
             number,
@@ -62,6 +66,7 @@ impl<'c> MethodCoverage<'c> {
         if ways < 2 { 0 } else { ways as u32 }
     }
 
+    /// What an entry into the method and these probes cover.
     pub fn trace(&self, probes: &[Probe]) -> Trace {
         self.trace_of(self.flow.infer(probes.iter().copied()))
     }
@@ -80,14 +85,17 @@ impl<'c> MethodCoverage<'c> {
         }
         let was_taken = |edge: &Edge| {
             let source = self.filtered.original_of(edge.source);
-            let is_goto = self.code.instructions[source as usize].op == suitescope_classfile::op::GOTO;
+            // A jump that has no choice was taken if it ran.
+            let is_goto = self.code.instructions[source as usize].op == GOTO;
             edges.contains(&Edge { source, ..*edge }) || is_goto && ran[source as usize]
         };
 
         let mut next_branch = 0;
         for (&line, instructions) in &self.counted {
             let covered = instructions.iter().filter(|&&index| ran[index as usize]).count() as u32;
-            trace.lines.extend((covered > 0).then_some((line, covered)));
+            if covered > 0 {
+                trace.lines.push((line, covered));
+            }
             for &source in instructions {
                 let replaced = self.filtered.replaced.get(&source);
                 for branch in 0..self.branches(source) {
@@ -95,7 +103,9 @@ impl<'c> MethodCoverage<'c> {
                         Some(branches) => branches[branch as usize].iter().any(was_taken),
                         None => was_taken(&Edge { source, branch }),
                     };
-                    trace.branches.extend(is_covered.then_some(next_branch));
+                    if is_covered {
+                        trace.branches.push(next_branch);
+                    }
                     next_branch += 1;
                 }
             }

@@ -3,73 +3,101 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
 
-use super::Mapping;
-use suitescope_profile::{
-    Call, HelperIndex, Method, MethodIndex, Profile, SharedWork, Test, TestId, Trace, TraceIndex,
-};
+use suitescope_profile::class_names::top_level;
+use suitescope_profile::{Call, MethodIndex, ModuleIndex, Profile, SharedWork, Test, TestId, Trace, TraceIndex, Turn};
+
+use super::mapping::Mapping;
+use super::reads::{self, ReadMover};
+use super::traces::{renumbered, union};
+
+/// What to take from a profile.
+pub(super) struct Part<'p> {
+    pub profile: &'p Profile,
+    pub mapping: &'p Mapping,
+    pub tests: Vec<&'p Test>,
+    pub shared: Vec<&'p SharedWork>,
+    /// The number that its first JVM gets.
+    pub first_jvm: u32,
+}
+
+/// How many numbers the JVMs of these tests take up.
+pub(super) fn jvm_count<'t>(tests: impl IntoIterator<Item = &'t Test>) -> u32 {
+    tests.into_iter().filter_map(|test| Some(test.turn?.jvm + 1)).max().unwrap_or(0)
+}
+
+/// A method, and how it was covered.
+type Covered = (MethodIndex, TraceIndex);
 
 pub(super) struct Absorber {
-    /// Until [`Self::finish`] its tests' ids have no module, and its tests and shared work may repeat.
+    /// Until [`Self::finish`] its tests' ids have no module, and its tests, shared work and reads may repeat.
     whole: Profile,
     traces: HashMap<(MethodIndex, Trace), TraceIndex>,
     /// Traces that their methods' coverage does not hold yet.
-    uncounted: Vec<(MethodIndex, TraceIndex)>,
+    uncounted: Vec<Covered>,
 }
 
 impl Absorber {
     pub fn new(mut whole: Profile) -> Self {
-        let ids: Vec<_> = whole.tests.iter().map(|test| whole.unprefixed(test.module, &test.id).to_owned()).collect();
-        whole.tests.iter_mut().zip(ids).for_each(|(test, id)| test.id = id);
+        let mut tests = take(&mut whole.tests);
+        for test in &mut tests {
+            test.id = whole.unprefixed(test.module, &test.id).to_owned();
+        }
+        whole.tests = tests;
         let calls = whole.tests.iter().flat_map(|test| &test.calls).map(|call| (call.method, call.trace));
         let used: HashSet<_> = calls.chain(whole.shared.iter().flat_map(|work| work.methods.iter().copied())).collect();
         let traces = used.into_iter().map(|(method, trace)| ((method, whole.trace(trace).clone()), trace)).collect();
         Self { whole, traces, uncounted: Vec::new() }
     }
 
-    pub fn absorb(
-        &mut self,
-        part: &Profile,
-        mapping: &Mapping,
-        keep: impl Fn(&Test) -> bool,
-        keep_work: impl Fn(&SharedWork) -> bool,
-    ) {
-        let module = |index: u32| mapping.modules.get(index as usize).copied().flatten();
-        let helpers =
-            |indexes: &[HelperIndex]| indexes.iter().filter_map(|&index| mapping.helpers[index as usize]).collect();
-        let mut known = HashMap::new();
-        let mut translate = |this: &mut Self, method: MethodIndex, trace: TraceIndex| {
-            let target = mapping.methods[method as usize]?;
-            let renumber =
-                || this.intern(target, renumbered(part.trace(trace), part.method(method), this.whole.method(target)));
-            Some((target, *known.entry((method, trace)).or_insert_with(renumber)))
-        };
-        for test in part.tests.iter().filter(|test| keep(test)) {
-            let Some(module) = module(test.module) else { continue };
-            let moved = |call: &Call| {
-                translate(self, call.method, call.trace).map(|(method, trace)| Call { method, trace, ..*call })
+    pub fn absorb(&mut self, part: &Part) {
+        let mut moved = HashMap::new();
+        let mut reads = ReadMover::new(part.profile);
+        for &test in &part.tests {
+            let Some(module) = part.mapping.module(test.module) else { continue };
+            let calls = test.calls.iter().filter_map(|call| {
+                let (method, trace) = self.carry(part, (call.method, call.trace), &mut moved)?;
+                Some(Call { method, trace, ..*call })
+            });
+            let test = Test {
+                id: part.profile.unprefixed(test.module, &test.id).to_owned(),
+                module,
+                calls: calls.collect(),
+                helpers: part.mapping.helpers(&test.helpers),
+                turn: test.turn.map(|turn| Turn { jvm: part.first_jvm + turn.jvm, ..turn }),
+                reads: reads.carry(&test.reads, test.module, module, &mut self.whole),
+                ..test.clone()
             };
-            let calls = test.calls.iter().filter_map(moved).collect();
-            let id = part.unprefixed(test.module, &test.id).to_owned();
-            self.whole.tests.push(Test { id, module, calls, helpers: helpers(&test.helpers), ..test.clone() });
+            self.whole.tests.push(test);
         }
-        for work in part.shared.iter().filter(|work| keep_work(work)) {
-            let Some(module) = module(work.module) else { continue };
-            let methods = work.methods.iter().filter_map(|&(method, trace)| translate(self, method, trace)).collect();
-            self.whole.shared.push(SharedWork {
+        for &work in &part.shared {
+            let Some(module) = part.mapping.module(work.module) else { continue };
+            let work = SharedWork {
                 kind: work.kind.clone(),
                 module,
-                methods,
-                helpers: helpers(&work.helpers),
-                reads: Vec::new(),
-            });
+                methods: work.methods.iter().filter_map(|&covered| self.carry(part, covered, &mut moved)).collect(),
+                helpers: part.mapping.helpers(&work.helpers),
+                reads: reads.carry(&work.reads, work.module, module, &mut self.whole),
+            };
+            self.whole.shared.push(work);
         }
+    }
+
+    /// The same in the whole. `moved` remembers the part's traces, which many tests share.
+    fn carry(&mut self, part: &Part, covered: Covered, moved: &mut HashMap<Covered, TraceIndex>) -> Option<Covered> {
+        let (method, trace) = covered;
+        let target = part.mapping.methods[method as usize]?;
+        let trace = *moved.entry(covered).or_insert_with(|| {
+            let trace = renumbered(part.profile.trace(trace), part.profile.method(method), self.whole.method(target));
+            self.intern(target, trace)
+        });
+        Some((target, trace))
     }
 
     /// Adds what the part covered beyond its rows, such as a test's earlier attempts.
     pub fn absorb_coverage(&mut self, part: &Profile, mapping: &Mapping) {
         for (method, target) in part.methods.iter().zip(&mapping.methods) {
             if let (Some(covered), &Some(target)) = (&method.covered, target) {
-                self.cover(target, &renumbered(covered, method, self.whole.method(target)));
+                self.cover(target, renumbered(covered, method, self.whole.method(target)));
             }
         }
     }
@@ -77,36 +105,29 @@ impl Absorber {
     pub fn finish(mut self) -> Profile {
         self.fold_tests();
         self.fold_shared();
+        reads::fold(&mut self.whole);
         for (method, trace) in take(&mut self.uncounted) {
-            self.cover(method, &self.whole.trace(trace).clone());
+            self.cover(method, self.whole.trace(trace).clone());
         }
+        name_twins_apart(&mut self.whole);
         let Profile { run, tests, .. } = &mut self.whole;
-        let mut modules = HashMap::<TestId, HashSet<u32>>::new();
-        for test in tests.iter() {
-            modules.entry(test.method_id().to_owned()).or_default().insert(test.module);
-        }
-        for test in tests.iter_mut().filter(|test| modules[test.method_id()].len() > 1) {
-            test.id = test.id.in_module(&run.build.modules[test.module as usize].name);
-        }
         tests.sort_by(|a, b| a.id.cmp(&b.id));
-        let ran: HashSet<_> =
-            tests.iter().flat_map(|test| [&test.class[..], test.class.split('$').next().unwrap_or("")]).collect();
+        let ran: HashSet<_> = tests.iter().flat_map(|test| [test.class.as_str(), top_level(&test.class)]).collect();
         run.not_run.retain(|class| !ran.contains(class.as_str()));
         self.whole
     }
 
     fn fold_tests(&mut self) {
-        let mut folded = BTreeMap::<(TestId, u32), Test>::new();
+        let mut folded = BTreeMap::<(TestId, ModuleIndex), Test>::new();
         for mut test in take(&mut self.whole.tests) {
-            if let Some(mut first) = folded.remove(&(test.id.clone(), test.module)) {
-                let calls = [take(&mut first.calls), take(&mut test.calls)].concat();
-                let helpers = [take(&mut first.helpers), take(&mut test.helpers)].concat();
-                test = Test { calls, helpers, ..if test.outcome > first.outcome { test } else { first } };
+            let key = (test.id.clone(), test.module);
+            if let Some(first) = folded.remove(&key) {
+                test = with_repeat(first, test);
             }
             self.fold_methods(&mut test.calls, |call| (call.method, &mut call.trace));
             test.helpers.sort_unstable();
             test.helpers.dedup();
-            folded.insert((test.id.clone(), test.module), test);
+            folded.insert(key, test);
         }
         self.whole.tests = folded.into_values().collect();
     }
@@ -114,14 +135,16 @@ impl Absorber {
     fn fold_shared(&mut self) {
         let mut folded = BTreeMap::<_, SharedWork>::new();
         for mut work in take(&mut self.whole.shared) {
-            if let Some(first) = folded.remove(&(work.kind.clone(), work.module)) {
+            let key = (work.kind.clone(), work.module);
+            if let Some(first) = folded.remove(&key) {
                 work.methods.extend(first.methods);
                 work.helpers.extend(first.helpers);
+                work.reads.extend(first.reads);
             }
             self.fold_methods(&mut work.methods, |(method, trace)| (*method, trace));
             work.helpers.sort_unstable();
             work.helpers.dedup();
-            folded.insert((work.kind.clone(), work.module), work);
+            folded.insert(key, work);
         }
         self.whole.shared = folded.into_values().collect();
     }
@@ -130,13 +153,17 @@ impl Absorber {
     fn fold_methods<T: Copy>(
         &mut self,
         entries: &mut Vec<T>,
-        parts: impl Fn(&mut T) -> (MethodIndex, &mut TraceIndex),
+        method_and_trace: impl Fn(&mut T) -> (MethodIndex, &mut TraceIndex),
     ) {
-        entries.sort_by_key(|&entry| parts(&mut { entry }).0);
+        entries.sort_by_key(|entry| {
+            let mut copy = *entry;
+            method_and_trace(&mut copy).0
+        });
         entries.dedup_by(|later, first| {
-            let ((method, later), (known, first)) = (parts(later), parts(first));
+            let (method, later) = method_and_trace(later);
+            let (known, first) = method_and_trace(first);
             if method == known && first != later {
-                let united = self.union(method, self.whole.trace(*first), self.whole.trace(*later));
+                let united = union(&self.whole, method, self.whole.trace(*first), self.whole.trace(*later));
                 *first = self.intern(method, united);
             }
             method == known
@@ -145,48 +172,39 @@ impl Absorber {
 
     fn intern(&mut self, method: MethodIndex, trace: Trace) -> TraceIndex {
         *self.traces.entry((method, trace)).or_insert_with_key(|(_, trace)| {
-            self.uncounted.push((method, self.whole.traces.len() as TraceIndex));
+            let index = self.whole.traces.len() as TraceIndex;
+            self.uncounted.push((method, index));
             self.whole.traces.push(trace.clone());
-            self.whole.traces.len() as TraceIndex - 1
+            index
         })
     }
 
-    fn cover(&mut self, method: MethodIndex, trace: &Trace) {
-        let united = self.whole.method(method).covered.as_ref().map(|covered| self.union(method, covered, trace));
-        self.whole.methods[method as usize].covered = Some(united.unwrap_or_else(|| trace.clone()));
-    }
-
-    fn union(&self, method: MethodIndex, one: &Trace, other: &Trace) -> Trace {
-        let mut branches = [&one.branches[..], &other.branches].concat();
-        branches.sort_unstable();
-        branches.dedup();
-        let mut instructions = [&one.instructions[..], &other.instructions].concat();
-        instructions.sort_unstable_by_key(|range| range.start);
-        instructions.dedup_by(|later, first| {
-            let touches = later.start <= first.end;
-            first.end = if touches { first.end.max(later.end) } else { first.end };
-            touches
-        });
-        let method = self.whole.method(method);
-        let lines = match [one, other].into_iter().find(|trace| trace.instructions == instructions) {
-            Some(larger) => larger.lines.clone(),
-            None => {
-                let class = &self.whole.classes[method.class as usize];
-                crate::coverage::count_lines(&class.bytes, method, &instructions).unwrap_or_default()
-            }
+    fn cover(&mut self, method: MethodIndex, trace: Trace) {
+        let united = match &self.whole.method(method).covered {
+            Some(covered) => union(&self.whole, method, covered, &trace),
+            None => trace,
         };
-        Trace { lines, branches, instructions }
+        self.whole.methods[method as usize].covered = Some(united);
     }
 }
 
-/// The trace under the line numbers of the method's counterpart.
-fn renumbered(trace: &Trace, from: &Method, to: &Method) -> Trace {
-    let line = |&(number, count): &(u32, u32)| {
-        let position = from.lines.binary_search_by_key(&number, |line| line.number).ok()?;
-        Some((to.lines.get(position)?.number, count))
-    };
-    match to.unmeasured {
-        Some(_) => Trace::default(),
-        None => Trace { lines: trace.lines.iter().filter_map(line).collect(), ..trace.clone() },
+/// The worse of the two, with the earlier turn and the work of both, which is still to be folded.
+fn with_repeat(mut first: Test, mut repeat: Test) -> Test {
+    let calls = [take(&mut first.calls), take(&mut repeat.calls)].concat();
+    let helpers = [take(&mut first.helpers), take(&mut repeat.helpers)].concat();
+    let reads = [take(&mut first.reads), take(&mut repeat.reads)].concat();
+    let turn = first.turn.into_iter().chain(repeat.turn).min();
+    let worse = if repeat.outcome > first.outcome { repeat } else { first };
+    Test { calls, helpers, reads, turn, ..worse }
+}
+
+/// Gives its module to each id that several modules hold.
+fn name_twins_apart(profile: &mut Profile) {
+    let mut modules = HashMap::<TestId, HashSet<ModuleIndex>>::new();
+    for test in &profile.tests {
+        modules.entry(test.method_id().to_owned()).or_default().insert(test.module);
+    }
+    for test in profile.tests.iter_mut().filter(|test| modules[test.method_id()].len() > 1) {
+        test.id = test.id.in_module(&profile.run.build.modules[test.module as usize].name);
     }
 }

@@ -2,80 +2,112 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Conflict, Mapping};
 use suitescope_profile::{Class, Helper, Input, Method, ModuleIndex, Profile, Role, Run, SourceFile};
+
+use super::mapping::Mapping;
+
+/// Why profiles are not parts of one run. The numbers are positions among the profiles.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Conflict {
+    /// Two hold different bytes for one class.
+    Class { name: String, first: usize, second: usize },
+    /// This one counted receivers up to another cap than the first.
+    ReceiverCap(usize),
+}
 
 /// A profile with no tests, and where each part's indexes lead in it.
 pub(super) fn unite(parts: &[Profile]) -> Result<(Profile, Vec<Mapping>), Conflict> {
+    if let Some(other) = parts.iter().position(|part| part.run.receiver_cap != parts[0].run.receiver_cap) {
+        return Err(Conflict::ReceiverCap(other));
+    }
     let mut whole = Profile { run: unite_runs(parts), ..Profile::default() };
     let modules = unite_modules(parts, &mut whole.run);
-    let module = |part: usize, index: ModuleIndex| modules[part].get(index as usize).copied().unwrap_or(0);
-    check_classes(parts, module)?;
+    check_classes(parts, &modules)?;
 
-    let file_key = |part, file: &SourceFile| {
-        (file.path.clone(), file.role, (file.role == Role::Test).then(|| module(part, file.module)))
-    };
-    let (files, file_at) = distinct(parts, |part| &part.files, file_key);
-    whole.files = (files.into_iter())
-        .map(|(part, file)| SourceFile { module: module(part, file.module), methods: Vec::new(), ..file.clone() })
-        .collect();
+    // As in one run, a program file is one file whichever modules have it, and twin tests keep their own.
+    let (files, file_at) = distinct(
+        parts,
+        |part| &part.files,
+        |part, file| (&file.path, file.role, (file.role == Role::Test).then(|| modules.of(part, file.module))),
+    );
+    for (part, file) in files {
+        whole.files.push(SourceFile { module: modules.of(part, file.module), methods: Vec::new(), ..file.clone() });
+    }
 
     let (classes, class_at) = distinct(parts, |part| &part.classes, |_, class| (&class.name, class.role, &class.bytes));
-    whole.classes = (classes.into_iter())
-        .map(|(part, class)| Class {
-            module: module(part, class.module),
-            file: file_at[part][class.file as usize],
-            ..class.clone()
-        })
-        .collect();
+    for (part, class) in classes {
+        let (module, file) = (modules.of(part, class.module), file_at.of(part, class.file));
+        whole.classes.push(Class { module, file, ..class.clone() });
+    }
 
-    let class = |part: usize, index: u32| class_at[part][index as usize];
     let (methods, method_at) =
-        distinct(parts, |part| &part.methods, |part, it| (&it.id, class(part, it.class), &it.descriptor));
+        distinct(parts, |part| &part.methods, |part, it| (&it.id, class_at.of(part, it.class), &it.descriptor));
     for (index, (part, method)) in (0..).zip(methods) {
-        let file = file_at[part][method.file as usize];
+        let (class, file) = (class_at.of(part, method.class), file_at.of(part, method.file));
         whole.files[file as usize].methods.push(index);
-        whole.methods.push(Method { class: class(part, method.class), file, covered: None, ..method.clone() });
+        whole.methods.push(Method { class, file, covered: None, ..method.clone() });
     }
-    // A method that one part could not measure is not measured in the whole.
-    for (method, &index) in parts.iter().zip(&method_at).flat_map(|(part, at)| part.methods.iter().zip(at)) {
-        if method.unmeasured.is_some() {
-            let united = &mut whole.methods[index as usize];
-            (united.lines, united.unmeasured) = (Vec::new(), method.unmeasured.clone());
-        }
-    }
+    spread_unmeasured(parts, &method_at, &mut whole.methods);
 
     let (helpers, helper_at) =
-        distinct(parts, |part| &part.helpers, |part, it| (class(part, it.class), &it.name, &it.descriptor));
-    whole.helpers =
-        helpers.into_iter().map(|(part, it)| Helper { class: class(part, it.class), ..it.clone() }).collect();
+        distinct(parts, |part| &part.helpers, |part, it| (class_at.of(part, it.class), &it.name, &it.descriptor));
+    for (part, helper) in helpers {
+        whole.helpers.push(Helper { class: class_at.of(part, helper.class), ..helper.clone() });
+    }
 
-    let total = |indexes: &[u32]| indexes.iter().copied().map(Some).collect();
-    let mapping = |part: usize| Mapping {
-        modules: total(&modules[part]),
-        methods: total(&method_at[part]),
-        helpers: total(&helper_at[part]),
-    };
-    Ok((whole, (0..parts.len()).map(mapping).collect()))
+    let mappings = (0..parts.len()).map(|part| Mapping {
+        modules: modules.all_of(part),
+        methods: method_at.all_of(part),
+        helpers: helper_at.all_of(part),
+    });
+    Ok((whole, mappings.collect()))
 }
 
-/// The first item with each key, in the keys' order and with its part; and each part's items as positions among those.
+/// The indexes in the whole of one kind of item: by part, and then by the part's own index.
+struct Indexes(Vec<Vec<u32>>);
+
+impl Indexes {
+    fn of(&self, part: usize, index: u32) -> u32 {
+        self.0[part].get(index as usize).copied().unwrap_or(0)
+    }
+
+    fn all_of(&self, part: usize) -> Vec<Option<u32>> {
+        self.0[part].iter().copied().map(Some).collect()
+    }
+}
+
+/// The first item with each key, in the keys' order and with its part; and where every item is among those.
 fn distinct<'p, T, K: Ord>(
     parts: &'p [Profile],
     items: impl Fn(&'p Profile) -> &'p Vec<T>,
     key: impl Fn(usize, &'p T) -> K,
-) -> (Vec<(usize, &'p T)>, Vec<Vec<u32>>) {
+) -> (Vec<(usize, &'p T)>, Indexes) {
     let mut holders = BTreeMap::<K, Vec<(usize, usize)>>::new();
     for (part, profile) in parts.iter().enumerate() {
         for (position, item) in items(profile).iter().enumerate() {
             holders.entry(key(part, item)).or_default().push((part, position));
         }
     }
-    let mut at: Vec<_> = parts.iter().map(|part| vec![0; items(part).len()]).collect();
-    for (index, places) in (0..).zip(holders.values()) {
-        places.iter().for_each(|&(part, position)| at[part][position] = index);
+    let mut firsts = Vec::with_capacity(holders.len());
+    let mut indexes: Vec<_> = parts.iter().map(|part| vec![0; items(part).len()]).collect();
+    for places in holders.values() {
+        for &(part, position) in places {
+            indexes[part][position] = firsts.len() as u32;
+        }
+        let (part, position) = places[0];
+        firsts.push((part, &items(&parts[part])[position]));
     }
-    (holders.values().map(|places| (places[0].0, &items(&parts[places[0].0])[places[0].1])).collect(), at)
+    (firsts, Indexes(indexes))
+}
+
+/// A method that one part could not measure is not measured in the whole.
+fn spread_unmeasured(parts: &[Profile], method_at: &Indexes, united: &mut [Method]) {
+    for (part, indexes) in parts.iter().zip(&method_at.0) {
+        for (method, &index) in part.methods.iter().zip(indexes).filter(|(method, _)| method.unmeasured.is_some()) {
+            united[index as usize].lines.clear();
+            united[index as usize].unmeasured = method.unmeasured.clone();
+        }
+    }
 }
 
 fn unite_runs(parts: &[Profile]) -> Run {
@@ -89,6 +121,7 @@ fn unite_runs(parts: &[Profile]) -> Run {
         not_run: all(|run| &run.not_run),
         incomplete: all(|run| &run.incomplete),
         notices: all(|run| &run.notices),
+        has_reads: !parts.is_empty() && parts.iter().all(|part| part.run.has_reads),
         ..Run::default()
     };
     run.build.name = parts.first().map(|part| part.run.build.name.clone()).unwrap_or_default();
@@ -97,7 +130,7 @@ fn unite_runs(parts: &[Profile]) -> Run {
 
 /// Modules are matched by name. One that is alone in its part may be named after the machine's checkout, so it also
 /// matches the module that has its program's classes, or with no program its tests.
-fn unite_modules(parts: &[Profile], run: &mut Run) -> Vec<Vec<ModuleIndex>> {
+fn unite_modules(parts: &[Profile], run: &mut Run) -> Indexes {
     let mut owners = BTreeMap::<&str, ModuleIndex>::new();
     let mut all = Vec::new();
     for part in parts {
@@ -106,10 +139,8 @@ fn unite_modules(parts: &[Profile], run: &mut Run) -> Vec<Vec<ModuleIndex>> {
             let known = &mut run.build.modules;
             let mut free = (0..known.len() as ModuleIndex).filter(|index| !indexes.contains(index));
             let namesake = free.find(|&index| known[index as usize].name == module.name);
-            let telling =
-                part.classes.iter().min_by_key(|class| class.role).filter(|_| part.run.build.modules.len() == 1);
-            let index =
-                namesake.or_else(|| owners.get(telling?.name.as_str()).copied()).unwrap_or(known.len() as ModuleIndex);
+            let owner = telling_class(part).and_then(|class| owners.get(class).copied());
+            let index = namesake.or(owner).unwrap_or(known.len() as ModuleIndex);
             if index as usize == known.len() {
                 known.push(module.clone());
                 let inputs = part.run.inputs.iter().filter(|input| input.module as usize == own);
@@ -122,14 +153,22 @@ fn unite_modules(parts: &[Profile], run: &mut Run) -> Vec<Vec<ModuleIndex>> {
         }
         all.push(indexes);
     }
-    all
+    Indexes(all)
 }
 
-fn check_classes(parts: &[Profile], module: impl Fn(usize, ModuleIndex) -> ModuleIndex) -> Result<(), Conflict> {
+/// The class by which the only module of a part is known: the program's first, or else the tests' first.
+fn telling_class(part: &Profile) -> Option<&str> {
+    if part.run.build.modules.len() != 1 {
+        return None;
+    }
+    Some(&part.classes.iter().min_by_key(|class| class.role)?.name)
+}
+
+fn check_classes(parts: &[Profile], modules: &Indexes) -> Result<(), Conflict> {
     let mut seen = BTreeMap::new();
     for (second, part) in parts.iter().enumerate() {
         for class in &part.classes {
-            let first = *seen.entry((&class.name, module(second, class.module))).or_insert(second);
+            let first = *seen.entry((&class.name, modules.of(second, class.module))).or_insert(second);
             let classes = &parts[first].classes;
             let namesakes = &classes[classes.partition_point(|other| other.name < class.name)..];
             if !namesakes.iter().take_while(|other| other.name == class.name).any(|other| other.bytes == class.bytes) {

@@ -14,6 +14,7 @@ pub struct Counter {
 }
 
 impl Counter {
+    /// Counts one thing.
     pub fn one(covered: bool) -> Self {
         Self { covered: covered.into(), total: 1 }
     }
@@ -70,6 +71,7 @@ impl FileCoverage {
             coverage.totals.branches += line.branches;
             coverage.instructions += line.instructions;
         }
+        // Code without a line number has instructions and branches, and is no line.
         coverage.lines.remove(&0);
         for line in coverage.lines.values() {
             coverage.totals.lines += Counter::one(line.instructions.covered > 0);

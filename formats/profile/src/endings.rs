@@ -2,32 +2,38 @@
 
 use crate::test_id::TestRef;
 
-/// An id as its name, its parameter list and its case: `a.B#c`, `(int)`, `[2]`.
-fn parts(id: &str) -> (&str, &str, &str) {
+/// An id or an ending, cut in three: `a.B#c`, `(int)`, `[2]`.
+struct Parts<'i> {
+    name: &'i str,
+    parameters: &'i str,
+    case: &'i str,
+}
+
+fn parts(id: &str) -> Parts<'_> {
     let id = TestRef::new(id);
     let (name, parameters) = id.without_case().as_str().split_at(id.without_parameters().len());
-    (name, parameters, id.case())
+    Parts { name, parameters, case: id.case() }
 }
 
 /// What follows the last `.`, `$` or `#` of the name. An id and each of its endings have the same last word.
 pub(crate) fn last_word(id: &str) -> &str {
-    parts(id).0.rsplit(['.', '$', '#']).next().unwrap_or_default()
+    parts(id).name.rsplit(['.', '$', '#']).next().unwrap_or_default()
 }
 
 /// Whether `ending` names `id`, or the test or dynamic container of which `id` is a case.
 pub fn has_ending(id: &str, ending: &str) -> bool {
-    let (name, parameters, case) = parts(id);
-    let (typed_name, typed_parameters, typed_case) = parts(ending);
-    name.strip_suffix(typed_name).is_some_and(|head| head.is_empty() || head.ends_with(['.', '$', '#', ':']))
-        && (typed_parameters.is_empty() || typed_parameters == parameters)
-        && case.starts_with(typed_case)
+    let Parts { name, parameters, case } = parts(id);
+    let typed = parts(ending);
+    name.strip_suffix(typed.name).is_some_and(|head| head.is_empty() || head.ends_with(['.', '$', '#', ':']))
+        && (typed.parameters.is_empty() || typed.parameters == parameters)
+        && case.starts_with(typed.case)
 }
 
 /// The one id that `ending` names among `ids`, or else all that it could mean, sorted.
 ///
 /// A test's cases answer as one id, without the `[n]` that the ending leaves out.
 pub fn resolve<'a>(ids: impl IntoIterator<Item = &'a str>, ending: &str) -> Result<String, Vec<String>> {
-    let typed_case = parts(ending).2;
+    let typed_case = parts(ending).case;
     let mut found: Vec<String> = ids
         .into_iter()
         .filter(|id| has_ending(id, ending))
@@ -35,8 +41,10 @@ pub fn resolve<'a>(ids: impl IntoIterator<Item = &'a str>, ending: &str) -> Resu
         .collect();
     found.sort();
     found.dedup();
-    match found.iter().position(|id| id == ending).or((found.len() == 1).then_some(0)) {
+    // A whole id wins over the longer ones that end in it.
+    match found.iter().position(|id| id == ending) {
         Some(position) => Ok(found.swap_remove(position)),
+        None if found.len() == 1 => Ok(found.swap_remove(0)),
         None => Err(found),
     }
 }

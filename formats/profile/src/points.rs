@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Call, Profile};
+use crate::{Call, FileIndex, Profile};
 
 /// A line or a branch. Lines come first.
 pub type Point = u32;
 
+/// The numbering of one profile's lines and branches.
 pub struct Points<'p> {
     profile: &'p Profile,
     /// By file and number: a lambda and its method can share a line.
-    lines: FxHashMap<(u32, u32), Point>,
+    lines: FxHashMap<(FileIndex, u32), Point>,
     /// By method, and one more for the end.
     first_branch: Vec<Point>,
 }
@@ -35,6 +36,11 @@ impl<'p> Points<'p> {
         self.first_branch[self.profile.methods.len()] as usize
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Sorted, and each once.
     pub fn covered_by<'c>(&self, calls: impl IntoIterator<Item = &'c Call>) -> Vec<Point> {
         let mut points = Vec::new();
         for call in calls {

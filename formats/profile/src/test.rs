@@ -36,6 +36,7 @@ impl Outcome {
     }
 }
 
+/// A row: one test, or one case of a test that has cases.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     /// `com.acme.CartTest#totals(int)[2]`, after `MODULE:` where two modules hold the same id.
@@ -46,6 +47,7 @@ pub struct Test {
     /// The method's bare name; `None` for a test with no method.
     pub method: Option<String>,
     pub outcome: Outcome,
+    /// Above 1 where it was retried. Repeats do not count.
     pub attempts: u32,
     pub duration_ns: u64,
     pub failure: Option<Failure>,
@@ -64,9 +66,9 @@ pub struct Test {
 /// A test's place in the order in which a run's tests began. Only tests of one JVM can have affected each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Turn {
-    /// JVMs count from 0, in the order in which they started.
+    /// JVMs count from 0, in the order in which they started. In a merged profile those of one part stay together.
     pub jvm: u32,
-    /// How many tests had begun in that JVM before it.
+    /// How many tests had begun in that JVM before it. Retries and repeats count too, so rows may skip a number.
     pub position: u32,
 }
 
@@ -111,6 +113,7 @@ pub enum SharedKind {
     Context(String),
 }
 
+/// Work that belongs to no test, since whichever test came first would get it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedWork {
     pub kind: SharedKind,

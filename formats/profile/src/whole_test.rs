@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Call, ModuleIndex, Outcome, Profile, Test, TestRef};
+use crate::{Call, HelperIndex, ModuleIndex, Outcome, Profile, Test, TestRef};
 
 /// How much of a failure's message a result keeps.
 const MESSAGE_LIMIT: usize = 500;
@@ -18,6 +18,7 @@ pub struct WholeTest<'p> {
     cases: Vec<&'p Test>,
 }
 
+/// By module, and by id without a module or a case.
 pub type WholeTests<'p> = FxHashMap<(ModuleIndex, &'p TestRef), WholeTest<'p>>;
 
 pub fn whole_tests(profile: &Profile) -> WholeTests<'_> {
@@ -66,7 +67,10 @@ impl<'p> WholeTest<'p> {
     /// The failure of its first worst case, in short.
     pub fn failure(&self) -> Option<String> {
         let worst = self.cases.iter().rev().max_by_key(|case| case.outcome)?;
-        let failure = worst.failure.as_ref().filter(|_| worst.outcome.is_failure())?;
+        if !worst.outcome.is_failure() {
+            return None;
+        }
+        let failure = worst.failure.as_ref()?;
         Some(match &failure.message {
             Some(message) => format!("{}: {}", failure.kind, message.chars().take(MESSAGE_LIMIT).collect::<String>()),
             None => failure.kind.clone(),
@@ -77,7 +81,7 @@ impl<'p> WholeTest<'p> {
         self.cases.iter().flat_map(|case| &case.calls)
     }
 
-    pub fn helpers(&self) -> impl Iterator<Item = u32> {
+    pub fn helpers(&self) -> impl Iterator<Item = HelperIndex> {
         self.cases.iter().flat_map(|case| &case.helpers).copied()
     }
 }

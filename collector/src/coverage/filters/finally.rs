@@ -12,7 +12,10 @@ pub fn merge_copies(body: Body, filtered: &mut Filtered) {
         let Some(length) = block_length(body, catch_all.target) else { continue };
         for copy in ways_out(body, catch_all) {
             if (0..length).all(|offset| body.get(first + offset).is_some_and(|own| body.is(copy + offset, own.op))) {
-                (0..length).for_each(|offset| filtered.merge(first + offset, copy + offset));
+                for offset in 0..length {
+                    filtered.merge(first + offset, copy + offset);
+                }
+                // The handler stores the exception before the block, and loads and throws it afterwards.
                 filtered.hide(first - 1..first);
                 filtered.hide(first + length..first + length + 2);
                 // The jump after a copy has the block's last line, and would leave it half covered.
@@ -40,15 +43,14 @@ fn ways_out(body: Body, catch_all: &Handler) -> Vec<u32> {
     for handler in handlers {
         if handler.target == catch_all.target {
             let range = body.code.instructions.get(handler.start as usize..handler.end as usize).unwrap_or_default();
-            exits.extend(
-                range.iter().filter_map(|i| if let Operand::Jump(target) = i.operand { Some(target) } else { None }),
-            );
-            exits.extend(
-                range
-                    .last()
-                    .filter(|last| last.op != GOTO && last.op != ATHROW && !last.is_return())
-                    .map(|_| handler.end),
-            );
+            for instruction in range {
+                if let Operand::Jump(target) = instruction.operand {
+                    exits.push(target);
+                }
+            }
+            if range.last().is_some_and(|last| last.op != GOTO && last.op != ATHROW && !last.is_return()) {
+                exits.push(handler.end);
+            }
         }
         // An empty `catch` has no guarded code: the copy follows its first instruction.
         if !std::ptr::eq(handler, catch_all) && (handler.start, handler.end) == (catch_all.start, catch_all.end) {
@@ -57,4 +59,56 @@ fn ways_out(body: Body, catch_all: &Handler) -> Vec<u32> {
     }
     exits.retain(|exit| !guarded().any(|handler| (handler.start..handler.end).contains(exit)));
     exits
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use suitescope_specimens::java;
+
+    use crate::coverage::filters::tests::check;
+
+    #[test]
+    fn a_finally_block_counts_once() {
+        let specimen = java(
+            r#"
+            class A {
+                void m(boolean a) {
+                    try { toString(); }
+                    catch (Error e) { }
+                    finally {
+                        if (a) hashCode();
+                    }
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            if (a) hashCode(); // 5 of 18 count, decisions [2]
+            } // 0 of 2 count, decisions []"#]],
+        );
+    }
+
+    #[test]
+    fn the_same_code_written_twice_counts_twice() {
+        let specimen = java(
+            r#"
+            class A {
+                void m(boolean a) {
+                    try { toString(); }
+                    catch (Throwable t) { if (a) hashCode(); throw t; }
+                    if (a) hashCode();
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            catch (Throwable t) { if (a) hashCode(); throw t; } // 9 of 9 count, decisions [2]
+            if (a) hashCode(); // 5 of 5 count, decisions [2]"#]],
+        );
+    }
 }

@@ -3,45 +3,57 @@
 use suitescope_classfile::op::*;
 use suitescope_classfile::{Annotation, Constant, Member, access};
 
-use super::pattern::Body;
+use super::Filtered;
+use super::pattern::{Body, require};
 
-pub fn is_generated(body: Body, method: &Member) -> bool {
-    let class = body.class;
-    let is_marked = [&class.attributes, &method.attributes].into_iter().any(|attributes| {
-        Annotation::all(attributes, &class.pool).iter().any(|annotation| {
-            let simple_name = annotation.descriptor.rsplit(|byte| b"/$".contains(byte)).next().unwrap_or_default();
-            simple_name.windows(9).any(|word| word == b"Generated")
-        })
-    });
-    let has_no_source = || match class.is_kotlin() {
-        true => body.code.instructions.iter().all(|instruction| instruction.line == 0),
-        false => method.is(access::SYNTHETIC) && method.name == b"<clinit>",
-    };
-    let is_boilerplate = || match class.superclass {
+pub fn hide_whole_method(body: Body, filtered: &mut Filtered) {
+    if is_marked(body) || has_no_source(body) || boilerplate(body, body.method).is_some() {
+        filtered.hide(0..body.code.instructions.len() as u32);
+    }
+}
+
+/// Whether it or its class has an annotation with `Generated` in its simple name, such as Lombok's.
+fn is_marked(Body { class, method, .. }: Body) -> bool {
+    let all = [&class.attributes, &method.attributes].into_iter();
+    all.flat_map(|attributes| Annotation::all(attributes, &class.pool)).any(|annotation| {
+        let simple_name = annotation.descriptor.rsplit(|byte| b"/$".contains(byte)).next().unwrap_or_default();
+        simple_name.windows(b"Generated".len()).any(|word| word == b"Generated")
+    })
+}
+
+fn has_no_source(Body { class, method, code }: Body) -> bool {
+    if class.is(access::SYNTHETIC) {
+        true
+    } else if class.is_kotlin() {
+        code.instructions.iter().all(|instruction| instruction.line == 0)
+    } else {
+        method.is(access::SYNTHETIC) && method.name == b"<clinit>"
+    }
+}
+
+fn boilerplate(body: Body, method: &Member) -> Option<()> {
+    let of_its_kind = match body.class.superclass {
         Some(b"java/lang/Enum") => enum_member(body, method),
         Some(b"java/lang/Record") => record_member(body, method),
         _ => None,
     };
-    is_marked
-        || class.is(access::SYNTHETIC)
-        || has_no_source()
-        || is_boilerplate().or_else(|| private_empty_constructor(body, method)).is_some()
+    of_its_kind.or_else(|| private_empty_constructor(body, method))
 }
 
 fn private_empty_constructor(body: Body, method: &Member) -> Option<()> {
-    (method.is(access::PRIVATE) && method.name == b"<init>" && method.descriptor == b"()V").then_some(())?;
+    require(method.is(access::PRIVATE) && method.name == b"<init>" && method.descriptor == b"()V")?;
     let mut code = body.at(0);
     code.this()?;
     let called = code.member(INVOKESPECIAL)?;
-    (Some(called.owner) == body.class.superclass && called.descriptor == b"()V").then_some(())?;
+    require(Some(called.owner) == body.class.superclass && called.descriptor == b"()V")?;
     code.ops(&[RETURN])
 }
 
 fn enum_member(body: Body, method: &Member) -> Option<()> {
     let returns_own_type = |head: &[u8]| method.descriptor == [head, body.class.name, b";"].concat();
     match method.name {
-        b"values" => returns_own_type(b"()[L").then_some(()),
-        b"valueOf" => returns_own_type(b"(Ljava/lang/String;)L").then_some(()),
+        b"values" => require(returns_own_type(b"()[L")),
+        b"valueOf" => require(returns_own_type(b"(Ljava/lang/String;)L")),
         b"<init>" if method.descriptor == b"(Ljava/lang/String;I)V" => {
             let mut code = body.at(0);
             code.this()?;
@@ -58,15 +70,115 @@ fn record_member(body: Body, method: &Member) -> Option<()> {
     let mut code = body.at(0);
     code.this()?;
     if let Some(field) = code.maybe(|code| code.member(GETFIELD)) {
-        (field.name == method.name && method.descriptor.starts_with(b"()")).then_some(())?;
+        require(field.name == method.name && method.descriptor.starts_with(b"()"))?;
     } else {
         code.maybe(|code| code.op(ALOAD));
         let pool = &body.class.pool;
         let site = code.op(INVOKEDYNAMIC)?.constant()?;
         let Constant::Dynamic { bootstrap, .. } = pool.get(site) else { return None };
         let maker = pool.handle(*body.class.bootstraps.get(usize::from(bootstrap))?.first()?).ok()?;
-        (maker.owner == b"java/lang/runtime/ObjectMethods" && pool.member(site).ok()?.name == method.name)
-            .then_some(())?;
+        require(maker.owner == b"java/lang/runtime/ObjectMethods" && pool.member(site).ok()?.name == method.name)?;
     }
-    code.any()?.is_return().then_some(())
+    require(code.any()?.is_return())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use suitescope_specimens::java;
+
+    use crate::coverage::filters::tests::check;
+
+    #[test]
+    fn what_an_enum_or_a_record_gets_for_free_does_not_count() {
+        let specimen = java(
+            r#"
+            enum E { X }
+            record R(int x) {}
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            E.values does not count
+            E.valueOf does not count
+            E.<init> does not count
+            R.toString does not count
+            R.hashCode does not count
+            R.equals does not count
+            R.x does not count"#]],
+        );
+    }
+
+    #[test]
+    fn what_is_written_in_its_place_counts() {
+        let specimen = java(
+            r#"
+            enum E { X; E() { toString(); } static E valueOf(int x) { return X; } }
+            record R(int x, int y) {
+                public int x() { return y; }
+                public int y() { return -y; }
+                public String toString() { return ""; }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            E.values does not count
+            E.valueOf does not count
+            R.hashCode does not count
+            R.equals does not count"#]],
+        );
+    }
+
+    #[test]
+    fn a_private_constructor_counts_only_if_it_does_something() {
+        let specimen = java(
+            r#"
+            class Empty { private Empty() {} }
+            class Busy { private Busy() { toString(); } }
+            class Open { Open() {} }
+        "#,
+        );
+        check(specimen, expect!["Empty.<init> does not count"]);
+    }
+
+    #[test]
+    fn what_is_marked_as_generated_does_not_count() {
+        let specimen = java(
+            r#"
+            @interface AutoGenerated {}
+            @interface Generator {}
+            @AutoGenerated class A { void whole() {} }
+            class B { @AutoGenerated void marked() {} @Generator void other() {} }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            A.<init> does not count
+            A.whole does not count
+            B.marked does not count"#]],
+        );
+    }
+
+    #[test]
+    fn the_table_behind_a_switch_on_an_enum_does_not_count() {
+        let specimen = java(
+            r#"
+            class A {
+                void m(Thread.State state) {
+                    switch (state) { case NEW: toString(); }
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            switch (state) { case NEW: toString(); } // 8 of 8 count, decisions [2]
+            A$1.<clinit> does not count"#]],
+        );
+    }
 }

@@ -1,11 +1,18 @@
 //! Matches a sequence of instructions, one `?` at a time.
 
 use suitescope_classfile::op::*;
-use suitescope_classfile::{ClassFile, Code, Handler, Instruction, MemberRef, Operand};
+use suitescope_classfile::{ClassFile, Code, Handler, Instruction, Member, MemberRef, Operand};
 
+/// Ends a pattern unless the condition holds.
+pub fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+/// The method that a filter looks at.
 #[derive(Clone, Copy)]
 pub struct Body<'b> {
     pub class: &'b ClassFile<'b>,
+    pub method: &'b Member<'b>,
     pub code: &'b Code<'b>,
 }
 
@@ -34,14 +41,15 @@ impl<'b> Body<'b> {
 }
 
 /// What a pattern calls a local variable: a word, and a number where it has several of the kind.
-type Role = (&'static str, u32);
+type LocalName = (&'static str, u32);
 
+/// Each method matches the next instructions and moves past them. After a `None` it may stand anywhere.
 #[derive(Clone)]
 pub struct Cursor<'b> {
     pub body: Body<'b>,
     /// The next instruction to match.
     pub at: u32,
-    locals: Vec<(Role, u16)>,
+    locals: Vec<(LocalName, u16)>,
 }
 
 impl<'b> Cursor<'b> {
@@ -79,11 +87,13 @@ impl<'b> Cursor<'b> {
         self.nth_local(op, (name, 0))
     }
 
-    pub fn nth_local(&mut self, op: u8, role: Role) -> Option<()> {
+    pub fn nth_local(&mut self, op: u8, name: LocalName) -> Option<()> {
         let slot = self.op(op)?.local()?;
-        let known = self.locals.iter().find(|(other, _)| *other == role).map(|&(_, slot)| slot);
-        self.locals.extend(known.is_none().then_some((role, slot)));
-        known.is_none_or(|known| known == slot).then_some(())
+        if let Some(&(_, known)) = self.locals.iter().find(|(other, _)| *other == name) {
+            return require(known == slot);
+        }
+        self.locals.push((name, slot));
+        Some(())
     }
 
     pub fn jump(&mut self, op: u8) -> Option<u32> {
@@ -101,15 +111,15 @@ impl<'b> Cursor<'b> {
     /// A call of `Owner.name(descriptor)`.
     pub fn call(&mut self, op: u8, method: &str) -> Option<()> {
         let found = self.member(op)?;
-        ([found.owner, b".", found.name, found.descriptor].concat() == method.as_bytes()).then_some(())
+        require([found.owner, b".", found.name, found.descriptor].concat() == method.as_bytes())
     }
 
     pub fn new_object(&mut self, class: &str) -> Option<()> {
-        (self.body.class.pool.class(self.op(NEW)?.constant()?) == Ok(class.as_bytes())).then_some(())?;
+        require(self.body.class.pool.class(self.op(NEW)?.constant()?) == Ok(class.as_bytes()))?;
         self.ops(&[DUP])
     }
 
     pub fn this(&mut self) -> Option<()> {
-        (self.op(ALOAD)?.local()? == 0).then_some(())
+        require(self.op(ALOAD)?.local()? == 0)
     }
 }

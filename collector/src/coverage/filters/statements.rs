@@ -5,6 +5,7 @@ use suitescope_classfile::op::*;
 use super::Filtered;
 use super::pattern::{Body, Cursor};
 
+/// The handler that releases the monitor and throws again, as javac or Eclipse writes it.
 pub fn hide_monitor_release(body: Body, filtered: &mut Filtered) {
     let javac = |code: &mut Cursor| {
         code.local(ASTORE, "thrown")?;
@@ -20,6 +21,7 @@ pub fn hide_monitor_release(body: Body, filtered: &mut Filtered) {
     }
 }
 
+/// The test of whether assertions are on, and the initialiser that finds that out.
 pub fn hide_assertion_checks(body: Body, filtered: &mut Filtered) {
     let flag = |code: &mut Cursor, op| {
         code.member(op).filter(|field| field.owner == body.class.name && field.name == b"$assertionsDisabled").map(drop)
@@ -60,15 +62,125 @@ pub fn hide_record_pattern_handlers(body: Body, filtered: &mut Filtered) {
     }
 }
 
-/// Kotlin numbers inlined code past the end of the file. Its source map's first row, `1#1,N:1`, gives the file's length.
+/// Kotlin numbers inlined code past the end of the file.
 pub fn hide_kotlin_inlining(body: Body, filtered: &mut Filtered) {
-    let last_line = || {
-        let map = str::from_utf8(body.class.attribute("SourceDebugExtension")?.data).ok()?;
-        map.split_once("*S Kotlin\n")?.1.split_once("*L\n1#1,")?.1.split_once(':')?.0.parse::<u16>().ok()
-    };
-    if let Some(last_line) = last_line() {
-        for (index, _) in (0..).zip(&body.code.instructions).filter(|(_, instruction)| instruction.line > last_line) {
-            filtered.hide(index..index + 1);
-        }
+    let source_map = body.class.attribute("SourceDebugExtension");
+    let Some(last_line) = source_map.and_then(|map| last_own_line(map.data)) else { return };
+    for (index, _) in (0..).zip(&body.code.instructions).filter(|(_, instruction)| instruction.line > last_line) {
+        filtered.hide(index..index + 1);
+    }
+}
+
+/// The first row of Kotlin's source map, `1#1,N:1`, gives the file's length.
+fn last_own_line(source_map: &[u8]) -> Option<u16> {
+    let (_, kotlin) = str::from_utf8(source_map).ok()?.split_once("*S Kotlin\n")?;
+    let (_, first_row) = kotlin.split_once("*L\n1#1,")?;
+    first_row.split_once(':')?.0.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use suitescope_specimens::java;
+
+    use crate::coverage::filters::tests::check;
+
+    #[test]
+    fn only_kotlins_source_map_says_where_inlined_lines_begin() {
+        let map = |language| format!("SMAP\nA.kt\n*S {language}\n*F\n+ 1 A.kt\nA\n*L\n1#1,12:1\n7#2,2:13\n*E\n");
+        assert_eq!(super::last_own_line(map("Kotlin").as_bytes()), Some(12));
+        assert_eq!(super::last_own_line(map("JSP").as_bytes()), None);
+    }
+
+    #[test]
+    fn releasing_a_monitor_after_an_exception_does_not_count() {
+        let specimen = java(
+            r#"
+            class A {
+                void m() {
+                    synchronized (this) {
+                        toString();
+                    } // releases
+                }
+            }
+        "#,
+        );
+        check(specimen, expect!["} // releases // 3 of 8 count, decisions []"]);
+    }
+
+    #[test]
+    fn a_rethrow_that_releases_nothing_counts() {
+        let specimen = java(
+            r#"
+            class A {
+                void m() {
+                    try { toString(); } catch (Throwable t) { notify(); throw t; }
+                }
+            }
+        "#,
+        );
+        check(specimen, expect![""]);
+    }
+
+    #[test]
+    fn whether_assertions_are_on_is_no_decision() {
+        let specimen = java(
+            r#"
+            class A {
+                void m(boolean holds) {
+                    assert holds;
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            assert holds; // 7 of 8 count, decisions [2]
+            class A { // 1 of 8 count, decisions []"#]],
+        );
+    }
+
+    #[test]
+    fn a_flag_of_ones_own_is_a_decision() {
+        let specimen = java(
+            r#"
+            class A {
+                static boolean disabled = !A.class.desiredAssertionStatus() && A.class.isEnum();
+                void m(boolean holds) { if (!disabled && !holds) throw new AssertionError(); }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            void m(boolean holds) { if (!disabled && !holds) throw new AssertionError(); } // 9 of 9 count, decisions [2, 2]
+            static boolean disabled = !A.class.desiredAssertionStatus() && A.class.isEnum(); // 11 of 11 count, decisions [2, 2]"#]],
+        );
+    }
+
+    #[test]
+    fn only_the_handler_that_a_record_pattern_gets_does_not_count() {
+        let specimen = java(
+            r#"
+            class A {
+                void m() {
+                    try { toString(); }
+                    catch (Throwable t) { throw new mock.lang.MatchException(t.toString(), t); }
+                    try { toString(); }
+                    catch (Throwable t) { throw new RuntimeException(t.toString(), t); }
+                }
+            }
+            //- mock/lang/MatchException.java
+            package mock.lang;
+            public class MatchException extends Error { public MatchException(String text, Throwable cause) {} }
+        "#,
+        );
+        check(
+            specimen,
+            expect![
+                "catch (Throwable t) { throw new mock.lang.MatchException(t.toString(), t); } // 1 of 9 count, decisions []"
+            ],
+        );
     }
 }

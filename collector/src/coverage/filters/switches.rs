@@ -1,10 +1,12 @@
 //! Gives a switch the branches that its source has: no hash dispatch for strings, and no default that nobody wrote.
 
+use std::collections::BTreeMap;
+
 use suitescope_classfile::op::*;
 use suitescope_classfile::probe::Edge;
 
 use super::Filtered;
-use super::pattern::{Body, Cursor};
+use super::pattern::{Body, Cursor, require};
 
 const HASH_CODE: &str = "java/lang/String.hashCode()I";
 
@@ -31,7 +33,8 @@ fn javac_strings(body: Body, switch: u32, filtered: &mut Filtered) -> Option<()>
     code.local(ALOAD, "subject")?;
     code.call(INVOKEVIRTUAL, HASH_CODE)?;
     let second = code.switch()?.default;
-    (switch - 3..=switch).all(|index| body.get(index).is_some_and(|found| !found.starts_line)).then_some(())?;
+    // The same code, written by hand, has lines of its own.
+    require((switch - 3..=switch).all(|index| body.get(index).is_some_and(|found| !found.starts_line)))?;
     loop {
         compare_subject(&mut code)?;
         code.op(IFEQ)?;
@@ -40,12 +43,24 @@ fn javac_strings(body: Body, switch: u32, filtered: &mut Filtered) -> Option<()>
         if code.at == second {
             break;
         }
-        (code.jump(GOTO)? == second).then_some(())?;
+        require(code.jump(GOTO)? == second)?;
     }
     code.local(ILOAD, "case")?;
     code.switch()?;
     filtered.hide(switch..second);
     Some(())
+}
+
+/// An edge that leads to the case at `target`.
+struct Way {
+    target: u32,
+    edge: Edge,
+}
+
+impl Way {
+    fn to(target: u32, source: u32, branch: u32) -> Self {
+        Self { target, edge: Edge { source, branch } }
+    }
 }
 
 /// Eclipse's and Kotlin's compilers jump from each comparison straight to its case.
@@ -55,35 +70,38 @@ fn eclipse_strings(body: Body, start: u32, switch: u32, filtered: &mut Filtered)
     let mut on_null = None;
     if code.maybe(|code| code.local(ALOAD, "subject")).is_some() {
         let duplicates = code.maybe(|code| code.op(DUP)).is_some();
-        on_null = code.maybe(|code| code.jump(IFNULL)).map(|target| (target, code.at - 1, 1));
+        on_null = code.maybe(|code| code.jump(IFNULL)).map(|target| Way::to(target, code.at - 1, 1));
         if on_null.is_some() && !duplicates {
             code.local(ALOAD, "subject")?;
         }
     }
     code.call(INVOKEVIRTUAL, HASH_CODE)?;
-    let table = (code.at == switch).then(|| code.switch())?.filter(|table| !table.cases.is_empty())?;
+    require(code.at == switch)?;
+    let table = code.switch()?;
+    require(!table.cases.is_empty())?;
 
-    // Each way to a case: its target, and the instruction and branch that lead there.
-    let mut ways = vec![(table.default, switch, 0)];
+    let mut ways = vec![Way::to(table.default, switch, 0)];
     let mut hashes_left = table.cases.len();
     while hashes_left > 0 {
         compare_subject(&mut code)?;
         let test = code.at;
         if hashes_left == 1 && code.maybe(|code| code.jump(IFEQ).filter(|&to| to == table.default)).is_some() {
-            ways.extend([(table.default, test, 1), (code.at, test, 0)]);
+            ways.extend([Way::to(table.default, test, 1), Way::to(code.at, test, 0)]);
             break;
         }
-        ways.push((code.jump(IFNE)?, test, 1));
-        let miss = match code.at == table.default {
-            true => Some((table.default, test, 0)),
-            false => code.maybe(|code| code.op(GOTO)).map(|_| (table.default, test + 1, 1)),
-        };
-        hashes_left -= usize::from(miss.is_some());
-        ways.extend(miss);
+        ways.push(Way::to(code.jump(IFNE)?, test, 1));
+        // Unless a miss follows, another string has the same hash.
+        if code.at == table.default {
+            ways.push(Way::to(table.default, test, 0));
+            hashes_left -= 1;
+        } else if code.maybe(|code| code.op(GOTO)).is_some() {
+            ways.push(Way::to(table.default, test + 1, 1));
+            hashes_left -= 1;
+        }
     }
-    let mut cases = std::collections::BTreeMap::<u32, Vec<Edge>>::new();
-    for (target, source, branch) in ways.into_iter().chain(on_null) {
-        cases.entry(target).or_default().push(Edge { source, branch });
+    let mut cases = BTreeMap::<u32, Vec<Edge>>::new();
+    for Way { target, edge } in ways.into_iter().chain(on_null) {
+        cases.entry(target).or_default().push(edge);
     }
     filtered.hide(start + 1..code.at);
     filtered.replaced.insert(start, cases.into_values().collect());
@@ -106,4 +124,91 @@ fn implicit_default(body: Body, switch: u32, filtered: &mut Filtered) -> Option<
     let cases = (1..instruction.targets().len() as u32).map(|branch| vec![Edge { source: switch, branch }]);
     filtered.replaced.insert(switch, cases.collect());
     Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+    use suitescope_specimens::java;
+
+    use crate::coverage::filters::tests::check;
+
+    #[test]
+    fn a_switch_on_strings_has_the_branches_of_its_source() {
+        let specimen = java(
+            r#"
+            class A {
+                int m(String s) {
+                    switch (s) {
+                        case "Aa": return 1;
+                        case "BB": return 2;
+                        default: return 3;
+                    }
+                }
+            }
+        "#,
+        );
+        check(specimen, expect!["switch (s) { // 8 of 22 count, decisions [3]"]);
+    }
+
+    #[test]
+    fn a_switch_on_a_hash_code_keeps_its_comparisons() {
+        let specimen = java(
+            r#"
+            class A {
+                int m(String s) {
+                    switch (s.hashCode()) {
+                        case 97: if (s.equals("a")) return 1;
+                        default: return 3;
+                    }
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            switch (s.hashCode()) { // 3 of 3 count, decisions [2]
+            case 97: if (s.equals("a")) return 1; // 6 of 6 count, decisions [2]"#]],
+        );
+    }
+
+    #[test]
+    fn the_default_that_an_exhaustive_switch_gets_is_no_branch() {
+        let specimen = java(
+            r#"
+            class A {
+                int m(java.nio.file.AccessMode mode) {
+                    return switch (mode) {
+                        case READ -> 1;
+                        case WRITE, EXECUTE -> 2;
+                    };
+                }
+            }
+        "#,
+        );
+        check(
+            specimen,
+            expect![[r#"
+            return switch (mode) { // 6 of 10 count, decisions [2]
+            A$1.<clinit> does not count"#]],
+        );
+    }
+
+    #[test]
+    fn a_written_default_is_a_branch() {
+        let specimen = java(
+            r#"
+            class A {
+                int m(int x) {
+                    return switch (x) {
+                        case 1 -> 1;
+                        default -> throw new IncompatibleClassChangeError();
+                    };
+                }
+            }
+        "#,
+        );
+        check(specimen, expect!["return switch (x) { // 3 of 3 count, decisions [2]"]);
+    }
 }

@@ -1,40 +1,33 @@
 //! Stores a profile as tables in one file, and maps it for queries. `docs/formats.md` gives the bytes.
 
 mod directory;
+mod error;
 mod format_1;
 mod lookup;
 mod table;
+#[cfg(test)]
+mod tests;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use directory::Directory;
+use error::FORMAT;
+pub use error::StoreError;
 pub use lookup::Found;
 use serde::de::DeserializeOwned;
 pub use table::Table;
 use table::{Mapped, append};
 
 use crate::{
-    Class, Helper, Method, Profile, Read, ReadIndex, Run, SharedWork, SourceFile, Test, TestIndex, Trace, TraceIndex,
-    Turn, write_whole,
+    Call, Class, Helper, Method, MethodIndex, Profile, Read, ReadIndex, Run, SharedWork, SourceFile, Test, TestIndex,
+    Trace, TraceIndex, Turn, write_whole,
 };
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
-const FORMAT: u32 = 2;
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("cannot read the profile {}: {source}", path.display())]
-    Read { path: PathBuf, source: io::Error },
-    #[error("cannot save the profile {}: {source}", path.display())]
-    Write { path: PathBuf, source: io::Error },
-    #[error("the profile {} is damaged; `suitescope collect` rebuilds it from the recordings", .0.display())]
-    Damaged(PathBuf),
-    #[error("the profile {} has format {found}, and this suitescope knows formats up to {FORMAT}; upgrade suitescope", path.display())]
-    Newer { path: PathBuf, found: u32 },
-}
 
 /// A stored profile. Its tables are those of [`Profile`], plus indexes.
 pub struct ProfileFile {
@@ -111,6 +104,7 @@ impl Profile {
 }
 
 impl ProfileFile {
+    /// Reads only the directory. A table is checked as it is read.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
         let bytes = map(path).map_err(|source| StoreError::Read { path: path.to_owned(), source })?;
         let file = Arc::new(Mapped { path: path.to_owned(), bytes });
@@ -139,6 +133,27 @@ impl ProfileFile {
             tests_with_calls: directory.tests_with_calls,
             run: directory.run,
         })
+    }
+
+    /// A test has several rows where the ending leaves out its `[n]`.
+    pub fn find_test(&self, ending: &str) -> Result<Found<TestIndex>, StoreError> {
+        lookup::find(&self.test_names, ending)
+    }
+
+    /// A method has several rows only where two modules hold different classes of one name.
+    pub fn find_method(&self, ending: &str) -> Result<Found<MethodIndex>, StoreError> {
+        lookup::find(&self.method_names, ending)
+    }
+
+    /// What these rows did, by method: one call for each row that ran it.
+    pub fn calls_of(&self, rows: &[TestIndex]) -> Result<BTreeMap<MethodIndex, Vec<Call>>, StoreError> {
+        let mut by_method = BTreeMap::<_, Vec<_>>::new();
+        for &row in rows {
+            for call in &self.tests.get(row)?.calls {
+                by_method.entry(call.method).or_default().push(*call);
+            }
+        }
+        Ok(by_method)
     }
 
     /// Decodes the whole profile.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::StoreError;
+use super::error::StoreError;
 
 /// No honest block decodes to more; a damaged length must not allocate without bound.
 const BLOCK_LIMIT: usize = 1 << 28;
@@ -32,6 +32,7 @@ pub(super) fn seal<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     bytes
 }
 
+/// `None` if it is damaged.
 pub(super) fn unseal<T: DeserializeOwned>(sealed: &[u8]) -> Option<T> {
     take(&mut checked(sealed)?)
 }
@@ -50,6 +51,7 @@ fn take<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
     Some(value)
 }
 
+/// Writes the blocks, and then their offsets.
 pub(super) fn append<T: Serialize + Sync>(out: &mut Vec<u8>, rows: &[T], rows_per_block: u32) -> Extent {
     let blocks: Vec<_> = rows.par_chunks(rows_per_block as usize).map(seal).collect();
     let mut offsets = vec![out.len() as u64];
@@ -106,6 +108,7 @@ impl<T: DeserializeOwned + Send + Sync> Table<T> {
         self.len() == 0
     }
 
+    /// Decodes the row's block, and keeps it. A row past the end is damage, as rows come from the file's own indexes.
     pub fn get(&self, row: u32) -> Result<&T, StoreError> {
         let (block, within) = self.place(row)?;
         slot(&self.decoded, self.blocks().div_ceil(BLOCKS_PER_SHELF), block / BLOCKS_PER_SHELF)
@@ -114,6 +117,7 @@ impl<T: DeserializeOwned + Send + Sync> Table<T> {
             .ok_or_else(|| self.file.damaged())
     }
 
+    /// Decodes every block anew, and keeps none.
     pub fn all(&self) -> Result<Vec<T>, StoreError> {
         let blocks: Option<Vec<Vec<T>>> = (0..self.blocks()).into_par_iter().map(|block| self.decode(block)).collect();
         Ok(blocks.ok_or_else(|| self.file.damaged())?.into_iter().flatten().collect())

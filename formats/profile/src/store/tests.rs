@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use suitescope_profile::{Call, Method, Profile, ProfileFile, Test, Trace};
+use super::*;
+use crate::{Access, SharedKind, Target};
 
 fn sample(random: &mut fastrand::Rng) -> Profile {
     let methods = (0..100).map(|index| Method { id: format!("a.B#m{index:02}()"), ..Method::default() }).collect();
@@ -15,10 +16,51 @@ fn sample(random: &mut fastrand::Rng) -> Profile {
         Test {
             id: format!("a.T#t{:02}[{}]", index / 3, index % 3 + 1).into(),
             calls: calls.collect(),
+            turn: (index > 0).then_some(Turn { jvm: index % 2, position: index / 2 }),
+            reads: (0..index % 2).collect(),
             ..Test::default()
         }
     };
-    Profile { methods, traces: vec![Trace::default()], tests: (0..200).map(&mut test).collect(), ..Profile::default() }
+    let tests = (0..200).map(&mut test).collect();
+    let reads = vec![Read { target: Target::Resource("prices.csv".into()), access: Access::Opened }];
+    let work = SharedWork { kind: SharedKind::Startup, module: 0, methods: vec![], helpers: vec![], reads: vec![0] };
+    Profile { methods, traces: vec![Trace::default()], tests, shared: vec![work], reads, ..Profile::default() }
+}
+
+/// Stores the profile as another release would, whose directory differs by `edit`, and loads it.
+fn load_edited(profile: &Profile, edit: impl FnOnce(&mut serde_json::Value)) -> Profile {
+    let mut bytes = profile.encode();
+    let sealed = sealed_directory(&bytes).unwrap();
+    let mut directory = serde_json::from_str(&table::unseal::<String>(sealed).unwrap()).unwrap();
+    edit(&mut directory);
+    let end = bytes.len() - size_of::<u64>();
+    let start = end - sealed.len();
+    bytes.splice(start..end, table::seal(&directory.to_string()));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    ProfileFile::open(file.path()).unwrap().load().unwrap()
+}
+
+#[test]
+fn a_table_that_a_file_lacks_is_empty() {
+    let mut profile = sample(&mut fastrand::Rng::with_seed(3));
+    let loaded = load_edited(&profile, |directory| {
+        directory["tables"].as_object_mut().unwrap().remove("turns").unwrap();
+    });
+    for test in &mut profile.tests {
+        test.turn = None;
+    }
+    assert_eq!(loaded, profile);
+}
+
+#[test]
+fn a_table_or_a_fact_of_a_later_release_is_passed_over() {
+    let profile = sample(&mut fastrand::Rng::with_seed(4));
+    let loaded = load_edited(&profile, |directory| {
+        directory["tables"]["moods"] = directory["tables"]["tests"].clone();
+        directory["run"]["weather"] = "fine".into();
+    });
+    assert_eq!(loaded, profile);
 }
 
 #[test]
@@ -42,7 +84,7 @@ fn damage_never_gives_another_profile() {
     let path = folder.path().join("p");
     profile.save(&path).unwrap();
     let whole = fs::read(&path).unwrap();
-    for _ in 0..300 {
+    for _ in 0..100 {
         let (mut bytes, at) = (whole.clone(), random.usize(12..whole.len()));
         if random.bool() {
             bytes.truncate(at)

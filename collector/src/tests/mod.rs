@@ -1,0 +1,10 @@
+//! The rules of `docs/measures.md`, each from a script to a profile. [`kit`] explains the scripts.
+
+mod coverage;
+mod failures;
+mod ids;
+mod kit;
+mod merging;
+mod mishaps;
+mod runs;
+mod work;
