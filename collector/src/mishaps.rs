@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use suitescope_bytecode::discover::{ClassRun, runs_within, test_methods};
+use suitescope_bytecode::discover::{NamedClass, runs_within, test_methods};
 use suitescope_classfile::{ClassFile, binary_name, descriptor, text};
 use suitescope_profile::class_names::is_within;
 use suitescope_profile::{Cause, Class, Failure, Mishap, ModuleIndex, Outcome, Profile, Role, Selected, Test, TestId};
@@ -123,7 +123,7 @@ impl Casualties<'_> {
                 continue;
             }
             let has_twin = has_twin(profile, outer);
-            for ClassRun { run_name, class: inner } in runs_within(&parsed, &lookup) {
+            for NamedClass { run_name, class: inner } in runs_within(&parsed, &lookup) {
                 let class = binary_name(&run_name);
                 if self.runs_apart(&class) {
                     continue;

@@ -8,3 +8,4 @@ pub mod results;
 pub mod run;
 pub mod select;
 mod threads;
+pub mod watch;

@@ -1,9 +1,11 @@
 //! Options that several commands take.
 
 mod gates;
+mod ignore;
 mod selection_format;
 mod versions;
 
 pub use gates::GateArgs;
+pub use ignore::IgnoreArgs;
 pub use selection_format::SelectionFormat;
-pub use versions::VersionArgs;
+pub use versions::{VersionArgs, settings_of};

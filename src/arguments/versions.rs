@@ -2,7 +2,7 @@
 
 use std::path::{self, Path, PathBuf};
 
-use suitescope_builds::{Error, JavaHome, Options, Version};
+use suitescope_builds::{Error, JavaHome, Options, Settings, Version};
 
 use crate::error::Usage;
 
@@ -30,19 +30,30 @@ pub struct VersionArgs {
 }
 
 impl VersionArgs {
-    /// `typed` are the command's versions, which `--java-home` may name.
-    pub fn options(&self, typed: &[impl AsRef<str>]) -> anyhow::Result<Options> {
+    /// `typed` are the command's versions, which `--java-home` may name. Flags come after the settings' lists.
+    pub fn options(&self, typed: &[impl AsRef<str>], settings: &Settings) -> anyhow::Result<Options> {
         // Builds start in other folders, so only a bare name can stay as it is.
         let placed =
             |tool: &PathBuf| if tool.components().count() > 1 { path::absolute(tool) } else { Ok(tool.clone()) };
         Ok(Options {
-            build_args: self.build_arg.clone(),
-            jvm_args: self.jvm_arg.clone(),
-            test_include: self.test_include.clone(),
-            test_exclude: self.test_exclude.clone(),
+            build_args: [&settings.build_args[..], &self.build_arg].concat(),
+            jvm_args: [&settings.jvm_args[..], &self.jvm_arg].concat(),
+            test_include: [&settings.test_include[..], &self.test_include].concat(),
+            test_exclude: [&settings.test_exclude[..], &self.test_exclude].concat(),
             build_tool: self.build_tool.as_ref().map(placed).transpose()?,
             java_homes: self.java_home.iter().map(|value| java_home(value, typed)).collect::<Result<_, _>>()?,
         })
+    }
+}
+
+/// The settings file of the newest version that is a folder, or for revisions that of the folder that we are in.
+pub fn settings_of(typed: &[impl AsRef<str>]) -> anyhow::Result<Settings> {
+    let typed = || typed.iter().rev().map(AsRef::as_ref);
+    let is_revision = |version: &str| !version.starts_with("mvn:") && !Path::new(version).exists();
+    match typed().map(Path::new).find(|path| path.is_dir()) {
+        Some(folder) => Ok(Settings::in_folder(folder)?),
+        None if typed().any(is_revision) => Ok(Settings::in_folder(Path::new("."))?),
+        None => Ok(Settings::default()),
     }
 }
 

@@ -8,7 +8,7 @@ use suitescope_pipeline::evolve::{self, Request, Share};
 use suitescope_pipeline::run::{self, Tools};
 
 use crate::arguments::GateArgs;
-use crate::arguments::VersionArgs;
+use crate::arguments::{VersionArgs, settings_of};
 use crate::context::Context;
 use crate::terminal::evolve_progress::Display;
 use crate::terminal::warn;
@@ -45,7 +45,7 @@ fn seconds(typed: &str) -> Result<Duration, &'static str> {
 
 impl Evolve {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let options = self.versions.options(&self.history)?;
+        let options = self.versions.options(&self.history, &settings_of(&self.history)?)?;
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, options)?;
         let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: 0 };

@@ -1,6 +1,7 @@
 //! `impacted`: lists the tests that a change can reach.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -8,10 +9,12 @@ use suitescope_builds::Version;
 use suitescope_os::interrupt;
 use suitescope_output::evolve::ImpactedTests;
 use suitescope_pipeline::run;
-use suitescope_pipeline::select::{Selection, select};
+use suitescope_pipeline::select::select;
+use suitescope_profile::{Profile, TestRef};
+use suitescope_selection::{Reason, Selection};
 
 use crate::arguments::SelectionFormat;
-use crate::arguments::VersionArgs;
+use crate::arguments::{IgnoreArgs, VersionArgs, settings_of};
 use crate::context::Context;
 use crate::terminal::{FAINT, HEADING, count, number, say, text, warn};
 
@@ -35,12 +38,15 @@ pub struct Impacted {
     #[arg(long, conflicts_with_all = ["all", "json"])]
     format: Option<SelectionFormat>,
     #[command(flatten)]
+    ignored: IgnoreArgs,
+    #[command(flatten)]
     versions: VersionArgs,
 }
 
 impl Impacted {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
-        let (options, version) = (self.versions.options(&[&self.version])?, Version::parse(&self.version)?);
+        let settings = settings_of(&[&self.version])?;
+        let (options, version) = (self.versions.options(&[&self.version], &settings)?, Version::parse(&self.version)?);
         let profile = context.profile()?.load()?;
         let results = context.results()?;
         interrupt::install();
@@ -49,38 +55,42 @@ impl Impacted {
             return Ok(code.into());
         }
         let build = build?;
-        let selection = select(&profile, &build)?;
-        selection.everything.iter().for_each(|why| warn(format_args!("every test is listed, as {why}")));
+        let selection = select(&profile, &build, &self.ignored.globs(&settings))?;
+        if let Some(why) = &selection.unguided {
+            warn(format_args!("every test is listed, as {why}"));
+        }
         context.answer(&ImpactedTests::of(&selection.tests), |out| match self.format {
             Some(format) => out.write_all(
                 format
                     .render(&build, &selection.classes, selection.tests.iter().map(|test| test.id.as_str()))
                     .as_bytes(),
             ),
-            None => self.print(out, &selection),
+            None => self.print(out, &selection, &profile),
         })?;
         Ok(ExitCode::SUCCESS)
     }
 
-    fn print(&self, out: &mut dyn Write, selection: &Selection) -> io::Result<()> {
-        let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    fn print(&self, out: &mut dyn Write, selection: &Selection, profile: &Profile) -> io::Result<()> {
+        let mut by_reason = HashMap::<&Reason, Vec<&TestRef>>::new();
         for test in &selection.tests {
             by_reason.entry(&test.reason).or_default().push(&test.id);
         }
+        let mut by_reason = Vec::from_iter(by_reason);
+        by_reason.sort_by_key(|(_, tests)| (Reverse(tests.len()), tests[0]));
         let most = if self.all { usize::MAX } else { SHORT_LIST };
         for (reason, tests) in by_reason {
-            writeln!(out, "Because {}:", text(reason))?;
+            writeln!(out, "Because {}:", text(&reason.to_string()))?;
             tests.iter().take(most).try_for_each(|test| writeln!(out, "  {}", text(test)))?;
             if tests.len() > most {
                 writeln!(out, "  {FAINT}and {} more, which --all lists{FAINT:#}", number((tests.len() - most) as u64))?;
             }
+            if let Some(remedy) = reason.remedy().filter(|_| 2 * tests.len() > selection.total()) {
+                writeln!(out, "  {FAINT}hint: {}{FAINT:#}", text(&remedy))?;
+            }
             writeln!(out)?;
         }
-        let (some, all) = (number(selection.tests.len() as u64), count(selection.total, "test"));
-        writeln!(
-            out,
-            "{HEADING}{some} of {all} impacted.{HEADING:#} The others took {:.1} s.",
-            selection.spared.as_secs_f64()
-        )
+        let (some, all) = (number(selection.tests.len() as u64), count(selection.total(), "test"));
+        let seconds = selection.spared_time(profile).as_secs_f64();
+        writeln!(out, "{HEADING}{some} of {all} impacted.{HEADING:#} The others took {seconds:.1} s.")
     }
 }

@@ -3,31 +3,31 @@
 mod answer;
 
 use std::ffi::OsString;
-use std::io::{ErrorKind, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::bail;
-use suitescope_builds::{Options, Version};
+use suitescope_builds::{Options, Settings, Version};
 use suitescope_os::interrupt;
 use suitescope_pipeline::record::{AgentOptions, DEFAULT_RECEIVERS};
-use suitescope_pipeline::run::{self, Finished, Recorded, Request, Saving, Tools, Verdict};
+use suitescope_pipeline::run::{self, Finished, Recorded, Request, Tools, Verdict};
+use suitescope_pipeline::watch::Watcher;
 use suitescope_profile::Profile;
 
-use crate::arguments::VersionArgs;
+use crate::arguments::{IgnoreArgs, VersionArgs, settings_of};
 use crate::context::Context;
 use crate::error::{self, FINDING, Usage};
 use crate::terminal::run_progress::Display;
-use crate::terminal::summary;
-use crate::terminal::{count, number, warn};
+use crate::terminal::{say, text, warn};
 use answer::Answer;
 
 const EXAMPLES: &str = "Examples:
-  suitescope run                    the Maven or Gradle project in this folder
-  suitescope run --impacted         after an edit: only the tests that it can reach
-  suitescope run -- mvn verify      any command that starts test JVMs
+  suitescope run                      the Maven or Gradle project in this folder
+  suitescope run --impacted           after an edit: only the tests that it can reach
+  suitescope run --impacted --watch   and again after each further edit
+  suitescope run -- mvn verify        any command that starts test JVMs
   suitescope run mvn:commons-cli:commons-cli:1.4";
 
 /// Run the tests, and record what each one does
@@ -43,6 +43,11 @@ pub struct Run {
     /// Run only the tests that the changes since the last run can reach, and update the profile
     #[arg(long, conflicts_with = "command")]
     impacted: bool,
+    /// With --impacted: run again after each saved edit, until interrupted
+    #[arg(long, requires = "impacted")]
+    watch: bool,
+    #[command(flatten)]
+    ignored: IgnoreArgs,
     /// A folder or jar of the program, for a COMMAND other than Maven or Gradle; repeatable
     #[arg(long, value_name = "PATH")]
     program: Vec<PathBuf>,
@@ -55,9 +60,9 @@ pub struct Run {
     /// Do not measure the program classes that match; repeatable
     #[arg(long, value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     exclude: Vec<String>,
-    /// The most distinct receivers to count per method and test; 0 turns them off
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_RECEIVERS)]
-    receivers: u32,
+    /// The most distinct receivers to count per method and test; 0 turns them off [default: 1000]
+    #[arg(long, value_name = "N")]
+    receivers: Option<u32>,
     /// For a .toml or mvn: version: stop a test or fixture that takes longer
     #[arg(long, value_name = "SECONDS", conflicts_with = "command")]
     timeout: Option<NonZeroU64>,
@@ -71,9 +76,8 @@ pub struct Run {
 impl Run {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
         let typed = self.version.as_deref().unwrap_or(".");
-        let options = self.versions.options(&[typed])?;
         match self.command.split_first() {
-            Some(_) if options != Options::default() => {
+            Some(_) if self.versions.options(&[typed], &Settings::default())? != Options::default() => {
                 bail!(Usage(
                     "the options for building a VERSION do not apply to a COMMAND; put them in the command".into()
                 ))
@@ -82,16 +86,20 @@ impl Run {
             None if !self.program.is_empty() || !self.tests.is_empty() => {
                 bail!(Usage("--program and --tests go with `-- COMMAND`; a VERSION knows its own".into()))
             }
-            None => self.run_version(&Version::parse(typed)?, options, context),
+            None if self.watch => self.watch(typed, context),
+            None => self.run_version(typed, context),
         }
     }
 
     fn run_command(&self, program: &Path, arguments: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
+        let settings = settings_of(&["."])?;
+        let (options, ignore) = (self.agent_options(&settings)?, self.ignored.globs(&settings));
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, Options::default())?;
-        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: self.receivers };
-        let Finished { status, profile } =
-            run::run_command(program, arguments, self.agent_options()?, context.json, &tools)?;
+        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: options.receivers };
+        let Finished { status, profile, audit } =
+            run::run_command(program, arguments, options, &ignore, context.json, &tools)?;
+        let answer = Answer { profile: &profile, saving: None, audit };
         if profile.tests.is_empty() {
             profile.run.incomplete.iter().chain(&profile.run.notices).for_each(warn);
             let outcome = "no test was recorded, so the earlier results stay";
@@ -99,22 +107,59 @@ impl Run {
                 bail!("{outcome}\nhint: {}", why_no_tests(&profile));
             }
             warn(format_args!("the command failed, and {outcome}"));
-            context.answer(&Answer::new(&profile, None), |_| Ok(()))?;
-        } else {
-            self.conclude(&profile, None, context)?;
+            context.answer(&answer.json(), |_| Ok(()))?;
+            return Ok(status.into());
         }
+        // The command may be what makes them, so this cannot be known sooner.
+        for missing in self.program.iter().chain(&self.tests).filter(|path| !path.exists()) {
+            warn(format_args!("{} does not exist; check --program and --tests", missing.display()));
+        }
+        answer.give(context)?;
         Ok(status.into())
     }
 
-    fn run_version(&self, version: &Version, options: Options, context: &Context) -> anyhow::Result<ExitCode> {
+    /// A run that fails, as one does after half an edit, is reported, and the watch goes on.
+    fn watch(&self, typed: &str, context: &Context) -> anyhow::Result<ExitCode> {
+        Version::parse(typed)?;
+        let Ok(mut folder) = Path::new(typed).canonicalize() else {
+            bail!(Usage(format!("--watch needs a project's folder or a .toml file, and `{typed}` cannot be edited")));
+        };
+        if folder.is_file() {
+            folder.pop();
+        }
+        let mut watcher = Watcher::new(&folder, context.results()?.dir());
+        interrupt::install();
+        loop {
+            if let Err(failure) = self.run_version(typed, context) {
+                if failure.is::<Usage>() {
+                    return Err(failure);
+                }
+                error::report(&failure);
+            }
+            let edited = interrupt::check().and_then(|()| {
+                say("\nwaiting for an edit; Ctrl-C stops");
+                watcher.wait()
+            });
+            match edited {
+                Ok(file) => say(format_args!("{} changed", text(&file.to_string_lossy()))),
+                Err(_) => return Ok(interrupt::exit_code().map_or(ExitCode::FAILURE, ExitCode::from)),
+            }
+        }
+    }
+
+    fn run_version(&self, typed: &str, context: &Context) -> anyhow::Result<ExitCode> {
+        let settings = settings_of(&[typed])?;
+        let (build_options, options) = (self.versions.options(&[typed], &settings)?, self.agent_options(&settings)?);
+        let version = &Version::parse(typed)?;
         let (results, agent) = (context.results()?, context.agent()?);
-        let builder = run::builder(&results, options)?;
-        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: self.receivers };
+        let builder = run::builder(&results, build_options)?;
+        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: options.receivers };
         interrupt::install();
         let display = Display::new();
         let request = Request {
             version,
-            options: self.agent_options()?,
+            options,
+            ignore: &self.ignored.globs(&settings),
             timeout: self.timeout.map(|seconds| Duration::from_secs(seconds.get())),
             forks: self.forks.map_or(1, NonZeroUsize::get),
             on_event: &|event| display.show(event),
@@ -129,55 +174,39 @@ impl Run {
             warn("interrupted; the earlier results stay");
             return Ok(code.into());
         }
-        let (Recorded { profile, verdict }, saving) = match outcome {
+        let (Recorded { profile, verdict, audit }, saving) = match outcome {
             Err(failure) if failure.hides_a_failure() => {
                 error::report(&failure.into());
                 return Ok(FINDING.into());
             }
             other => other?,
         };
-        self.conclude(&profile, saving, context)?;
-        match verdict {
-            Verdict::Passed => Ok(ExitCode::SUCCESS),
-            Verdict::Unknown => bail!("the run is incomplete, so tests may have failed unseen; the warnings say why"),
-            Verdict::Failed => {
-                if !profile.tests.iter().any(|test| test.outcome.is_failure()) {
-                    warn("the build reports a failure that is not among the recorded tests; the warnings name it");
-                }
-                Ok(FINDING.into())
-            }
-        }
+        Answer { profile: &profile, saving, audit }.give(context)?;
+        exit_code(verdict, &profile)
     }
 
-    fn agent_options(&self) -> anyhow::Result<AgentOptions> {
+    fn agent_options(&self, settings: &Settings) -> anyhow::Result<AgentOptions> {
         let absolute = |paths: &[PathBuf]| paths.iter().map(path::absolute).collect::<Result<_, _>>();
         Ok(AgentOptions {
             program: absolute(&self.program)?,
             tests: absolute(&self.tests)?,
-            include: self.include.clone(),
-            exclude: self.exclude.clone(),
-            receivers: self.receivers,
+            include: [&settings.include[..], &self.include].concat(),
+            exclude: [&settings.exclude[..], &self.exclude].concat(),
+            receivers: self.receivers.or(settings.receivers).unwrap_or(DEFAULT_RECEIVERS),
             ..AgentOptions::default()
         })
     }
+}
 
-    fn conclude(&self, profile: &Profile, saving: Option<Saving>, context: &Context) -> anyhow::Result<()> {
-        // The command may be what makes them, so this cannot be known sooner.
-        for missing in self.program.iter().chain(&self.tests).filter(|path| !path.exists()) {
-            warn(format_args!("{} does not exist; check --program and --tests", missing.display()));
-        }
-        summary::warn_of_gaps(&profile.run);
-        let text = |out: &mut dyn Write| {
-            if let Some(Saving { ran, spared, spared_time }) = saving {
-                let (ran, spared, seconds) = (count(ran, "test"), number(spared as u64), spared_time.as_secs_f64());
-                writeln!(out, "Ran {ran} and spared {spared}, which took {seconds:.1} s. With their earlier results:")?;
+fn exit_code(verdict: Verdict, profile: &Profile) -> anyhow::Result<ExitCode> {
+    match verdict {
+        Verdict::Passed => Ok(ExitCode::SUCCESS),
+        Verdict::Unknown => bail!("the run is incomplete, so tests may have failed unseen; the warnings say why"),
+        Verdict::Failed => {
+            if !profile.tests.iter().any(|test| test.outcome.is_failure()) {
+                warn("the build reports a failure that is not among the recorded tests; the warnings name it");
             }
-            summary::write(out, profile, &context.dir)
-        };
-        match context.answer(&Answer::new(profile, saving), text) {
-            // The status must tell of the tests, whether or not anybody reads the summary.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            other => Ok(other?),
+            Ok(FINDING.into())
         }
     }
 }

@@ -6,4 +6,5 @@ mod compare;
 mod evolve;
 mod record;
 mod report;
+mod select;
 mod support;

@@ -1,9 +1,25 @@
 //! Picks tests: those that a change can reach, and a minimal suite.
+//!
+//! [`select`] takes three steps. `inputs` and `code` account for every difference between the recorded build and the new
+//! one. `reach` follows those to the work that touched them, also through static fields (`state`). `impact` turns that
+//! work into tests. Where a step cannot tell, it selects more.
 
+mod carry;
+mod code;
+mod declared;
 mod impact;
+mod inputs;
 mod minimize;
+mod modules;
+mod reach;
+mod reason;
 mod select;
+mod state;
+#[cfg(test)]
+mod tests;
 
 pub use impact::Impacted;
+pub use inputs::{JdkHome, stamp};
 pub use minimize::{Kept, Minimal, minimize};
-pub use select::{Selection, select, stamp};
+pub use reason::{Reason, Unguided};
+pub use select::{Options, Selection, select};

@@ -1,192 +1,194 @@
 //! Compares a profile with a new build, to pick the tests that must run and to update the profile after they have.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::Duration;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use suitescope_bytecode::discover::test_classes;
-use suitescope_bytecode::link::{ClassPath, JdkClasses};
-use suitescope_classfile::{MemberRef, Root, RootError, class_in};
-use suitescope_profile::{Build, Class, Input, Module, ModuleIndex, Profile, Role, content_hash};
+use suitescope_bytecode::link::{JdkClasses, Resolver};
+use suitescope_bytecode::normal::Normaliser;
+use suitescope_classfile::{MemberRef, RootError, class_in};
+use suitescope_profile::class_names::is_within;
+use suitescope_profile::{Build, Class, InputKind, Module, ModuleIndex, Profile, Role, Selected, Test};
 
-use crate::impact::{Candidate, Carry, Impacted, impact, match_modules};
+use crate::carry::Carry;
+use crate::code::{Changes, Comparison};
+use crate::declared::{self, TestKey};
+use crate::impact::{Findings, Impact, Impacted};
+use crate::inputs::{self, Ignored, InputChanges, JdkHome};
+use crate::modules::Namesakes;
+use crate::reach::{Spread, touched_reads};
+use crate::reason::{Reason, Unguided};
 
-const RESOURCE: &str = "the resource ";
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// Globs on the files whose changes are no change.
+    pub ignore: &'a [String],
+    pub jdk_home: JdkHome<'a>,
+    /// Whether the build is still being compiled, so that a module which it lacks is not gone.
+    pub is_partial: bool,
+}
 
 pub struct Selection {
     /// Sorted by id.
     pub tests: Vec<Impacted>,
-    /// How many test methods the new build has.
-    pub total: usize,
-    /// What the tests that need not run took when they were recorded.
-    pub spared: Duration,
     /// Why the profile is no guide, so that `tests` holds every test.
-    pub everything: Option<String>,
+    pub unguided: Option<Unguided>,
     /// The new build's, sorted by name.
     pub classes: Vec<Class>,
-    stale: Vec<(ModuleIndex, String, Option<String>)>,
+    namesakes: Namesakes,
+    /// By new module: whether any test can be reached, even one that is not known yet.
+    swept: Vec<bool>,
+    spared: HashSet<TestKey>,
     carry: Carry,
 }
 
-impl Selection {
-    /// The module, class and method of each test to run; no method stands for a whole class or engine. Beyond `tests`,
-    /// these are the ones whose recorded lines no longer fit code that was only reformatted.
-    pub fn to_run(&self) -> BTreeSet<(ModuleIndex, &str, Option<&str>)> {
-        let impacted = self.tests.iter().map(|test| (test.module, test.class.as_str(), test.method.as_deref()));
-        impacted
-            .chain(self.stale.iter().map(|(module, class, method)| (*module, &**class, method.as_deref())))
-            .collect()
+pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Selection, RootError> {
+    let namesakes = Namesakes::of(&profile.run.build, build);
+    let unmeasured = profile.run.inputs.iter().filter(|input| input.kind == InputKind::UnmeasuredClass);
+    let unmeasured: HashSet<&str> = unmeasured.map(|input| input.name.as_str()).collect();
+    let is_measured = |file: &str| class_in(file).is_some() && !unmeasured.contains(file);
+    let classes = inputs::read_classes(build, is_measured)?;
+    let mut new_inputs = inputs::of_build(build, is_measured, options.jdk_home)?;
+    new_inputs.extend(inputs::of_project_files(&profile.reads, &namesakes.root(&profile.run.build, build)));
+    let input_changes = InputChanges::between(profile, &new_inputs, &namesakes, &Ignored::new(options.ignore));
+
+    let is_compared = |class: &&Class| !options.is_partial || namesakes.get(class.module).is_some();
+    let old_classes: Vec<&Class> = profile.classes.iter().filter(is_compared).collect();
+    let old = Normaliser::new(old_classes.iter().map(|class| &class.bytes[..]));
+    let new = Normaliser::new(classes.iter().map(|class| &class.bytes[..]));
+    let runnable: Vec<_> = build.modules.par_iter().map(test_classes).collect::<Result<_, _>>()?;
+    let declared = declared::in_build(&runnable, &new);
+
+    let mut test_holders = FxHashSet::default();
+    let recorded: BTreeSet<&str> = profile.tests.iter().map(Test::holder).collect();
+    for class in declared.values().map(|test| test.class.as_str()).chain(recorded).collect::<BTreeSet<_>>() {
+        let surroundings = [declared::surroundings(class, &old), declared::surroundings(class, &new)].concat();
+        test_holders.extend(surroundings.iter().map(|class| class.name));
     }
-
-    /// The profile of the new build. `fresh` is a run of [`Self::to_run`] that lists all the build's classes.
-    pub fn update(&self, old: &Profile, fresh: Profile) -> Profile {
-        self.carry.update(old, fresh)
-    }
-}
-
-/// Notes in the profile what its tests depended on beyond its classes. What cannot be read later counts as changed.
-pub fn stamp(profile: &mut Profile) {
-    let measured: HashSet<_> = profile.classes.iter().map(|class| class.name.as_str()).collect();
-    let is_class = |file: &str| class_in(file).is_some_and(|name| measured.contains(name.as_str()));
-    profile.run.inputs = inputs(&profile.run.build, is_class).unwrap_or_default();
-}
-
-pub fn select(old: &Profile, new: &Build, jdk_home: &dyn Fn() -> Option<PathBuf>) -> Result<Selection, RootError> {
-    // A class that the run did not measure was noted as a resource.
-    let noted: HashSet<_> = old.run.inputs.iter().filter_map(|input| input.name.strip_prefix(RESOURCE)).collect();
-    let is_class = |file: &str| class_in(file).is_some() && !noted.contains(file);
-    let everything = match (old.run.incomplete.first(), old.run.inputs.is_empty()) {
-        (Some(gap), _) => Some(format!("the profile is incomplete: {gap}")),
-        (None, true) => Some("the profile does not say which resources and libraries its tests had".into()),
-        (None, false) => None,
-    };
-    let sweeping = match &everything {
-        Some(why) => (0..new.modules.len() as ModuleIndex).map(|module| (module, why.clone())).collect(),
-        None => changed_inputs(old, new, &inputs(new, is_class)?),
-    };
-    let classes = read_classes(new, is_class)?;
-    let runnable: Vec<_> = new.modules.par_iter().map(test_classes).collect::<Result<_, _>>()?;
-
     let (jdk, libraries) = (OnceCell::new(), OnceCell::new());
-    let open_jdk = || JdkClasses::open(&jdk_home()?).ok();
-    let open_libraries = || {
-        let entries: BTreeSet<_> = new.modules.iter().flat_map(Module::class_path).collect();
-        ClassPath::open(jdk.get_or_init(open_jdk).as_ref()?, &Vec::from_iter(entries)).ok()
+    let library_has = |method: MemberRef| {
+        let jdk = jdk.get_or_init(|| JdkClasses::open(&(options.jdk_home)(build.modules.first()?)?).ok());
+        let entries = || Vec::from_iter(build.modules.iter().flat_map(Module::class_path).collect::<BTreeSet<_>>());
+        let path = libraries.get_or_init(|| Resolver::open(jdk.as_ref()?, &entries()).ok());
+        path.as_ref().is_none_or(|path| path.has(method))
     };
-    let library_has =
-        |method: MemberRef| libraries.get_or_init(open_libraries).as_ref().is_none_or(|path| path.has(method));
+    let comparison = Comparison {
+        old: &old,
+        new: &new,
+        test_holders: &test_holders,
+        library_has: &library_has,
+        changes: Changes::default(),
+    };
+    let changes = comparison.run(&old_classes, &classes);
+    let reads = touched_reads(profile, &input_changes, &changes);
+    let reach = Spread { profile, old: &old, new: &new, changes: &changes, reads: &reads }.reach();
 
-    let found = impact(
-        old,
-        Candidate { build: new, classes: &classes, runnable: &runnable, sweeping, library_has: &library_has },
-    );
-    let stale =
-        found.carry.stale(old).into_iter().map(|(module, test)| (module, test.class.clone(), test.method.clone()));
-    let kept = old.tests.iter().filter(|test| found.carry.keeps(old, test));
-    let spared = Duration::from_nanos(kept.map(|test| test.duration_ns).sum());
+    let unguided = Unguided::of(profile).or_else(|| is_foreign(&old_classes, &classes).then_some(Unguided::Foreign));
+    let sweeps = match &unguided {
+        Some(why) => (0..).zip(&build.modules).map(|(module, _)| (module, Reason::Unguided(why.clone()))).collect(),
+        None => input_changes.sweeps.into_iter().map(|(module, sweep)| (module, Reason::Sweep(sweep))).collect(),
+    };
+    let findings =
+        Findings { profile, build, namesakes: &namesakes, old: &old, new: &new, changes: &changes, reach: &reach };
+    let impact = Impact::of(&findings, declared, sweeps);
+    let carry = Carry::new(profile, &old, &new, &changes, namesakes.clone());
     Ok(Selection {
-        stale: stale.collect(),
-        spared,
-        everything,
-        tests: found.tests,
-        total: found.total,
-        carry: found.carry,
+        tests: impact.selected(build),
+        unguided,
+        swept: impact.swept.iter().map(Option::is_some).collect(),
+        spared: impact.spared().cloned().collect(),
+        namesakes,
+        carry,
         classes,
     })
 }
 
-fn own_roots(build: &Build) -> impl Iterator<Item = (ModuleIndex, Role, &PathBuf)> {
-    (0..).zip(&build.modules).flat_map(|(index, module)| {
-        let tests = module.tests.iter().map(move |root| (index, Role::Test, root));
-        tests.chain(module.program.iter().map(move |root| (index, Role::Program, root)))
-    })
+fn is_foreign(old: &[&Class], new: &[Class]) -> bool {
+    let mut test_classes = old.iter().filter(|class| class.role == Role::Test).peekable();
+    let is_there = |class: &&Class| new.binary_search_by(|other| other.name.cmp(&class.name)).is_ok();
+    test_classes.peek().is_some() && !test_classes.any(is_there)
 }
 
-/// Each of a root's files that `is_wanted` picks, as `take` makes it from its name and bytes.
-fn files<T: Send>(
-    root: &Path,
-    is_wanted: impl Fn(&str) -> bool,
-    take: impl Fn(&str, Vec<u8>) -> T + Sync,
-) -> Result<Vec<T>, RootError> {
-    let root = Root::open(root)?;
-    let names: Vec<_> = root.names()?.into_iter().filter(|name| is_wanted(name)).collect();
-    names.par_iter().map(|name| Ok(take(name, root.read(name)?.unwrap_or_default()))).collect()
-}
-
-fn read_classes(build: &Build, is_class: impl Fn(&str) -> bool) -> Result<Vec<Class>, RootError> {
-    let (mut classes, mut seen) = (Vec::new(), HashSet::new());
-    for (module, role, root) in own_roots(build) {
-        let class =
-            |file: &str, bytes| Class { name: class_in(file).unwrap_or_default(), role, module, file: 0, bytes };
-        classes.extend(
-            files(root, &is_class, class)?.into_iter().filter(|class| seen.insert((module, class.name.clone()))),
-        );
+impl Unguided {
+    /// What the profile alone shows.
+    pub fn of(profile: &Profile) -> Option<Self> {
+        match profile.run.incomplete.first() {
+            Some(gap) => Some(Self::Incomplete(gap.clone())),
+            None => profile.run.inputs.is_empty().then_some(Self::NoInputs),
+        }
     }
-    classes.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(classes)
 }
 
-fn inputs(build: &Build, is_class: impl Fn(&str) -> bool) -> Result<Vec<Input>, RootError> {
-    let mut inputs = Vec::new();
-    for (module, _, root) in own_roots(build) {
-        let resource = |file: &str, bytes: Vec<u8>| Input {
-            module,
-            name: format!("{RESOURCE}{file}"),
-            hash: content_hash(&[file.as_bytes(), &[0], &bytes].concat()),
+impl Selection {
+    /// How many test methods the new build has.
+    pub fn total(&self) -> usize {
+        self.tests.len() + self.spared.len()
+    }
+
+    /// Whether this row of the profile holds for the new build too.
+    pub fn spares(&self, profile: &Profile, row: &Test) -> bool {
+        let id = profile.unprefixed(row.module, row.method_id()).to_owned();
+        self.module_of(row).is_some_and(|module| self.spared.contains(&TestKey { id, module }))
+    }
+
+    /// Whether a test of a run of the new build is among the selected ones, also if it was not known before it ran.
+    pub fn takes(&self, fresh: &Profile, row: &Test) -> bool {
+        let id = fresh.unprefixed(row.module, row.method_id());
+        let covers = |test: &Impacted| {
+            let is_whole = test.reason.takes_whole_class() || test.id.member().is_empty();
+            fresh.unprefixed(test.module, &test.id) == id || is_whole && is_within(row.holder(), &test.class)
         };
-        inputs.extend(files(root, |file| !is_class(file), resource)?);
+        self.swept[row.module as usize] || self.tests.iter().any(|test| test.module == row.module && covers(test))
     }
-    let own: HashSet<_> = own_roots(build).map(|(_, _, root)| root).collect();
-    let of_module = |index: usize| {
-        let module = &build.modules[index];
-        module.libraries.iter().chain(&module.test_libraries).filter(|entry| !own.contains(entry))
-    };
-    let libraries: HashSet<_> = (0..build.modules.len()).flat_map(of_module).collect();
-    let hashes: HashMap<_, _> =
-        libraries.par_iter().map(|&entry| Ok((entry, hash_library(entry)?))).collect::<Result<_, RootError>>()?;
-    for (index, module) in build.modules.iter().enumerate() {
-        let input = |name: String, hash| Input { module: index as ModuleIndex, name, hash };
-        let library = |entry: &PathBuf| {
-            input(format!("the library {}", entry.file_name().unwrap_or_default().display()), hashes[entry])
-        };
-        inputs.extend(of_module(index).map(library));
-        // Agents come and go with the way in which the tests are started.
-        let options =
-            module.jvm_args.iter().filter(|option| !option.starts_with("-javaagent:") && !option.starts_with("-agent"));
-        let settings = format!("{:?}{:?}", options.collect::<Vec<_>>(), module.environment);
-        let portable = settings.replace(&*module.workdir.to_string_lossy(), ".");
-        inputs
-            .push(input("the set of JVM options and environment variables".into(), content_hash(portable.as_bytes())));
-    }
-    Ok(inputs)
-}
 
-fn hash_library(entry: &Path) -> Result<[u8; 16], RootError> {
-    if entry.is_file() {
-        return fs::read(entry)
-            .map(|bytes| content_hash(&bytes))
-            .map_err(|source| RootError { path: entry.into(), source });
+    /// A recorded test's module in the new build.
+    pub fn module_of(&self, row: &Test) -> Option<ModuleIndex> {
+        self.namesakes.get(row.module)
     }
-    let hashes = files(entry, |_| true, |name, bytes| [content_hash(name.as_bytes()), content_hash(&bytes)])?;
-    Ok(content_hash(hashes.as_flattened().as_flattened()))
-}
 
-/// For each module of the new build with a changed input, one such change.
-fn changed_inputs(old: &Profile, new: &Build, inputs: &[Input]) -> Vec<(ModuleIndex, String)> {
-    let modules = match_modules(&old.run.build, new);
-    let moved = |input: &Input| Some(Input { module: (*modules.get(input.module as usize)?)?, ..input.clone() });
-    let recorded: Vec<_> = old.run.inputs.iter().filter_map(moved).collect();
-    let hashes = |inputs: &[Input]| inputs.iter().map(|input| (input.module, input.hash)).collect::<HashSet<_>>();
-    let (before, after) = (hashes(&recorded), hashes(inputs));
-    let changed = inputs.iter().filter(|input| !before.contains(&(input.module, input.hash)));
-    let gone = recorded.iter().filter(|input| !after.contains(&(input.module, input.hash)));
-    let changes = changed.map(|input| (input, "changed or is new")).chain(gone.map(|input| (input, "is gone")));
-    let mut seen = HashSet::new();
-    changes
-        .filter(|(input, _)| seen.insert(input.module))
-        .map(|(input, how)| (input.module, format!("{} {how}", input.name)))
-        .collect()
+    /// What the spared tests took when they were recorded.
+    pub fn spared_time(&self, profile: &Profile) -> Duration {
+        Duration::from_nanos(
+            profile.tests.iter().filter(|row| self.spares(profile, row)).map(|row| row.duration_ns).sum(),
+        )
+    }
+
+    /// What a module has to run, with the classes that failed last time first; `None` for all that it has.
+    ///
+    /// Beyond [`Self::tests`], those are the tests whose recorded lines no longer fit code that was only reformatted.
+    pub fn to_run(&self, profile: &Profile, module: ModuleIndex) -> Option<Vec<Selected>> {
+        if self.swept[module as usize] {
+            return None;
+        }
+        // Without names, the class runs whole.
+        let mut classes = BTreeMap::<&str, Option<BTreeSet<&str>>>::new();
+        let impacted = self.tests.iter().filter(|test| test.module == module);
+        let impacted = impacted
+            .map(|test| (test.class.as_str(), if test.reason.takes_whole_class() { &None } else { &test.method }));
+        let stale = self.carry.tests_with_stale_lines(profile).into_iter();
+        let stale = stale.filter(|row| self.module_of(row) == Some(module) && self.spares(profile, row));
+        for (class, method) in impacted.chain(stale.map(|row| (row.holder(), &row.method))) {
+            match (classes.entry(class).or_insert(Some(BTreeSet::new())), method) {
+                (Some(names), Some(name)) => names.extend([name.as_str()]),
+                (names, _) => *names = None,
+            }
+        }
+        let failed: HashSet<&str> =
+            profile.tests.iter().filter(|row| row.outcome.is_failure()).map(Test::holder).collect();
+        let mut selected = Vec::new();
+        for (class, names) in classes {
+            let methods = names.map(|names| names.into_iter().map(String::from).collect());
+            selected.push(Selected { class: class.into(), methods });
+        }
+        selected.sort_by_key(|it| !failed.contains(it.class.as_str()));
+        Some(selected)
+    }
+
+    /// The profile of the new build. `fresh` is a run that lists all its classes, and `spares` picks the rows to keep.
+    pub fn update(&self, old: &Profile, fresh: Profile, spares: impl Fn(&Test) -> bool) -> Profile {
+        self.carry.update(old, fresh, spares)
+    }
 }

@@ -78,7 +78,7 @@ struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     fn new(rows: &'a [Test], reports: &'a ToolReports) -> Self {
-        let our_family = |test: &'a Test| family(&test.class);
+        let our_family = |test: &'a Test| family(test.holder());
         let their_families = |test: &'a ReportedTest| [family(&test.class), family(&test.suite)];
         let their_failures = reports.tests.iter().filter(|test| test.status == Status::Failed);
         Self {
@@ -141,8 +141,10 @@ impl<'a> Comparison<'a> {
             }
         }
         for &test in pairing.our_rest.iter().filter(|test| test.outcome != Outcome::Skip) {
-            let is_known = test.method.is_some() && self.their_families.contains(family(&test.class));
-            by_family.entry(if is_known { family(&test.class) } else { NO_FAMILY }).or_default().ours.push(test);
+            let own = family(test.holder());
+            let has_class = test.method.is_some() || test.id.class_segment().is_some();
+            let is_known = has_class && self.their_families.contains(own);
+            by_family.entry(if is_known { own } else { NO_FAMILY }).or_default().ours.push(test);
         }
         for (family, unpaired) in by_family {
             self.compare_family(family, &unpaired);

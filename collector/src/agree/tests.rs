@@ -150,3 +150,9 @@ fn tests_without_a_class_are_compared_as_a_whole() {
 fn an_inherited_inner_class_is_found_under_its_class_files_name() {
     check("OneHeir$In#testA pass, OtherHeir$In#testA fail", "Base$In#testA pass, Base$In#testA fail", expect![""]);
 }
+
+#[test]
+fn a_rule_with_no_method_counts_with_its_class() {
+    let ours = "A#testA pass, archunit#[class:A]/[field:b] fail, archunit#[class:A]/[field:c] pass";
+    check(ours, "A#testA pass, A#b fail, A#c pass", expect![""]);
+}

@@ -8,6 +8,7 @@ pub mod class_names;
 mod coverage;
 mod endings;
 mod file;
+mod input;
 pub mod points;
 mod program;
 mod read;
@@ -22,6 +23,7 @@ mod whole_test;
 pub use build::{Build, JUNIT_ENGINE, Module, TESTNG_ENGINE, content_hash};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
+pub use input::{Input, InputKind};
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
 pub use read::{Access, Read, Target};
 pub use reported::{ReportedTest, Status, ToolReports};
@@ -97,16 +99,6 @@ pub struct Run {
     pub has_reads: bool,
     /// All else that the tests depended on. Empty where the build is not known well enough.
     pub inputs: Vec<Input>,
-}
-
-/// A module's resource or library, or its settings.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Input {
-    pub module: ModuleIndex,
-    /// For people: `the resource prices.csv`.
-    pub name: String,
-    /// A [`content_hash`].
-    pub hash: [u8; 16],
 }
 
 impl Profile {

@@ -73,6 +73,11 @@ pub struct Turn {
 }
 
 impl Test {
+    /// The class that holds it: [`Self::class`], unless that is an engine's id and the test has a class all the same.
+    pub fn holder(&self) -> &str {
+        self.id.class_segment().unwrap_or(&self.class)
+    }
+
     /// The id without `[n]`, which a test's cases share.
     pub fn method_id(&self) -> &TestRef {
         self.id.without_case()

@@ -119,6 +119,11 @@ impl TestRef {
         self.0.split_once('#').map_or("", |(_, member)| member)
     }
 
+    /// For a test with no method, the class that its unique id starts with, as ArchUnit's rules' do.
+    pub fn class_segment(&self) -> Option<&str> {
+        Some(self.member().strip_prefix("[class:")?.split_once(']')?.0)
+    }
+
     /// The id without its module and package: `CartTest#totals(int)`.
     pub fn short(&self) -> &str {
         &self.0[self.owner().rfind('.').map_or(0, |dot| dot + 1)..]

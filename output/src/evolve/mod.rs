@@ -29,11 +29,13 @@ pub struct ImpactedTests<'a> {
 #[derive(Serialize)]
 struct ImpactedTest<'a> {
     id: &'a str,
-    reason: &'a str,
+    reason: String,
 }
 
 impl<'a> ImpactedTests<'a> {
     pub fn of(tests: &'a [Impacted]) -> Self {
-        Self { tests: tests.iter().map(|test| ImpactedTest { id: &test.id, reason: &test.reason }).collect() }
+        Self {
+            tests: tests.iter().map(|test| ImpactedTest { id: &test.id, reason: test.reason.to_string() }).collect(),
+        }
     }
 }

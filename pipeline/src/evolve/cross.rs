@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use suitescope_bytecode::discover::test_classes;
-use suitescope_bytecode::link::{self, ClassPath, JdkClasses, Stubs};
+use suitescope_bytecode::link::{self, JdkClasses, Resolver, Stubs};
 use suitescope_classfile::Root;
 use suitescope_profile::class_names::enclosing;
 use suitescope_profile::{Build, Module, ModuleIndex, Selected};
@@ -137,7 +137,7 @@ fn write_patch(
             classes.extend(root.read(&name)?);
         }
     }
-    let (home, away) = (ClassPath::open(jdk, home)?, ClassPath::open(jdk, away)?);
+    let (home, away) = (Resolver::open(jdk, home)?, Resolver::open(jdk, away)?);
     let patch = link::patch(&home, &away, &classes);
     home.close()?;
     away.close()?;

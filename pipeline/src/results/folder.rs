@@ -77,6 +77,11 @@ impl Results {
         Ok(ProfileFile::open(&self.dir.join(PROFILE))?)
     }
 
+    /// The stored profile as it is, if it can be opened.
+    pub(crate) fn stored(&self) -> Option<ProfileFile> {
+        ProfileFile::open(&self.dir.join(PROFILE)).ok()
+    }
+
     /// The stored profile, if it is whole and has all that was recorded.
     pub fn current(&self) -> Option<Profile> {
         current_profile(&self.dir).ok()??.load().ok()

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use suitescope_builds::project::Agent;
 use suitescope_collector::Known;
@@ -11,13 +12,14 @@ use suitescope_profile::Profile;
 
 use super::{Error, Recorded, Tools};
 use crate::record::{AgentOptions, Recorder};
-use crate::select;
+use crate::select::{self, Audit};
 
 pub struct Finished {
     /// As a shell would give it.
     pub status: u8,
     /// It was saved if it has tests.
     pub profile: Profile,
+    pub audit: Option<Audit>,
 }
 
 /// With `keep_stdout_clear`, what the command prints goes to stderr.
@@ -25,9 +27,11 @@ pub fn run_command(
     program: &Path,
     arguments: &[OsString],
     options: AgentOptions,
+    ignore: &[String],
     keep_stdout_clear: bool,
     tools: &Tools,
 ) -> Result<Finished, Error> {
+    let began = SystemTime::now();
     let recorder = Recorder::for_run(tools.results, tools.agent)?;
     let names_its_own_roots = !options.program.is_empty() || !options.tests.is_empty();
     let agent = Agent { jvm_option: &recorder.jvm_option(options), notes: &recorder.notes() };
@@ -42,10 +46,12 @@ pub fn run_command(
     if let Some(results) = results {
         profile = Recorded::checked(profile, results).profile;
     }
+    let mut audit = None;
     if !profile.tests.is_empty() {
         profile.run.incomplete.extend(ending.cut_short.map(|how| format!("the command {how}")));
-        select::stamp(&mut profile);
+        select::stamp(&mut profile, began);
+        audit = select::audit(tools.results, &profile, ignore);
         tools.results.replace(&profile, &recorder.files()?)?;
     }
-    Ok(Finished { status: ending.status, profile })
+    Ok(Finished { status: ending.status, profile, audit })
 }

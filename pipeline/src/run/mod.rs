@@ -1,5 +1,6 @@
 //! The steps of `run`: start the tests under the agent, collect what they did, and keep it if any ran.
 
+mod choosing;
 mod command;
 mod error;
 mod impacted;
@@ -11,7 +12,7 @@ mod version;
 
 pub use command::{Finished, run_command};
 pub use error::Error;
-pub use impacted::{Saving, run_impacted};
+pub use impacted::{ReasonCount, Saving, run_impacted};
 pub use progress::{OnProgress, Progress};
 pub use suite::{DEFAULT_TIMEOUT, Part, Suite, run_suite};
 pub use tools::{Tools, builder};

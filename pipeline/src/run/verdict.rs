@@ -4,10 +4,14 @@ use suitescope_builds::project::Results;
 use suitescope_collector::hold_against;
 use suitescope_profile::Profile;
 
+use crate::select::Audit;
+
 /// A run's profile, and what it says of the tests as a whole.
 pub struct Recorded {
     pub profile: Profile,
     pub verdict: Verdict,
+    /// Only for a whole run over an earlier profile.
+    pub audit: Option<Audit>,
 }
 
 /// Ordered so that the verdict of two runs together is their maximum.
@@ -24,7 +28,7 @@ pub enum Verdict {
 impl Recorded {
     /// For a run that no build tool reported on.
     pub(super) fn unchecked(profile: Profile) -> Self {
-        Self { verdict: Verdict::of(&profile), profile }
+        Self { verdict: Verdict::of(&profile), profile, audit: None }
     }
 
     /// Each difference makes the profile incomplete. It does not make the verdict unknown, since the tool has one.
@@ -35,7 +39,7 @@ impl Recorded {
         profile.run.is_amended |= !differences.lines.is_empty();
         profile.run.incomplete.extend(differences.lines);
         profile.run.notices.extend(results.notices);
-        Self { profile, verdict: if has_failure { Verdict::Failed } else { own } }
+        Self { profile, verdict: if has_failure { Verdict::Failed } else { own }, audit: None }
     }
 }
 

@@ -5,6 +5,7 @@ mod gradle;
 mod impacted;
 mod maven;
 mod ownership;
+mod pool;
 mod processes;
 mod runner;
 mod versions;

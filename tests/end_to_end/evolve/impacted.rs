@@ -21,9 +21,4 @@ fn a_change_selects_the_tests_that_it_can_reach() {
     sandbox.suitescope(&["run", "old.toml"]).exits(0);
     assert_eq!(Vec::from_iter(impacted("old.toml").into_keys()), ["p.ShopTest#ignored"]);
     assert_eq!(impacted("new.toml"), expected);
-
-    sandbox.write("old/program/prices.csv", "1");
-    let all = impacted("old.toml");
-    assert_eq!(all.len(), sandbox.outcomes().len());
-    assert!(all.values().all(|reason| reason == "the resource prices.csv changed or is new"), "{all:?}");
 }

@@ -136,7 +136,7 @@ impl Framework {
 ///
 /// One that is named like a known mark counts too, such as a project's own `@SlowTest`.
 pub fn is_test_mark(annotation_descriptor: &[u8]) -> bool {
-    const ENDINGS: [&str; 5] = ["Test", "TestFactory", "TestTemplate", "Theory", "Property"];
+    const ENDINGS: [&str; 4] = ["Test", "TestFactory", "TestTemplate", "Theory"];
     const FIXTURE_ENDINGS: [&str; 2] = ["BeforeTest", "AfterTest"];
     let Some(name) = descriptor::class_in(annotation_descriptor).map(binary_name) else { return false };
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));

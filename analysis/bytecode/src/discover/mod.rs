@@ -9,5 +9,5 @@ mod tags;
 pub use classes::{TestClass, discover, test_classes, test_filter};
 pub use frameworks::{Framework, is_test_mark};
 pub use methods::{TestMethod, test_methods};
-pub use run_names::{ClassRun, class_run_as, runs_within};
+pub use run_names::{NamedClass, class_run_as, runs_within};
 pub use tags::mentions;

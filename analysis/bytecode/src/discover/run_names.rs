@@ -9,7 +9,7 @@ use crate::hierarchy::hierarchy;
 
 /// A class as a framework runs it.
 #[derive(Clone, Debug)]
-pub struct ClassRun<'a> {
+pub struct NamedClass<'a> {
     /// In internal form.
     pub run_name: Vec<u8>,
     pub class: ClassFile<'a>,
@@ -27,17 +27,17 @@ pub fn class_run_as<'a>(run_name: &[u8], lookup: &impl Fn(&[u8]) -> Option<&'a [
 }
 
 /// The class itself, and then every inner class that runs with it, inherited ones included.
-pub fn runs_within<'a>(class: &ClassFile<'a>, lookup: &impl Fn(&[u8]) -> Option<&'a [u8]>) -> Vec<ClassRun<'a>> {
+pub fn runs_within<'a>(class: &ClassFile<'a>, lookup: &impl Fn(&[u8]) -> Option<&'a [u8]>) -> Vec<NamedClass<'a>> {
     let mut runs = Vec::new();
-    add_runs(ClassRun { run_name: class.name.to_vec(), class: class.clone() }, &[], lookup, &mut runs);
+    add_runs(NamedClass { run_name: class.name.to_vec(), class: class.clone() }, &[], lookup, &mut runs);
     runs
 }
 
 fn add_runs<'a>(
-    run: ClassRun<'a>,
+    run: NamedClass<'a>,
     enclosing: &[&'a [u8]],
     lookup: &impl Fn(&[u8]) -> Option<&'a [u8]>,
-    runs: &mut Vec<ClassRun<'a>>,
+    runs: &mut Vec<NamedClass<'a>>,
 ) {
     // An inner class may extend its outer one, and would then hold itself without end.
     if enclosing.contains(&run.class.name) || run.class.is(access::ABSTRACT | access::INTERFACE) {
@@ -51,7 +51,7 @@ fn add_runs<'a>(
         for name in declarer.inner_classes() {
             let Some(own_part) = name.strip_prefix(declarer.name) else { continue };
             let Some(class) = lookup(name).and_then(|bytes| ClassFile::parse(bytes).ok()) else { continue };
-            add_runs(ClassRun { run_name: [&outer_name, own_part].concat(), class }, &enclosing, lookup, runs);
+            add_runs(NamedClass { run_name: [&outer_name, own_part].concat(), class }, &enclosing, lookup, runs);
         }
     }
 }

@@ -18,4 +18,4 @@ mod tests;
 pub use jdk::JdkClasses;
 pub use names::as_compiled;
 pub use patch::{Patch, Stubs, patch};
-pub use resolver::{Resolver, Resolver as ClassPath};
+pub use resolver::Resolver;

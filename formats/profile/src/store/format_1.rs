@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::directory::Directory;
 use super::table::{Extent, unseal};
-use crate::{Build, Input, Module, Run};
+use crate::{Build, Input, InputKind, Module, Run};
 
 /// In the order of their extents.
 const TABLES: [&str; 10] =
@@ -22,7 +22,7 @@ struct StoredDirectory {
     incomplete: Vec<String>,
     notices: Vec<String>,
     recordings: Vec<(String, u64)>,
-    inputs: Vec<Input>,
+    inputs: Vec<StoredInput>,
     tests_with_calls: u32,
     extents: [Extent; TABLES.len()],
 }
@@ -63,11 +63,30 @@ pub(super) fn unseal_directory(sealed: &[u8]) -> Option<Directory> {
         incomplete: stored.incomplete,
         notices: stored.notices,
         recordings: stored.recordings,
-        inputs: stored.inputs,
+        inputs: stored.inputs.into_iter().map(Input::from).collect(),
         ..Run::default()
     };
     let tables = TABLES.map(String::from).into_iter().zip(stored.extents).collect();
     Some(Directory { run, tests_with_calls: stored.tests_with_calls, tables })
+}
+
+/// Its kind is in its name.
+#[derive(Deserialize)]
+struct StoredInput {
+    module: u32,
+    name: String,
+    hash: [u8; 16],
+}
+
+impl From<StoredInput> for Input {
+    fn from(StoredInput { module, name, hash }: StoredInput) -> Self {
+        let (kind, name) = match (name.strip_prefix("the resource "), name.strip_prefix("the library ")) {
+            (Some(file), _) => (InputKind::of_file_in_root(file), file),
+            (_, Some(file)) => (InputKind::Library, file),
+            _ => (InputKind::JvmSettings, ""),
+        };
+        Self { module, kind, name: name.into(), hash }
+    }
 }
 
 impl From<StoredModule> for Module {

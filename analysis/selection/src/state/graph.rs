@@ -1,0 +1,169 @@
+//! The methods that a run entered, with the calls between them and the static fields that they read.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_bytecode::normal::Normaliser;
+use suitescope_classfile::op::{GETSTATIC, INVOKEDYNAMIC, INVOKEINTERFACE, INVOKEVIRTUAL};
+use suitescope_classfile::probe::is_listed;
+use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, binary_name, internal_name, text};
+use suitescope_profile::{HelperIndex, MethodIndex, Profile};
+
+use crate::code::key;
+
+/// A position in [`Graph::methods`].
+pub(crate) type Node = usize;
+
+/// A static field of the project, by the class that declares it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Field<'a> {
+    pub owner: &'a [u8],
+    pub name: &'a [u8],
+}
+
+impl Field<'_> {
+    pub fn id(self) -> String {
+        format!("{}#{}", binary_name(self.owner), text(self.name))
+    }
+}
+
+pub(crate) struct Method<'c, 'a> {
+    pub class: &'c ClassFile<'a>,
+    pub member: &'c Member<'a>,
+    pub code: Code<'a>,
+    /// Whether its entries are recorded. If not, it counts as entered wherever a caller is.
+    pub is_listed: bool,
+    pub callers: Vec<Node>,
+    unlisted_callees: Vec<Node>,
+}
+
+pub(crate) struct Graph<'c, 'a> {
+    pub classes: &'c Normaliser<'a>,
+    pub methods: Vec<Method<'c, 'a>>,
+    pub readers: FxHashMap<Field<'a>, Vec<Node>>,
+    by_key: FxHashMap<MemberRef<'a>, Node>,
+    /// By name and descriptor.
+    by_signature: FxHashMap<[&'a [u8]; 2], Vec<Node>>,
+    /// By the profile's indexes.
+    of_method: Vec<Option<Node>>,
+    of_helper: Vec<Option<Node>>,
+}
+
+impl<'c, 'a> Graph<'c, 'a> {
+    pub fn of(profile: &Profile, classes: &'c Normaliser<'a>) -> Self {
+        let mut graph = Self {
+            classes,
+            methods: Vec::new(),
+            readers: FxHashMap::default(),
+            by_key: FxHashMap::default(),
+            by_signature: FxHashMap::default(),
+            of_method: Vec::new(),
+            of_helper: Vec::new(),
+        };
+        let called = profile.tests.iter().flat_map(|test| &test.calls).map(|call| call.method);
+        let shared = profile.shared.iter().flat_map(|work| &work.methods).map(|&(method, _)| method);
+        let entered: FxHashSet<MethodIndex> = called.chain(shared).collect();
+        let owner = |class: u32| classes.class(&internal_name(&profile.classes[class as usize].name));
+        for (index, method) in (0..).zip(&profile.methods) {
+            let may_have_run = entered.contains(&index) || method.unmeasured.is_some();
+            let class = if may_have_run { owner(method.class) } else { None };
+            let node = class.and_then(|class| graph.add_named(class, &method.name, &method.descriptor));
+            graph.of_method.push(node);
+        }
+        for helper in &profile.helpers {
+            let node = owner(helper.class).and_then(|class| graph.add_named(class, &helper.name, &helper.descriptor));
+            graph.of_helper.push(node);
+        }
+        for class in classes.classes() {
+            for member in class.methods.iter().filter(|member| !is_listed(class, member)) {
+                graph.add(class, member);
+            }
+        }
+        graph.link();
+        graph
+    }
+
+    fn add_named(&mut self, class: &'c ClassFile<'a>, name: &str, descriptor: &str) -> Option<Node> {
+        let member = class.methods.iter().find(|it| text(it.name) == name && text(it.descriptor) == descriptor)?;
+        self.add(class, member)
+    }
+
+    fn add(&mut self, class: &'c ClassFile<'a>, member: &'c Member<'a>) -> Option<Node> {
+        if let Some(known) = self.node(key((class, member))) {
+            return Some(known);
+        }
+        let (code, node) = (class.code(member).ok()??, self.methods.len());
+        let is_listed = is_listed(class, member);
+        self.methods.push(Method { class, member, code, is_listed, callers: Vec::new(), unlisted_callees: Vec::new() });
+        self.by_key.insert(key((class, member)), node);
+        self.by_signature.entry([member.name, member.descriptor]).or_default().push(node);
+        Some(node)
+    }
+
+    fn link(&mut self) {
+        for node in 0..self.methods.len() {
+            let Method { class, code, member, .. } = &self.methods[node];
+            let mut callees: Vec<Node> = code.instructions.iter().flat_map(|it| self.callees(class, it)).collect();
+            // A library may call back into the lambdas and anonymous classes that a method makes.
+            callees.extend(self.classes.parts((class, member)).into_iter().skip(1).filter_map(|it| self.node(key(it))));
+            callees.sort_unstable();
+            callees.dedup();
+            let reads = code.instructions.iter().filter(|instruction| instruction.op == GETSTATIC);
+            let fields: FxHashSet<_> = reads.filter_map(|instruction| self.field_of(class, instruction)).collect();
+            for field in fields {
+                self.readers.entry(field).or_default().push(node);
+            }
+            for callee in callees {
+                self.methods[callee].callers.push(node);
+                if !self.methods[callee].is_listed {
+                    self.methods[node].unlisted_callees.push(callee);
+                }
+            }
+        }
+    }
+
+    pub fn node(&self, method: MemberRef) -> Option<Node> {
+        self.by_key.get(&method).copied()
+    }
+
+    pub fn of_method(&self, index: MethodIndex) -> Option<Node> {
+        self.of_method[index as usize]
+    }
+
+    /// The recorded methods that an instruction may set running. A virtual call may land in any of its name.
+    pub fn callees(&self, class: &ClassFile<'a>, instruction: &Instruction) -> Vec<Node> {
+        let Some(constant) = instruction.constant().filter(|_| instruction.is_call()) else { return Vec::new() };
+        let namesakes = |callee: MemberRef<'a>| self.by_signature.get(&[callee.name, callee.descriptor]);
+        match (instruction.op, class.pool.member(constant)) {
+            (INVOKEDYNAMIC, _) => class.handles_of(constant).filter_map(namesakes).flatten().copied().collect(),
+            (INVOKEVIRTUAL | INVOKEINTERFACE, Ok(callee)) => namesakes(callee).cloned().unwrap_or_default(),
+            (_, Ok(callee)) => {
+                let mut ancestry = self.classes.ancestry(callee.owner).into_iter();
+                Vec::from_iter(ancestry.find_map(|owner| self.node(MemberRef { owner: owner.name, ..callee })))
+            }
+            (_, Err(_)) => Vec::new(),
+        }
+    }
+
+    /// The project's field that a `getstatic` or `putstatic` means.
+    pub fn field_of(&self, class: &ClassFile<'a>, instruction: &Instruction) -> Option<Field<'a>> {
+        let named = class.pool.member(instruction.constant()?).ok()?;
+        self.field(named.owner, named.name)
+    }
+
+    pub fn field(&self, class: &[u8], name: &'a [u8]) -> Option<Field<'a>> {
+        let mut ancestry = self.classes.ancestry(class).into_iter();
+        let declarer = ancestry.find(|class| class.fields.iter().any(|field| field.name == name))?;
+        Some(Field { owner: declarer.name, name })
+    }
+
+    /// What a piece of work entered, its helpers first.
+    pub fn entered(&self, methods: impl Iterator<Item = MethodIndex>, helpers: &[HelperIndex]) -> Vec<Node> {
+        let helpers = helpers.iter().filter_map(|&helper| self.of_helper[helper as usize]);
+        let mut nodes: Vec<Node> = helpers.chain(methods.filter_map(|method| self.of_method(method))).collect();
+        let (mut next, mut unlisted) = (0, FxHashSet::default());
+        while let Some(&node) = nodes.get(next) {
+            nodes.extend(self.methods[node].unlisted_callees.iter().filter(|&&callee| unlisted.insert(callee)));
+            next += 1;
+        }
+        nodes
+    }
+}
