@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use suitescope_classfile::{ClassFilter, class_names};
+use suitescope_classfile::class_names;
 use suitescope_os::java;
 use suitescope_profile::{Build, Module};
 
@@ -14,7 +14,7 @@ use crate::git::Revision;
 use crate::log::Log;
 use crate::manifest::Manifest;
 use crate::options::Options;
-use crate::project::{self, Agent, Choice, Choose, Errand, Project, Report, Session, Tested, Wrapped};
+use crate::project::{Agent, Choose, Errand, Project, Session, Tested, Wrapped};
 use crate::release::Release;
 use crate::step::Step;
 use crate::store::{Entry, Store};
@@ -26,8 +26,6 @@ pub struct Builder {
     store: Store,
     options: Options,
     runner_log: Mutex<Option<Arc<Log>>>,
-    /// The project that was compiled last, which need not be compiled again to run a choice of its tests.
-    last_report: Mutex<Option<(PathBuf, Report)>>,
 }
 
 /// What describes the code in a folder.
@@ -39,7 +37,7 @@ enum Recipe {
 impl Builder {
     /// `folder` is for logs and finished builds.
     pub fn new(folder: PathBuf, options: Options) -> Self {
-        Self { store: Store::new(folder), options, runner_log: Mutex::default(), last_report: Mutex::default() }
+        Self { store: Store::new(folder), options, runner_log: Mutex::default() }
     }
 
     pub fn options(&self) -> &Options {
@@ -85,8 +83,8 @@ impl Builder {
         self.options.apply(version, build)
     }
 
-    /// Has Maven or Gradle run the tests, or just the chosen ones, under the agent. `None` if the version is
-    /// not built by either.
+    /// Has Maven or Gradle compile the version and run its tests, or just the chosen ones, under the agent. The tool
+    /// starts once. `None` if the version is not built by either.
     pub fn test(
         &self,
         version: &Version,
@@ -104,30 +102,9 @@ impl Builder {
             }
         };
         let Recipe::Project(project) = recipe else { return Ok(None) };
-        let errand = self.errand(version, on_step);
-        let mut selection = None;
-        // Which task runs which class is known only once they are compiled.
-        if choose.is_some() || self.options.filters_tests() {
-            let filter = ClassFilter::new(&self.options.test_include, &self.options.test_exclude);
-            let report = self.take_report(&project.folder).map_or_else(|| project.compile(&errand), Ok)?;
-            let build = self.options.apply(version, report.build.clone())?;
-            let choice = |module| choose.map_or(Choice::All, |choose| choose(&build, module));
-            let choices: Vec<_> = (0..build.modules.len()).map(choice).collect();
-            selection = Some(project::write_selection(&report, &choices, &filter));
-            self.keep_report(&project.folder, report);
-        }
-        let mut tested = project.test(&errand, agent, selection.as_deref())?;
+        let mut tested = project.test(&self.errand(version, on_step), agent, choose)?;
         tested.build = self.options.apply(version, tested.build)?;
         Ok(Some(tested))
-    }
-
-    fn keep_report(&self, folder: &Path, report: Report) {
-        *self.last_report.lock().unwrap_or_else(PoisonError::into_inner) = Some((folder.into(), report));
-    }
-
-    fn take_report(&self, folder: &Path) -> Option<Report> {
-        let last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner).take();
-        last.filter(|(compiled, _)| compiled == folder).map(|(_, report)| report)
     }
 
     /// These artifacts and their dependencies, through Maven the first time.
@@ -159,12 +136,7 @@ impl Builder {
 
     fn compile(&self, recipe: &Recipe, version: &Version, on_step: &dyn Fn(Step)) -> Result<Build> {
         let manifest = match recipe {
-            Recipe::Project(project) => {
-                let report = project.compile(&self.errand(version, on_step))?;
-                let build = report.build.clone();
-                self.keep_report(&project.folder, report);
-                return Ok(build);
-            }
+            Recipe::Project(project) => return project.compile(&self.errand(version, on_step)),
             Recipe::Manifest(file) => Manifest::read(file)?,
         };
         if manifest.has_build_step() {

@@ -6,7 +6,9 @@ use std::process::{Command, ExitStatus};
 use suitescope_os::process::script_command;
 use suitescope_profile::Build;
 
-use super::modules::Report;
+use super::answer::Answer;
+use super::chooser::{Choose, Chooser};
+use super::report::Report;
 use super::results::Results;
 use super::session::Session;
 use super::tool::Tool;
@@ -70,8 +72,10 @@ pub(crate) struct Project {
 }
 
 impl Project {
+    /// The user's next step where the tool does not start.
     pub const HINT: &str = "install it, or name another with --build-tool";
 
+    /// Maven where the folder has both builds, unless the user names a Gradle.
     pub fn find(folder: &Path, options: &Options) -> Option<Self> {
         let named = options.build_tool.as_deref();
         let prefers_gradle =
@@ -83,25 +87,28 @@ impl Project {
     /// For our own POMs. What the user said of a Gradle build is not meant for them.
     pub fn maven_goal(folder: &Path, goal: &str, options: &Options, session: &Session) -> Result<Command> {
         let is_gradle = options.build_tool.as_deref().and_then(Tool::of) == Some(Tool::Gradle);
-        let project = Self::new(folder, Tool::Maven, &if is_gradle { Options::default() } else { options.clone() });
+        let options = if is_gradle { &Options::default() } else { options };
+        let project = Self::new(folder, Tool::Maven, options);
         let mut command = project.command(None);
-        maven::goal(&mut command, session, &project.arguments, goal).map(|()| command)
+        maven::goal(&mut command, session, &project.arguments, goal)?;
+        Ok(command)
     }
 
     fn new(folder: &Path, tool: Tool, options: &Options) -> Self {
-        let (wrapper, installed) = if tool == Tool::Maven { ("mvnw", "mvn") } else { ("gradlew", "gradle") };
         // A module's wrapper lies with its root.
         let mut own_and_above = folder.ancestors().take_while(|above| tool.builds(above));
-        let wrapper = own_and_above.find_map(|above| Some(above.join(wrapper)).filter(|file| file.is_file()));
+        let wrapper = own_and_above.find_map(|above| Some(above.join(tool.wrapper())).filter(|file| file.is_file()));
         let named = options.build_tool.clone().filter(|program| Tool::of(program).is_none_or(|kind| kind == tool));
-        let program = named.or(wrapper).unwrap_or_else(|| installed.into());
+        let program = named.or(wrapper).unwrap_or_else(|| tool.program().into());
         Self { folder: folder.into(), tool, program, arguments: options.build_args.clone() }
     }
 
     fn command(&self, java_home: Option<&Path>) -> Command {
         let mut command = script_command(&self.program);
         command.current_dir(&self.folder);
-        command.envs(java_home.map(|home| ("JAVA_HOME", home)));
+        if let Some(home) = java_home {
+            command.env("JAVA_HOME", home);
+        }
         for variable in git::HOOK_VARIABLES {
             command.env_remove(variable);
         }
@@ -109,11 +116,11 @@ impl Project {
     }
 
     /// Compiles the program and its tests, and runs none.
-    pub fn compile(&self, errand: &Errand) -> Result<Report> {
+    pub fn compile(&self, errand: &Errand) -> Result<Build> {
         let Errand { store, version, on_step, .. } = *errand;
         on_step(Step::Building { version: version.name().into(), tool: self.tool.name() });
         let (session, log) = (Session::new(store)?, store.build_log(version.typed())?);
-        let mut command = self.start(errand)?;
+        let mut command = self.command_for(errand)?;
         match self.tool {
             Tool::Maven => maven::compile(&mut command, &session, &self.arguments)?,
             Tool::Gradle => gradle::compile(&mut command, &session, &self.arguments)?,
@@ -123,48 +130,65 @@ impl Project {
         if !status.success() || report.build.modules.is_empty() {
             return Err(self.failure(version, status, &log));
         }
-        Ok(report)
+        Ok(report.build)
     }
 
-    /// `selection` says which tests to run, if not all.
-    pub fn test(&self, errand: &Errand, agent: Agent, selection: Option<&str>) -> Result<Tested> {
-        let (Errand { store, options, version, on_step }, Agent { jvm_option, notes }) = (*errand, agent);
-        let mut session = Session::noting_in(store, notes)?;
-        if let Some(lines) = selection {
-            session.select(lines)?;
-        }
-        let log = store.log("tests")?;
+    /// Compiles and tests with one start of the tool. `choose` and the user's globs narrow each task as it begins.
+    pub fn test(&self, errand: &Errand, agent: Agent, choose: Option<Choose>) -> Result<Tested> {
+        let Errand { store, options, version, on_step } = *errand;
+        let (session, log) = (Session::noting_in(store, agent.notes)?, store.log("tests")?);
         on_step(Step::Testing { version: version.name().into(), tool: self.tool.name(), log: log.path().into() });
-        let mut command = self.start(errand)?;
+        let mut command = self.command_for(errand)?;
         match self.tool {
-            Tool::Maven => maven::test(&mut command, &session, &self.arguments, &options.jvm_args, jvm_option)?,
-            Tool::Gradle => gradle::test(&mut command, &session, &self.arguments, &options.jvm_args, jvm_option)?,
+            Tool::Maven => maven::test(&mut command, &session, &self.arguments, &options.jvm_args, agent.jvm_option)?,
+            Tool::Gradle => gradle::test(&mut command, &session, &self.arguments, &options.jvm_args, agent.jvm_option)?,
         }
-        let status = log.run(&mut command, Self::HINT)?;
-        let report = session.report()?;
-        let stumbled = match self.tool {
-            Tool::Maven => maven::failures_in_tests(&report, status),
-            Tool::Gradle => gradle::failures_in_tests(&report, status, &log),
+        let status = if choose.is_some() || options.filters_tests() {
+            Self::run_narrowed(&mut command, &session, &log, Chooser::new(choose, options, version))?
+        } else {
+            log.run(&mut command, Self::HINT)?
         };
-        let Some(stumbled) = stumbled.filter(|_| !report.build.modules.is_empty()) else {
+
+        let report = session.report()?;
+        let Some(incomplete) = self.gaps(&report, status, &log) else {
             return Err(self.failure(version, status, &log));
         };
-        let explain = |place| {
-            format!("{} failed in or after the tests of {place}: see {}", self.tool.name(), log.path().display())
-        };
-        let mut incomplete: Vec<String> = stumbled.into_iter().map(explain).collect();
-        if self.tool == Tool::Maven
-            && incomplete.is_empty()
-            && let Some(symptom) = maven::lost_fork(&log)
-        {
-            incomplete.push(format!("Maven says \"{symptom}\": see {}", log.path().display()));
-        }
         let results = session.results(&report, self.tool)?;
         let (skipping, left_out) = (report.skipping(), report.left_out());
         Ok(Tested { build: report.build, results, incomplete, skipping, left_out, log })
     }
 
-    fn start(&self, errand: &Errand) -> Result<Command> {
+    fn run_narrowed(command: &mut Command, session: &Session, log: &Log, mut chooser: Chooser) -> Result<ExitStatus> {
+        let questions = session.invite_questions(command)?;
+        let mut tool = log.start(command, Self::HINT)?;
+        questions.serve(&mut tool, |question| {
+            let answer = session.notes().and_then(|notes| chooser.answer(question, &notes, &questions.folder));
+            // A parallel task may have removed a file under us. A lasting fault comes up again when the build has ended.
+            answer.map(Answer::into_text).unwrap_or_default()
+        })
+    }
+
+    /// Why tests may be missing. `None` if the build failed elsewhere than in its tests.
+    fn gaps(&self, report: &Report, status: ExitStatus, log: &Log) -> Option<Vec<String>> {
+        if report.build.modules.is_empty() {
+            return None;
+        }
+        let places = match self.tool {
+            Tool::Maven => maven::failures_in_tests(report, status)?,
+            Tool::Gradle => gradle::failures_in_tests(report, status, log)?,
+        };
+        let (tool, path) = (self.tool.name(), log.path().display());
+        if self.tool == Tool::Maven
+            && places.is_empty()
+            && let Some(symptom) = maven::lost_fork(log)
+        {
+            return Some(vec![format!("Maven says \"{symptom}\": see {path}")]);
+        }
+        Some(places.iter().map(|place| format!("{tool} failed in or after the tests of {place}: see {path}")).collect())
+    }
+
+    /// Checks the JDK first, as the tools' own word on a missing one is obscure.
+    fn command_for(&self, errand: &Errand) -> Result<Command> {
         let java_home = errand.options.java_home(errand.version);
         jdk::java(java_home)?;
         Ok(self.command(java_home))

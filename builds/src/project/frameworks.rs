@@ -5,6 +5,7 @@ use std::path::Path;
 use suitescope_notes::Note;
 use suitescope_profile::{JUNIT_ENGINE as JUNIT, SurefireVersion, TESTNG_ENGINE as TESTNG};
 
+/// Ids of the JUnit Platform's engines, which also stand for JUnit 4 and TestNG by themselves.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Engines {
     /// Empty for all.

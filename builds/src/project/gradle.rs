@@ -3,17 +3,19 @@
 use std::ffi::OsStr;
 use std::process::{Command, ExitStatus};
 
-use super::modules::Report;
+use super::report::Report;
 use super::session::{Mode, Session};
 use crate::Result;
 use crate::log::{GENERATED, Log};
 
 const INIT_SCRIPT: &str = include_str!("init.gradle");
 
+/// Asks for `test` all the same, as only a task that begins knows its class path. The init script stops it there.
 pub(super) fn compile(command: &mut Command, session: &Session, arguments: &[String]) -> Result<()> {
     attach(command.args(["--console=plain", "test"]), session, Mode::Compile, arguments, &[])
 }
 
+/// Goes on past a task that fails.
 pub(super) fn test(
     command: &mut Command,
     session: &Session,
@@ -46,7 +48,7 @@ pub(super) fn failures_in_tests(report: &Report, status: ExitStatus, log: &Log) 
     }
     let text = log.text();
     let failed = text.lines().filter_map(|line| line.strip_prefix("Execution failed for task '")?.split('\'').next());
-    let test_task =
-        |path: &str| report.tasks.iter().any(|task| task.note.one("task") == Some(path)).then(|| path.into());
-    failed.map(test_task).collect::<Option<Vec<_>>>().filter(|tasks| !tasks.is_empty())
+    let failed: Vec<String> = failed.map(String::from).collect();
+    let are_tests = failed.iter().all(|path| report.tasks.iter().any(|task| task.name() == path));
+    (are_tests && !failed.is_empty()).then_some(failed)
 }

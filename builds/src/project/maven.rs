@@ -7,8 +7,8 @@ use std::process::{Command, ExitStatus};
 use std::{env, fs};
 
 use super::extensions;
-use super::modules::Report;
 use super::properties::{ALWAYS, CHECKS, EXTENSION_PATH, skip};
+use super::report::Report;
 use super::session::{Mode, Session};
 use super::tool_options::add_tool_option;
 use crate::Result;
@@ -25,11 +25,13 @@ const LOST_FORK: [&str; 4] = [
 const PHASES_WITH_TESTS: [&str; 6] =
     ["test", "package", "integration-test", "post-integration-test", "verify", "install"];
 
+/// Asks for `test` all the same, as only an execution that begins knows its settings. The extension skips it there.
 pub(super) fn compile(command: &mut Command, session: &Session, arguments: &[String]) -> Result<()> {
     command.args(ALWAYS).args(CHECKS.map(skip));
     attach(command, session, Mode::Compile, &with_phase(arguments))
 }
 
+/// Goes on past a module that fails.
 pub(super) fn test(
     command: &mut Command,
     session: &Session,
@@ -60,6 +62,7 @@ fn starts_a_daemon(command: &Command) -> bool {
     words.any(|word| Path::new(word).file_stem().is_some_and(|name| name == "mvnd"))
 }
 
+/// Runs one goal on a POM of our own.
 pub(super) fn goal(command: &mut Command, session: &Session, arguments: &[String], goal: &str) -> Result<()> {
     attach(command.args(ALWAYS).args(["--non-recursive", goal]), session, Mode::Watch, arguments)
 }
@@ -86,17 +89,25 @@ pub(super) fn attach(
 /// `test`, unless the user names a phase that includes it.
 fn with_phase(arguments: &[String]) -> Vec<&str> {
     let has_phase = arguments.iter().any(|argument| PHASES_WITH_TESTS.contains(&argument.as_str()));
-    arguments.iter().map(String::as_str).chain((!has_phase).then_some("test")).collect()
+    let mut words: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    if !has_phase {
+        words.push("test");
+    }
+    words
 }
 
 /// The modules that failed once their tests had begun. `None` if anything failed before that.
 pub(super) fn failures_in_tests(report: &Report, status: ExitStatus) -> Option<Vec<String>> {
-    let failed = report.projects.iter().filter(|project| project.is("failed"));
-    let module = |project: &suitescope_notes::Note| {
+    // Under `--fail-never`, only a build that cannot begin fails as a whole.
+    if !status.success() {
+        return None;
+    }
+    let mut names = Vec::new();
+    for project in report.projects.iter().filter(|project| project.is("failed")) {
         let task = report.tasks.iter().find(|task| task.note.folder() == project.folder())?;
-        Some(report.build.modules[task.module].name.clone())
-    };
-    failed.map(module).collect::<Option<_>>().filter(|_| status.success())
+        names.push(report.build.modules[task.module].name.clone());
+    }
+    Some(names)
 }
 
 /// The first line of the log that tells of a test JVM that was lost.

@@ -1,26 +1,37 @@
 //! Drives Maven and Gradle. A Maven extension and a Gradle init script note what the build knows, in one format.
+//!
+//! To run a choice of tests, they stop before each test task and ask (`questions`). We get the module's choice
+//! (`chooser`), work out what that task can leave out (`share`), and say so in the tool's own terms (`answer`).
 
+mod answer;
+mod chooser;
 mod drive;
 mod extensions;
 mod frameworks;
 mod gradle;
+mod jvm_args;
 mod left_out;
 mod maven;
-mod modules;
+mod module;
 mod patterns;
 mod properties;
+mod questions;
+mod report;
 mod results;
-mod selection;
 mod session;
+mod share;
+mod siblings;
+mod test_classes;
+mod testng;
 mod tool;
 mod tool_options;
+mod unfollowed;
 mod wrap;
 
+pub use chooser::Choose;
 pub use drive::{Agent, Tested};
 pub(crate) use drive::{Errand, Project};
-pub(crate) use modules::Report;
 pub use results::Results;
-pub(crate) use selection::write as write_selection;
-pub use selection::{Choice, Choose};
 pub(crate) use session::Session;
+pub use share::Choice;
 pub use wrap::{Told, Wrapped};

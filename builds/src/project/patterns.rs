@@ -1,15 +1,14 @@
 //! Reads the patterns by which a build picks its tests.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::PathBuf;
 
 use fancy_regex::Regex;
-use roxmltree::{Document, ParsingOptions};
-
-use crate::{Error, Result};
 use suitescope_classfile::{class_in, class_names};
 use suitescope_notes::Note;
+
+use super::testng;
+use crate::{Error, Result};
 
 const SUREFIRE_DEFAULTS: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
 const FAILSAFE_DEFAULTS: [&str; 3] = ["IT*", "*IT", "*ITCase"];
@@ -43,11 +42,31 @@ impl Pattern {
     fn matches(&self, class: &str) -> bool {
         self.file.is_match(&format!("{}.class", class.replace('.', "/"))).unwrap_or(false)
     }
+
+    /// The same as globs on `class.method`, for those of the classes that it matches.
+    fn globs(&self, classes: &[String]) -> Vec<String> {
+        let mut globs = Vec::new();
+        for class in classes.iter().filter(|class| self.matches(class)) {
+            if self.methods.is_empty() {
+                globs.push(format!("{class}*"));
+            }
+            globs.extend(self.methods.iter().map(|method| format!("{class}.{method}")));
+        }
+        globs
+    }
 }
 
+/// `**` crosses folders; `*` and `?` do not.
 fn ant_regex(pattern: &str) -> String {
     let escaped = fancy_regex::escape(pattern);
     escaped.replace(r"\*\*/", "(?:.+/)?").replace(r"\*\*", ".+").replace(r"\*", "[^/]*").replace(r"\?", "[^/]")
+}
+
+/// Globs on `class.method`.
+#[derive(Default)]
+pub(super) struct MethodGlobs {
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
 }
 
 /// The filters of one task.
@@ -55,57 +74,68 @@ fn ant_regex(pattern: &str) -> String {
 pub(super) struct Patterns {
     include: Vec<Pattern>,
     exclude: Vec<Pattern>,
-    /// Gradle's filters on `class.method`.
-    names: (Vec<String>, Vec<String>),
+    /// Gradle's filters on names.
+    names: MethodGlobs,
     /// The classes that Gradle's patterns and closures let through, which it works out by itself.
     candidates: Option<HashSet<String>>,
     /// Whether the build's author wrote the includes, so that a class which fits none is left out on purpose.
     has_own_includes: bool,
     /// Surefire's default exclude.
-    skips_nested_classes: bool,
+    pub skips_nested_classes: bool,
     is_skipped: bool,
 }
 
 impl Patterns {
-    pub fn of(note: &Note) -> Result<Self> {
-        let mut patterns = Self { is_skipped: note.is("skipped"), ..Self::default() };
-        let listed = testng_classes(note);
-        if note.one("tool") == Some("gradle") {
-            patterns.candidates = Some(note.all("class-file").filter_map(class_in).collect());
-            patterns.include = listed.iter().map(|pattern| Pattern::surefire(pattern)).collect::<Result<_>>()?;
-            patterns.has_own_includes = !listed.is_empty();
-            let globs = |key| note.all(key).flat_map(gradle_name_globs).collect();
-            patterns.names = (globs("name-include"), globs("name-exclude"));
-            return Ok(patterns);
-        }
-        // -Dtest takes the place of both lists, and so do TestNG's suite files.
-        let (mut include, mut exclude) = match note.one("only") {
-            Some(only) => (split(only), Vec::new()),
-            None if !listed.is_empty() => (listed.iter().map(String::as_str).collect(), Vec::new()),
-            None => (note.all("include").flat_map(split).collect(), note.all("exclude").flat_map(split).collect()),
+    pub fn of(task: &Note) -> Result<Self> {
+        let listed = testng::listed(task.paths("testng-suite"));
+        let listed = listed.iter().map(String::as_str).collect();
+        let patterns = match task.one("tool") {
+            Some("gradle") => Self::of_gradle(task, listed)?,
+            _ => Self::of_surefire(task, listed)?,
         };
-        patterns.has_own_includes = !include.is_empty();
-        patterns.skips_nested_classes = exclude.is_empty() && note.one("only").is_none() && listed.is_empty();
-        if include.is_empty() {
-            include.extend(if note.one("tool") == Some("failsafe") {
-                &FAILSAFE_DEFAULTS[..]
-            } else {
-                &SUREFIRE_DEFAULTS
-            });
+        Ok(Self { is_skipped: task.is("skipped"), ..patterns })
+    }
+
+    /// `listed` is what TestNG's suite files hold.
+    fn of_gradle(task: &Note, listed: Vec<&str>) -> Result<Self> {
+        let globs = |key| task.all(key).flat_map(gradle_name_globs).collect();
+        Ok(Self {
+            candidates: Some(task.all("class-file").filter_map(class_in).collect()),
+            has_own_includes: !listed.is_empty(),
+            include: compile(listed)?,
+            names: MethodGlobs { include: globs("name-include"), exclude: globs("name-exclude") },
+            ..Self::default()
+        })
+    }
+
+    fn of_surefire(task: &Note, listed: Vec<&str>) -> Result<Self> {
+        let uses_lists = task.one("only").is_none() && listed.is_empty();
+        // -Dtest takes the place of both lists, and so do TestNG's suite files.
+        let (mut include, mut exclude) = match task.one("only") {
+            Some(only) => (split(only), Vec::new()),
+            None if !listed.is_empty() => (listed, Vec::new()),
+            None => (task.all("include").flat_map(split).collect(), task.all("exclude").flat_map(split).collect()),
+        };
+        let has_own_includes = !include.is_empty();
+        let skips_nested_classes = uses_lists && exclude.is_empty();
+        if !has_own_includes {
+            let is_failsafe = task.one("tool") == Some("failsafe");
+            include.extend(if is_failsafe { &FAILSAFE_DEFAULTS[..] } else { &SUREFIRE_DEFAULTS });
         }
         exclude.extend(include.iter().filter_map(|pattern| pattern.strip_prefix('!')));
         include.retain(|pattern| !pattern.starts_with('!'));
-        patterns.include = include.into_iter().map(Pattern::surefire).collect::<Result<_>>()?;
-        patterns.exclude = exclude.into_iter().map(Pattern::surefire).collect::<Result<_>>()?;
-        Ok(patterns)
+        let (include, exclude) = (compile(include)?, compile(exclude)?);
+        Ok(Self { include, exclude, has_own_includes, skips_nested_classes, ..Self::default() })
     }
 
+    /// Those of these roots that it admits.
     pub fn classes(&self, roots: &[PathBuf]) -> Result<Vec<String>> {
         let mut names = class_names(roots)?;
         names.retain(|class| self.admits(class));
         Ok(names)
     }
 
+    /// Whether the task hands this class to its framework.
     pub fn admits(&self, class: &str) -> bool {
         let is_anonymous =
             class.rsplit_once('$').is_some_and(|(_, name)| name.starts_with(|c: char| c.is_ascii_digit()));
@@ -119,8 +149,8 @@ impl Patterns {
 
     /// Whether it may leave out some or all of the methods of a class that it admits.
     pub fn picks_methods(&self) -> bool {
-        let has_methods = self.include.iter().chain(&self.exclude).any(|pattern| !pattern.methods.is_empty());
-        has_methods || !self.names.0.is_empty() || !self.names.1.is_empty()
+        let has_methods = names_methods(&self.include) || names_methods(&self.exclude);
+        has_methods || !self.names.include.is_empty() || !self.names.exclude.is_empty()
     }
 
     fn includes(&self, class: &str) -> bool {
@@ -133,50 +163,31 @@ impl Patterns {
             || self.exclude.iter().any(|pattern| pattern.methods.is_empty() && pattern.matches(class))
     }
 
-    /// Globs on `class.method` to include and to exclude.
-    pub fn method_globs(&self, classes: &[String]) -> (Vec<String>, Vec<String>) {
-        let globs = |patterns: &[Pattern], names: &[String], takes_classes: bool| {
-            let mut globs = names.to_vec();
-            if patterns.iter().any(|pattern| !pattern.methods.is_empty()) {
-                for pattern in patterns {
-                    for class in classes.iter().filter(|class| pattern.matches(class)) {
-                        globs.extend(pattern.methods.iter().map(|method| format!("{class}.{method}")));
-                        globs.extend((takes_classes && pattern.methods.is_empty()).then(|| format!("{class}*")));
-                    }
-                }
-            }
-            globs
-        };
-        (globs(&self.include, &self.names.0, true), globs(&self.exclude, &self.names.1, false))
-    }
-}
-
-/// The classes and packages that TestNG's suite files list, as Surefire's patterns.
-fn testng_classes(note: &Note) -> Vec<String> {
-    let (mut pending, mut seen, mut patterns) = (note.paths("testng-suite"), HashSet::new(), Vec::new());
-    while let Some(file) = pending.pop() {
-        let text = fs::read_to_string(&file).unwrap_or_default();
-        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let Ok(suite) = Document::parse_with_options(&text, options) else { continue };
-        for node in suite.descendants() {
-            match (node.tag_name().name(), node.attribute("name").or(node.attribute("path"))) {
-                ("class", Some(class)) => patterns.push(class.into()),
-                ("package", Some(package)) => patterns.push(match package.strip_suffix(".*") {
-                    Some(root) => format!("{root}/**/*"),
-                    None => format!("{package}/*"),
-                }),
-                ("suite-file", Some(other)) => {
-                    pending.extend(
-                        file.with_file_name(other).canonicalize().ok().filter(|path| seen.insert(path.clone())),
-                    );
-                }
-                _ => {}
+    /// What it picks within these classes, which it admits.
+    pub fn method_globs(&self, classes: &[String]) -> MethodGlobs {
+        let mut globs = MethodGlobs { include: self.names.include.clone(), exclude: self.names.exclude.clone() };
+        if names_methods(&self.include) {
+            for pattern in &self.include {
+                globs.include.extend(pattern.globs(classes));
             }
         }
+        // An exclude without methods has already kept its classes out.
+        for pattern in self.exclude.iter().filter(|pattern| !pattern.methods.is_empty()) {
+            globs.exclude.extend(pattern.globs(classes));
+        }
+        globs
     }
-    patterns
 }
 
+fn compile(patterns: Vec<&str>) -> Result<Vec<Pattern>> {
+    patterns.into_iter().map(Pattern::surefire).collect()
+}
+
+fn names_methods(patterns: &[Pattern]) -> bool {
+    patterns.iter().any(|pattern| !pattern.methods.is_empty())
+}
+
+/// At commas, except in a lone regular expression.
 fn split(list: &str) -> Vec<&str> {
     if list.contains("%regex[") && !list.contains("],") {
         return vec![list.trim()];
@@ -192,6 +203,8 @@ fn gradle_name_globs(pattern: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const CLASSES: [&str; 7] =
@@ -247,7 +260,7 @@ mod tests {
     #[test]
     fn patterns_on_methods_become_globs() {
         let patterns = Patterns::of(&Note::parse("only\tCartTest#adds+total*,TestTax,!TestTax#rounds")).unwrap();
-        let (include, exclude) = patterns.method_globs(&["a.CartTest".into(), "a.b.TestTax".into()]);
+        let MethodGlobs { include, exclude } = patterns.method_globs(&["a.CartTest".into(), "a.b.TestTax".into()]);
         assert_eq!(include, ["a.CartTest.adds", "a.CartTest.total*", "a.b.TestTax*"]);
         assert_eq!(exclude, ["a.b.TestTax.rounds"]);
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use suitescope_notes::Note;
 use suitescope_profile::{Failure, ModuleIndex, ReportedTest, Status, ToolReports};
 
-use super::modules::Report;
+use super::report::Report;
 use super::tool::Tool;
 use crate::Result;
 use crate::error::At;
@@ -21,6 +21,7 @@ pub struct Results {
     pub notices: Vec<String>,
 }
 
+/// `notes` is the folder that the report came from.
 pub(super) fn read(notes: &Path, report: &Report, tool: Tool) -> Result<Results> {
     let folder = notes.join(FOLDER);
     let notes = if folder.exists() { suitescope_notes::read(&folder).at(&folder)? } else { Vec::new() };

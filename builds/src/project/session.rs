@@ -4,14 +4,19 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use suitescope_notes::Note;
 use tempfile::TempDir;
 
-use super::modules::Report;
+use super::questions::Questions;
+use super::report::Report;
 use super::results::{self, Results};
 use super::tool::Tool;
 use crate::error::At;
 use crate::store::{self, Store};
 use crate::{Result, jdk};
+
+/// Inside the folder of notes. They are kept apart, since the agent reads the others.
+const QUESTIONS: &str = "questions";
 
 /// What the extension or init script does to the tests.
 #[derive(Clone, Copy)]
@@ -24,24 +29,25 @@ pub(super) enum Mode {
     Test,
 }
 
+/// The folder of notes for one start.
 pub(crate) struct Session<'a> {
     store: &'a Store,
     notes: PathBuf,
     /// Holds `notes`, unless the caller gave a folder.
     _scratch: Option<TempDir>,
-    selection: Option<PathBuf>,
 }
 
 impl<'a> Session<'a> {
+    /// For a build that runs no test.
     pub fn new(store: &'a Store) -> Result<Self> {
         let scratch = store::scratch()?;
-        Ok(Self { store, notes: scratch.path().into(), _scratch: Some(scratch), selection: None })
+        Ok(Self { store, notes: scratch.path().into(), _scratch: Some(scratch) })
     }
 
     /// For a build that runs its tests under the agent, which looks for the notes in this folder.
     pub fn noting_in(store: &'a Store, notes: &Path) -> Result<Self> {
         fs::create_dir_all(notes).at(notes)?;
-        Ok(Self { store, notes: notes.into(), _scratch: None, selection: None })
+        Ok(Self { store, notes: notes.into(), _scratch: None })
     }
 
     pub(super) fn results(&self, report: &Report, tool: Tool) -> Result<Results> {
@@ -49,12 +55,19 @@ impl<'a> Session<'a> {
     }
 
     pub(crate) fn report(&self) -> Result<Report> {
-        Report::new(suitescope_notes::read(&self.notes).at(&self.notes)?)
+        Report::new(&self.notes()?)
     }
 
-    pub(super) fn select(&mut self, lines: &str) -> Result<()> {
-        let file = self.selection.insert(self.notes.join("selection"));
-        fs::write(&*file, lines).at(file)
+    /// Those that the tool has left so far.
+    pub(super) fn notes(&self) -> Result<Vec<Note>> {
+        suitescope_notes::read(&self.notes).at(&self.notes)
+    }
+
+    /// Has each test task of the command ask what it may leave out. Comes after [`Self::announce`].
+    pub(super) fn invite_questions(&self, command: &mut Command) -> Result<Questions> {
+        let questions = Questions::in_folder(self.notes.join(QUESTIONS))?;
+        command.env("SUITESCOPE_QUESTIONS", &questions.folder);
+        Ok(questions)
     }
 
     pub(super) fn tool(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
@@ -70,9 +83,7 @@ impl<'a> Session<'a> {
         };
         command.env("SUITESCOPE_NOTES", &self.notes).env("SUITESCOPE_MODE", mode);
         command.env("SUITESCOPE_STACK", jdk::stack_option().unwrap_or_default());
-        match &self.selection {
-            Some(file) => command.env("SUITESCOPE_SELECTION", file),
-            None => command.env_remove("SUITESCOPE_SELECTION"),
-        };
+        // We may ourselves be running in a test of such a build.
+        command.env_remove("SUITESCOPE_QUESTIONS");
     }
 }

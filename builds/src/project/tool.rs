@@ -25,6 +25,22 @@ impl Tool {
         }
     }
 
+    /// Its name on PATH.
+    pub fn program(self) -> &'static str {
+        match self {
+            Self::Maven => "mvn",
+            Self::Gradle => "gradle",
+        }
+    }
+
+    /// The script with which a project pins its release.
+    pub fn wrapper(self) -> &'static str {
+        match self {
+            Self::Maven => "mvnw",
+            Self::Gradle => "gradlew",
+        }
+    }
+
     /// Whether the folder has this tool's build file.
     pub fn builds(self, folder: &Path) -> bool {
         let files: &[&str] = match self {

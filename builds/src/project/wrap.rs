@@ -22,6 +22,7 @@ pub struct Told {
     pub results: Results,
 }
 
+/// The user's command, ready to start, and the notes that it will leave.
 pub struct Wrapped<'a> {
     pub command: Command,
     session: Session<'a>,
@@ -32,8 +33,10 @@ impl<'a> Wrapped<'a> {
         let mut command = Command::new(program);
         // As in `sh gradlew test` and `timeout 600 mvn test`.
         let is_launcher = program.file_name().is_some_and(|name| LAUNCHERS.iter().any(|launcher| name == *launcher));
-        let launched = arguments.iter().position(|word| is_launcher && Tool::of(word.as_ref()).is_some());
-        let (leading, arguments) = arguments.split_at(launched.map_or(0, |position| position + 1));
+        let (leading, arguments) = match arguments.iter().position(|word| Tool::of(word.as_ref()).is_some()) {
+            Some(tool) if is_launcher => arguments.split_at(tool + 1),
+            _ => arguments.split_at(0),
+        };
         command.args(leading);
         match Tool::of(leading.last().map_or(program, Path::new)) {
             // A daemon would keep what is in JAVA_TOOL_OPTIONS, and hand it to later builds.
@@ -50,7 +53,7 @@ impl<'a> Wrapped<'a> {
     /// `None` unless a build tool ran and its notes make sense. Recordings can do without.
     pub fn told(&self) -> Option<Told> {
         let report = self.session.report().ok().filter(|report| !report.build.modules.is_empty())?;
-        let is_gradle = report.tasks.iter().any(|task| task.note.one("tool") == Some("gradle"));
+        let is_gradle = report.tasks.iter().any(|task| task.is_gradle());
         let results = self.session.results(&report, if is_gradle { Tool::Gradle } else { Tool::Maven }).ok()?;
         Some(Told { build: report.build, results })
     }

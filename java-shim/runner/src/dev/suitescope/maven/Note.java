@@ -28,8 +28,11 @@ final class Note {
         return this;
     }
 
-    void save(Path folder) throws IOException {
-        Path file = Files.createTempFile(Files.createDirectories(folder), String.format("%06d-", WRITTEN.incrementAndGet()), ".note");
-        Files.write(file, text.toString().getBytes(StandardCharsets.UTF_8));
+    /** The file gets its name once it is whole, as suitescope reads the notes while other modules write theirs. */
+    Path save(Path folder) throws IOException {
+        // Names sort by age, since a later note of a project takes the place of an earlier one.
+        Path draft = Files.createTempFile(Files.createDirectories(folder), String.format("%06d-", WRITTEN.incrementAndGet()), ".draft");
+        Files.write(draft, text.toString().getBytes(StandardCharsets.UTF_8));
+        return Files.move(draft, draft.resolveSibling(draft.getFileName().toString().replace(".draft", ".note")));
     }
 }

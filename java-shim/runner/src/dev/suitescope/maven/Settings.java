@@ -63,15 +63,40 @@ final class Settings {
         return entries;
     }
 
+    /** Whether this release of the plugin has the parameter. */
+    boolean isKnown(String name) {
+        return ((Map<?, ?>) call(call(execution, "getMojoDescriptor"), "getParameterMap")).containsKey(name);
+    }
+
     /** Overrides what the POM says. */
     void set(String name, String value) {
+        call(emptied(name), "setValue", value);
+        call(execution, "setConfiguration", root);
+    }
+
+    /** Likewise for a list, each of whose elements is called {@code element}. */
+    void setList(String name, String element, List<String> values) {
+        Object node = emptied(name);
+        for (String value : values) {
+            Object child = Reflect.create(root.getClass(), element);
+            call(child, "setValue", value);
+            call(node, "addChild", child);
+        }
+        call(execution, "setConfiguration", root);
+    }
+
+    /** The parameter's node, with no value and no elements. */
+    private Object emptied(String name) {
         Object node = call(root, "getChild", name);
         if (node == null) {
             node = Reflect.create(root.getClass(), name);
             call(root, "addChild", node);
         }
-        call(node, "setValue", value);
-        call(execution, "setConfiguration", root);
+        call(node, "setValue", (Object) null);
+        while (children(node).length > 0) {
+            call(node, "removeChild", 0);
+        }
+        return node;
     }
 
     private static Object[] children(Object node) {

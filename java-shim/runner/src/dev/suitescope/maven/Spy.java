@@ -8,15 +8,13 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import org.apache.maven.eventspy.EventSpy;
 
 /** A Maven extension that notes each module's folders, libraries and test settings as the build itself worked them out. */
 public final class Spy implements EventSpy {
-    /** The results of the executions that are running. */
-    private final Map<Object, Results> running = Collections.synchronizedMap(new IdentityHashMap<>());
+    /** The executions that are running tests. A parallel build has several. */
+    private final Map<Object, Surefire> running = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Spy() {}
 
@@ -37,15 +35,17 @@ public final class Spy implements EventSpy {
         String type = call(event, "getType").toString();
         Object project = call(event, "getProject");
         Object execution = call(event, "getMojoExecution");
-        if (type.equals("MojoStarted")) {
+        if (type.equals("SessionStarted")) {
+            Projects.members(call(event, "getSession")).save(folder);
+        } else if (type.equals("MojoStarted")) {
             goalBegins(call(event, "getSession"), project, execution, folder);
         } else if (type.equals("MojoSucceeded") || type.equals("MojoFailed")) {
-            Results results = running.remove(execution);
-            if (results != null) {
-                results.read().save(folder.resolve("results"));
+            Surefire tests = running.remove(execution);
+            if (tests != null) {
+                tests.finish().save(folder.resolve("results"));
             }
         } else if (type.equals("ProjectSucceeded") || type.equals("ProjectFailed")) {
-            describe(project).add("failed", type.equals("ProjectFailed")).save(folder);
+            Projects.describe(project).add("failed", type.equals("ProjectFailed")).save(folder);
         }
     }
 
@@ -55,17 +55,22 @@ public final class Spy implements EventSpy {
         if (Surefire.runsTests(execution)) {
             Surefire tests = new Surefire(session, project, execution);
             // Maven may be killed before the project ends.
-            describe(project).save(notes);
+            Projects.describe(project).save(notes);
             tests.describe().save(notes);
             if (mode.equals("compile")) {
                 tests.skip();
             } else {
                 prepare(tests, mode);
-                running.put(execution, tests.results());
+                tests.watchResults();
+                running.put(execution, tests);
             }
         } else if (Surefire.judgesTests(execution) && !mode.equals("watch")) {
             // It would fail the build on what Failsafe found, even in an earlier build.
-            new Settings(session, execution).set("testFailureIgnore", "true");
+            Settings settings = new Settings(session, execution);
+            settings.set("testFailureIgnore", "true");
+            if (System.getenv("SUITESCOPE_QUESTIONS") != null) {
+                settings.set("failIfNoTests", "false");
+            }
         } else if (call(execution, "getArtifactId").equals("maven-compiler-plugin")) {
             String encoding = new Settings(session, execution).value("encoding");
             new Note("compiler", call(project, "getBasedir")).add("encoding", encoding).save(notes);
@@ -77,37 +82,15 @@ public final class Spy implements EventSpy {
         tests.addJvmArguments(System.getenv("SUITESCOPE_JVM_ARGS"));
         if (mode.equals("test")) {
             tests.ignoreFailures();
-            String selection = System.getenv("SUITESCOPE_SELECTION");
-            if (selection != null) {
-                tests.select(Paths.get(selection));
-            }
         }
-    }
-
-    private static Note describe(Object project) {
-        Object build = call(project, "getBuild");
-        Note note = new Note("project", call(project, "getBasedir"));
-        note.add("program", call(build, "getOutputDirectory")).add("tests", call(build, "getTestOutputDirectory"));
-        note.add("program-source", call(project, "getCompileSourceRoots")).add("test-source", call(project, "getTestCompileSourceRoots"));
-        note.add("encoding", ((Properties) call(project, "getProperties")).getProperty("project.build.sourceEncoding"));
-        note.add("packaging", call(project, "getPackaging")).add("program-jar", call(call(project, "getArtifact"), "getFile"));
-        for (Object attached : (List<?>) call(project, "getAttachedArtifacts")) {
-            note.add("tests-jar", "tests".equals(call(attached, "getClassifier")) ? call(attached, "getFile") : null);
-        }
-        for (Object plugin : (List<?>) call(project, "getBuildPlugins")) {
-            if (call(plugin, "getArtifactId").equals("maven-failsafe-plugin") && !((List<?>) call(plugin, "getExecutions")).isEmpty()) {
-                note.add("has-failsafe", true);
-            }
-        }
-        addLibraries(project, Collections.emptyList(), note);
-        return note;
-    }
-
-    static void addLibraries(Object project, List<String> excluded, Note note) {
-        for (Object artifact : (Iterable<?>) call(project, "getArtifacts")) {
-            boolean isExcluded = excluded.contains(call(artifact, "getGroupId") + ":" + call(artifact, "getArtifactId"));
-            if (!isExcluded && (Boolean) call(call(artifact, "getArtifactHandler"), "isAddedToClasspath")) {
-                note.add("test".equals(call(artifact, "getScope")) ? "test-library" : "library", call(artifact, "getFile"));
+        String questions = System.getenv("SUITESCOPE_QUESTIONS");
+        if (questions != null) {
+            try {
+                tests.narrow(Paths.get(questions));
+            } catch (InterruptedException cancelled) {
+                // A daemon whose client has gone ends the build so.
+                tests.skip();
+                Thread.currentThread().interrupt();
             }
         }
     }

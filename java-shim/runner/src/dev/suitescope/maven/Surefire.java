@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 
-/** One execution of Surefire or Failsafe that is about to begin. */
+/** One execution of Surefire or Failsafe, from just before it begins. */
 final class Surefire {
     private static final String[] UNFOLLOWED = {
         "dependenciesToScan", "additionalClasspathDependencies", "classpathDependencyScopeExclude", "jdkToolchain",
@@ -27,6 +27,8 @@ final class Surefire {
     private final Object execution;
     private final Settings settings;
     private final File folder;
+    private final ClassOrder order;
+    private Results results;
 
     Surefire(Object session, Object project, Object execution) {
         this.session = session;
@@ -34,6 +36,7 @@ final class Surefire {
         this.execution = execution;
         settings = new Settings(session, execution);
         folder = (File) call(project, "getBasedir");
+        order = new ClassOrder(session, execution, folder);
     }
 
     static boolean runsTests(Object execution) {
@@ -41,16 +44,12 @@ final class Surefire {
         return goal.equals("maven-surefire-plugin:test") || goal.equals("maven-failsafe-plugin:integration-test");
     }
 
+    /** Failsafe fails the build in a goal of its own. */
     static boolean judgesTests(Object execution) {
         return call(execution, "getArtifactId").equals("maven-failsafe-plugin") && call(execution, "getGoal").equals("verify");
     }
 
-    Results results() throws IOException {
-        boolean writesReports = !settings.isOn("disableXmlReport") && !settings.map("statelessTestsetReporter").getOrDefault("disable", "").equals("true");
-        Note note = new Note("results", folder).add("task", task());
-        return new Results(note, writesReports || isSkipped() ? file(settings.value("reportsDirectory")) : null);
-    }
-
+    /** As the build set it up, and so before any of our changes. */
     Note describe() throws IOException {
         Note note = new Note("tests", folder).add("task", task()).add("version", call(execution, "getVersion"));
         boolean isFailsafe = call(execution, "getGoal").equals("integration-test");
@@ -66,7 +65,7 @@ final class Surefire {
         note.add("include", settings.list("includes")).add("include", lines("includesFile"));
         note.add("exclude", settings.list("excludes")).add("exclude", lines("excludesFile"));
         note.add("tag-include", settings.list("groups")).add("tag-exclude", settings.list("excludedGroups"));
-        Spy.addLibraries(project, settings.list("classpathDependencyExcludes"), note);
+        Projects.addLibraries(project, settings.list("classpathDependencyExcludes"), note);
         settings.list("additionalClasspathElements").forEach(element -> note.add("test-library", file(element)));
         note.add("engine-include", settings.list("includeJUnit5Engines")).add("engine-exclude", settings.list("excludeJUnit5Engines"));
         for (Object dependency : (List<?>) call(call(execution, "getPlugin"), "getDependencies")) {
@@ -143,22 +142,53 @@ final class Surefire {
         settings.set("argLine", line.toString());
     }
 
-    /** Runs just this execution's share of a file whose lines are a folder, a task and a pattern for -Dtest. */
-    void select(Path selection) throws IOException {
-        String prefix = folder + "\t" + task() + "\t";
-        List<String> patterns = new ArrayList<>();
-        for (String line : Files.readAllLines(selection)) {
-            if (line.startsWith(prefix)) {
-                patterns.add(line.substring(prefix.length()));
-            }
+    /** Asks suitescope in this folder what may be left out, and leaves that out. */
+    void narrow(Path questions) throws IOException, InterruptedException {
+        Answer answer = Answer.to(new Note("question", folder).add("task", task()), questions);
+        if (answer.isEmpty()) {
+            return;
         }
-        if (patterns.isEmpty()) {
+        if (answer.has("skip")) {
             skip();
-        } else {
-            settings.set("test", String.join(",", patterns));
-            settings.set("failIfNoSpecifiedTests", "false");
-            settings.set("failIfNoTests", "false");
         }
+        if (answer.has("only")) {
+            settings.set("test", answer.all("only").get(0));
+        }
+        if (answer.has("testng-suite")) {
+            settings.setList("suiteXmlFiles", "suiteXmlFile", answer.all("testng-suite"));
+        }
+        if (answer.has("exclude")) {
+            settings.setList("excludes", "exclude", joined(settings.list("excludes"), answer.all("exclude")));
+        }
+        if (answer.has("exclude-methods")) {
+            // Only the file may name methods.
+            Path file = Files.createTempFile(questions, "excludes-", ".txt");
+            Files.write(file, joined(lines("excludesFile"), answer.all("exclude-methods")));
+            settings.set("excludesFile", file.toString());
+        }
+        // Tags may leave none of the rest.
+        settings.set("failIfNoSpecifiedTests", "false");
+        settings.set("failIfNoTests", "false");
+        order.impose(answer.all("order"));
+    }
+
+    private static List<String> joined(List<String> theirs, List<String> ours) {
+        List<String> all = new ArrayList<>(theirs);
+        all.addAll(ours);
+        return all;
+    }
+
+    /** Comes just before the execution begins. */
+    void watchResults() throws IOException {
+        boolean isDisabled = settings.isOn("disableXmlReport") || "true".equals(settings.map("statelessTestsetReporter").get("disable"));
+        Note note = new Note("results", folder).add("task", task());
+        results = new Results(note, isDisabled && !isSkipped() ? null : file(settings.value("reportsDirectory")));
+    }
+
+    /** Comes when it has ended, and gives its results. */
+    Note finish() throws IOException {
+        order.cleanUp();
+        return results.read();
     }
 
     private String task() {
@@ -175,6 +205,7 @@ final class Surefire {
         return line;
     }
 
+    /** Weakest first, as Surefire merges them. */
     private Map<String, String> systemProperties() throws IOException {
         Map<String, String> all = new LinkedHashMap<>();
         all.put("basedir", folder.getPath());
@@ -195,6 +226,7 @@ final class Surefire {
         return all;
     }
 
+    /** The patterns in the file that a parameter names. */
     private List<String> lines(String parameter) throws IOException {
         File file = file(settings.value(parameter));
         List<String> lines = file != null && file.isFile() ? Files.readAllLines(file.toPath()) : new ArrayList<>();
