@@ -32,7 +32,7 @@ pub struct Merged {
 impl Merged {
     /// `on_wait` is called when another command has one of the folders.
     pub fn of(folders: &[PathBuf], on_wait: impl Fn()) -> Result<Self, Error> {
-        let (mut runs, mut profiles, mut shards) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut run_folders, mut profiles, mut shards) = (Vec::new(), Vec::new(), Vec::new());
         for folder in folders {
             let shard = evolve::load_from(folder)?;
             match Results::profile_in(folder, &on_wait) {
@@ -40,19 +40,15 @@ impl Merged {
                 Err(results::Error::NoProfile(_)) => {}
                 file => {
                     profiles.push(file?.load().map_err(results::Error::from)?);
-                    runs.push(folder.clone());
+                    run_folders.push(folder.clone());
                 }
             }
-            shards.extend(shard.map(|shard| (folder.clone(), shard)));
-        }
-        let evolution = (!shards.is_empty()).then(|| evolve::merge_shards(shards)).transpose()?;
-        let profile = (!profiles.is_empty()).then(|| merge::merge(&profiles)).transpose();
-        let profile = profile.map_err(|conflict| match conflict {
-            Conflict::Class { name, first, second } => {
-                Error::OtherBuild { class: name, first: runs[first].clone(), second: runs[second].clone() }
+            if let Some(shard) = shard {
+                shards.push((folder.clone(), shard));
             }
-            Conflict::ReceiverCap(other) => Error::ReceiverCap(runs[0].clone(), runs[other].clone()),
-        })?;
+        }
+        let evolution = if shards.is_empty() { None } else { Some(evolve::merge_shards(shards)?) };
+        let profile = if profiles.is_empty() { None } else { Some(merge_profiles(&profiles, &run_folders)?) };
         Ok(Self { profile, evolution })
     }
 
@@ -61,7 +57,22 @@ impl Merged {
         if self.evolution.is_some() {
             evolve::check_replaceable(results)?;
         }
-        self.profile.iter().try_for_each(|profile| results.replace(profile, &[]))?;
-        Ok(self.evolution.iter().try_for_each(|evolution| evolve::save(results, evolution))?)
+        if let Some(profile) = &self.profile {
+            results.replace(profile, &[])?;
+        }
+        if let Some(evolution) = &self.evolution {
+            evolve::save(results, evolution)?;
+        }
+        Ok(())
     }
+}
+
+/// `folders` are where the profiles came from, by which a conflict is named.
+fn merge_profiles(profiles: &[Profile], folders: &[PathBuf]) -> Result<Profile, Error> {
+    merge::merge(profiles).map_err(|conflict| match conflict {
+        Conflict::Class { name, first, second } => {
+            Error::OtherBuild { class: name, first: folders[first].clone(), second: folders[second].clone() }
+        }
+        Conflict::ReceiverCap(other) => Error::ReceiverCap(folders[0].clone(), folders[other].clone()),
+    })
 }

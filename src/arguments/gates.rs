@@ -1,4 +1,4 @@
-//! How `evolve` and `merge` end: the summary, the Markdown file, and the exit code that the rules give.
+//! The options by which `evolve` and `merge` end: the summary, the Markdown file, and the exit code that the rules give.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -64,8 +64,10 @@ impl GateArgs {
             other => other?,
         }
         written?;
-        for rule in self.fail_on.iter().filter(|&&rule| context.json && evolution.breaks(&[rule])) {
-            warn(format_args!("--fail-on {} failed; `findings` in the JSON says where", rule.as_str()));
+        if context.json {
+            for rule in self.fail_on.iter().filter(|&&rule| evolution.breaks(&[rule])) {
+                warn(format_args!("--fail-on {} failed; `findings` in the JSON says where", rule.as_str()));
+            }
         }
         Ok(self.exit_code(&evolution))
     }

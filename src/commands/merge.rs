@@ -39,7 +39,9 @@ impl Merge {
         }
         merged.save(&context.results()?)?;
         let Merged { profile, evolution } = merged;
-        profile.iter().for_each(|profile| summary::warn_of_gaps(&profile.run));
+        if let Some(profile) = &profile {
+            summary::warn_of_gaps(&profile.run);
+        }
         let run_summary = |out: &mut dyn Write| profile.iter().try_for_each(|it| summary::write(out, it, &context.dir));
         match evolution {
             Some(evolution) => {

@@ -1,16 +1,17 @@
 //! Compares consecutive versions: builds each, makes the four runs of each pair, and classifies its tests.
 
-use std::ops::Range;
+use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
-use suitescope_builds::Version;
+use suitescope_builds::{Step, Version};
 use suitescope_classifier::{Evolution, Pair, Shard};
 use suitescope_os::interrupt;
 
+use super::built::Built;
 use super::cache::Cache;
 use super::error::Error;
-use super::pair::{self, Built, Comparison};
+use super::pair::{self, Comparison};
 use super::shard::Share;
 use super::store::{check_replaceable, save};
 use crate::run::Tools;
@@ -42,7 +43,7 @@ pub fn evolve(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evo
     check_replaceable(tools.results)?;
     let evolution = std::thread::scope(|scope| {
         let worker = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let worker = worker.spawn_scoped(scope, || compare_all(request, tools, on_event));
+        let worker = worker.spawn_scoped(scope, || History { request, tools, on_event }.compare_all());
         joined(worker.map_err(Error::at(Path::new("a new thread")))?)
     })?;
     if evolution.shard.is_some() || evolution.pairs.iter().any(|pair| pair.error.is_none()) {
@@ -51,60 +52,99 @@ pub fn evolve(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evo
     Ok(evolution)
 }
 
-fn compare_all(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evolution, Error> {
-    let pair_count = request.versions.len().saturating_sub(1);
-    let range: Range<usize> = request.share.map_or(0..pair_count, |share| share.of(pair_count));
-    let report = |error: &dyn std::fmt::Display| {
-        interrupt::check().map_err(suitescope_builds::Error::from)?;
-        on_event(Event::Failed(error.to_string()));
-        Ok::<_, Error>(error.to_string())
-    };
-    // A mistyped version is named before any work starts.
-    let mut versions = Vec::new();
-    for typed in request.versions.get(range.start..=range.end).filter(|_| !range.is_empty()).unwrap_or_default() {
-        versions.push(match Version::parse(typed) {
-            Ok(version) => (version.name().to_owned(), Ok(version)),
-            Err(error) => (typed.clone(), Err(report(&error)?)),
-        });
+/// What a step gave, or the message of its failure, which spoils only the pairs that need it.
+type Tried<T> = Result<T, String>;
+
+/// A version of the history.
+struct Stop {
+    name: String,
+    version: Tried<Version>,
+    /// Made when the first of its two pairs needs it.
+    built: Option<Tried<Built>>,
+}
+
+struct History<'a> {
+    request: &'a Request<'a>,
+    tools: &'a Tools<'a>,
+    on_event: OnEvent<'a>,
+}
+
+impl History<'_> {
+    fn compare_all(&self) -> Result<Evolution, Error> {
+        // A mistyped version is named before any work starts.
+        let mut stops: VecDeque<Stop> =
+            self.own_versions().iter().map(|it| self.parse(it)).collect::<Result<_, _>>()?;
+        let pair_count = stops.len().saturating_sub(1);
+        let cache = Cache::open(self.tools)?;
+        let mut pairs = Vec::new();
+        while let Some(mut old) = stops.pop_front()
+            && let Some(new) = stops.front_mut()
+        {
+            let (old_name, new_name, position) = (old.name.clone(), new.name.clone(), pairs.len());
+            let progress = |done: f64, activity: &str| {
+                let done = (position as f64 + done) / pair_count as f64;
+                (self.on_event)(Event::Progress { done, activity: format!("{old_name} to {new_name}: {activity}") });
+            };
+            let comparison =
+                Comparison { tools: self.tools, cache: &cache, timeout: self.request.timeout, progress: &progress };
+            let pair = self.compare(&comparison, &mut old, new)?.unwrap_or_else(Pair::failed);
+            pairs.push(Pair { old: old_name, new: new_name, ..pair });
+        }
+        Ok(Evolution { shard: self.request.share.map(|share| describe(share, self.request, self.tools)), pairs })
     }
-    let cache = Cache::open(tools)?;
-    let (mut pairs, mut latest) = (Vec::new(), None::<(usize, Result<Built, String>)>);
-    for (position, [(old, from), (new, to)]) in versions.array_windows().enumerate() {
-        let progress = |done: f64, activity: &str| {
-            let done = (position as f64 + done) / range.len() as f64;
-            on_event(Event::Progress { done, activity: format!("{old} to {new}: {activity}") });
-        };
-        let build = |version: &Version, done: f64| match Built::new(version, tools.builder, &|step| {
-            progress(done, &step.to_string())
-        }) {
-            Ok(built) => Ok(Ok(built)),
-            Err(error) => report(&error).map(Err),
-        };
-        let pair = match (from, to) {
-            (Err(error), _) | (_, Err(error)) => Pair::failed(error.clone()),
-            (Ok(from), Ok(to)) => {
-                let known = latest.take().filter(|(index, _)| *index == position);
-                let from = known.map_or_else(|| build(from, 0.0), |(_, built)| Ok(built))?;
-                match (&from, &latest.insert((position + 1, build(to, pair::BUILT / 2.0)?)).1) {
-                    (Err(error), _) | (_, Err(error)) => Pair::failed(error.clone()),
-                    (Ok(old), Ok(new)) => {
-                        let comparison =
-                            Comparison { tools, cache: &cache, timeout: request.timeout, progress: &progress };
-                        comparison.of(old, new).or_else(|error| report(&error).map(Pair::failed))?
-                    }
-                }
-            }
-        };
-        pairs.push(Pair { old: old.clone(), new: new.clone(), ..pair });
+
+    /// All, or those of this shard's pairs.
+    fn own_versions(&self) -> &[String] {
+        let Request { versions, share, .. } = self.request;
+        let pair_count = versions.len().saturating_sub(1);
+        let pairs = share.map_or(0..pair_count, |share| share.of(pair_count));
+        if pairs.is_empty() { &[] } else { &versions[pairs.start..=pairs.end] }
     }
-    Ok(Evolution { shard: request.share.map(|share| describe(share, request, tools)), pairs })
+
+    fn parse(&self, typed: &str) -> Result<Stop, Error> {
+        let version = self.tried(Version::parse(typed).map_err(Error::from))?;
+        Ok(Stop { name: version.as_ref().map_or(typed, Version::name).into(), version, built: None })
+    }
+
+    fn compare(&self, comparison: &Comparison, old: &mut Stop, new: &mut Stop) -> Result<Tried<Pair>, Error> {
+        if let (Err(message), _) | (_, Err(message)) = (&old.version, &new.version) {
+            return Ok(Err(message.clone()));
+        }
+        let old = self.build(old, &|step| (comparison.progress)(0.0, &step.to_string()))?;
+        let new = self.build(new, &|step| (comparison.progress)(pair::BUILT / 2.0, &step.to_string()))?;
+        match (old, new) {
+            (Ok(old), Ok(new)) => self.tried(comparison.of(old, new)),
+            (Err(message), _) | (_, Err(message)) => Ok(Err(message.clone())),
+        }
+    }
+
+    fn build<'s>(&self, stop: &'s mut Stop, on_step: &dyn Fn(Step)) -> Result<&'s Tried<Built>, Error> {
+        let built = match (stop.built.take(), &stop.version) {
+            (Some(built), _) => built,
+            (None, Ok(version)) => self.tried(Built::new(version, self.tools.builder, on_step))?,
+            (None, Err(message)) => Err(message.clone()),
+        };
+        Ok(stop.built.insert(built))
+    }
+
+    /// Reports a failure and lets the other pairs go on, unless it came of an interruption.
+    fn tried<T>(&self, result: Result<T, Error>) -> Result<Tried<T>, Error> {
+        if let Err(error) = &result {
+            interrupt::check().map_err(suitescope_builds::Error::from)?;
+            (self.on_event)(Event::Failed(error.to_string()));
+        }
+        Ok(result.map_err(|error| error.to_string()))
+    }
 }
 
 /// Paths are left out, as they may differ from machine to machine.
 fn describe(Share { index, count }: Share, request: &Request, tools: &Tools) -> Shard {
     let portable = |typed: &String| {
         let path = Path::new(typed);
-        path.file_name().filter(|_| path.is_absolute()).map_or(typed.clone(), |name| name.to_string_lossy().into())
+        match path.file_name() {
+            Some(name) if path.is_absolute() => name.to_string_lossy().into(),
+            _ => typed.clone(),
+        }
     };
     let given = tools.builder.options();
     let includes = given.test_include.iter().map(|glob| format!("--test-include {glob}"));

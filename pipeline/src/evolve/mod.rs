@@ -1,7 +1,9 @@
 //! The steps of `evolve`, and its stored result.
 
+mod built;
 mod cache;
 mod cross;
+mod cross_path;
 mod error;
 mod gaps;
 mod history;

@@ -3,21 +3,22 @@
 //! The two versions' own runs come first. They say which tests changed, so that the cross runs can leave out the rest.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use serde::Serialize;
-use suitescope_builds::{Builder, Jdk, Step, Version, key};
+use suitescope_builds::Jdk;
 use suitescope_bytecode::link::JdkClasses;
 use suitescope_classifier::{CrossRun, Difference, Direction, Pair, Side};
-use suitescope_profile::{Build, Module, ModuleIndex, Profile, Selected, TestId};
+use suitescope_profile::{Build, ModuleIndex, Profile, Selected, TestId};
 use suitescope_runner::Limits;
 use suitescope_source::Sources;
 
-use super::Error;
+use super::built::{Built, newer};
 use super::cache::Cache;
 use super::cross::Crossing;
+use super::error::Error;
 use super::gaps::{self, Runs};
 use crate::run::{DEFAULT_TIMEOUT, OnProgress, Part, Progress, Suite, Tools, run_suite};
 use crate::threads::joined;
@@ -26,48 +27,18 @@ use crate::threads::joined;
 const CROSS_SLACK: u32 = 20;
 const CROSS_MINIMUM: Duration = Duration::from_secs(10);
 
-/// The share of a pair's work that building is taken to be.
+/// The share of a pair's work that is taken to be done after each step.
 pub(super) const BUILT: f64 = 0.4;
+const RAN_OWN: f64 = 0.7;
+const COMPARED: f64 = 0.72;
+const RAN_CROSSED: f64 = 0.95;
+const RAN_ALONE: f64 = 0.98;
 
-/// A version, built.
-pub(super) struct Built {
-    build: Build,
-    key: String,
-    sources_key: String,
-    /// The newest that any of its modules uses.
-    jdk: Jdk,
-}
+/// Positions in the arrays that hold something of each version.
+const OLD: usize = 0;
+const NEW: usize = 1;
 
-impl Built {
-    pub fn new(version: &Version, builder: &Builder, on_step: &dyn Fn(Step)) -> Result<Self, Error> {
-        let build = builder.build(version, on_step)?;
-        let mut jdk = Jdk::of(build.modules.first().unwrap_or(&Module::default()))?;
-        for module in &build.modules {
-            jdk = newer(jdk, Jdk::of(module)?);
-        }
-        let as_sources = |module: &Module| Module {
-            tests: module.test_sources.clone(),
-            encoding: module.encoding.clone(),
-            ..Module::default()
-        };
-        let sources = Build { modules: build.modules.iter().map(as_sources).collect(), ..Build::default() };
-        Ok(Self { key: key::of_content(&build)?, sources_key: key::of_content(&sources)?, jdk, build })
-    }
-
-    fn on(&self, jdk: &Jdk) -> Build {
-        let mut build = self.build.clone();
-        build.modules.iter_mut().for_each(|module| module.java_home = Some(jdk.home.clone()));
-        build
-    }
-}
-
-fn newer(one: Jdk, other: Jdk) -> Jdk {
-    let numbers = |jdk: &Jdk| -> (u32, Vec<u32>) {
-        (jdk.feature, jdk.version.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok()).collect())
-    };
-    if numbers(&one) > numbers(&other) { one } else { other }
-}
-
+/// What the comparison of one pair has at hand.
 pub(super) struct Comparison<'a> {
     pub tools: &'a Tools<'a>,
     pub cache: &'a Cache,
@@ -93,14 +64,14 @@ impl Comparison<'_> {
     fn compare(&self, versions: [&Built; 2], jdk: &Jdk) -> Result<Pair, Error> {
         let builds = versions.map(|version| version.on(jdk));
         let key = |side: usize| (&versions[side].key, &jdk.version, self.timeout);
-        let own = self.both(BUILT..0.7, "running each version's tests", |side, on_progress| {
+        let own = self.both(BUILT..RAN_OWN, "running each version's tests", |side, on_progress| {
             self.cache.run(&key(side), || {
                 let suite = Suite::whole(builds[side].clone(), self.timeout())?;
                 Ok(run_suite(&suite, self.tools, on_progress)?)
             })
         })?;
 
-        (self.progress)(0.7, "comparing the tests");
+        (self.progress)(RAN_OWN, "comparing the tests");
         let sources = builds.each_ref().map(open_sources);
         let readers = sources.each_ref().map(|sources| {
             move |module: ModuleIndex, path: &str| {
@@ -108,18 +79,19 @@ impl Comparison<'_> {
                 own_first.find_map(|sources| sources.java(path).ok())
             }
         });
-        let sides = [0, 1].map(|side| Side::new(&own[side], &readers[side]));
-        let difference = Difference::between(&sides[0], &sides[1]);
+        let sides = [OLD, NEW].map(|side| Side::new(&own[side], &readers[side]));
+        let difference = Difference::between(&sides[OLD], &sides[NEW]);
 
         let wanted = [Direction::OldOnNew, Direction::NewOnOld].map(|direction| self.wanted(&difference, direction));
         let [forward, backward] =
-            self.both(0.72..0.95, "running tests on the other program", |side, on_progress| {
-                let key = (key(side), &versions[1 - side].key, &wanted[side].classes);
-                self.cross(&key, [&builds[side], &builds[1 - side]], jdk, &wanted[side], on_progress)
+            self.both(COMPARED..RAN_CROSSED, "running tests on the other program", |side, on_progress| {
+                let other = if side == OLD { NEW } else { OLD };
+                let key = (key(side), &versions[other].key, &wanted[side].classes);
+                self.cross(&key, &builds[side], &builds[other], jdk, &wanted[side], on_progress)
             })?;
-        let reruns = self.rerun(&key(1), &builds[1], &difference)?;
+        let reruns = self.rerun(&key(NEW), &builds[NEW], &difference)?;
 
-        (self.progress)(0.98, "classifying");
+        (self.progress)(RAN_ALONE, "classifying");
         let mut pair = difference.classify(&forward, &backward, &reruns);
         let names = builds.each_ref().map(|build| build.name.as_str());
         let crossed = [&forward.profile, &backward.profile];
@@ -139,19 +111,21 @@ impl Comparison<'_> {
         activity: &str,
         step: impl Fn(usize, OnProgress) -> Result<T, Error> + Sync,
     ) -> Result<[T; 2], Error> {
-        let counts: [[AtomicUsize; 3]; 2] = Default::default();
+        let latest = Mutex::new([Progress::default(); 2]);
         let run = |side: usize| {
             step(side, &|progress: Progress| {
-                let figures = [progress.classes_done, progress.classes_total, progress.tests_done];
-                counts[side].iter().zip(figures).for_each(|(count, figure)| count.store(figure, Relaxed));
-                let [done, total, tests] = [0, 1, 2].map(|i| counts[0][i].load(Relaxed) + counts[1][i].load(Relaxed));
-                let done = span.start + (span.end - span.start) * done as f64 / total.max(1) as f64;
-                (self.progress)(done, &format!("{activity} ({tests} done)"));
+                let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+                latest[side] = progress;
+                let [old, new] = *latest;
+                let share = (old.classes_done + new.classes_done) as f64
+                    / (old.classes_total + new.classes_total).max(1) as f64;
+                let tests = old.tests_done + new.tests_done;
+                (self.progress)(span.start + (span.end - span.start) * share, &format!("{activity} ({tests} done)"));
             })
         };
         let (old, new) = thread::scope(|scope| {
-            let old = scope.spawn(|| run(0));
-            let new = run(1);
+            let old = scope.spawn(|| run(OLD));
+            let new = run(NEW);
             (joined(old), new)
         });
         Ok([old?, new?])
@@ -159,9 +133,11 @@ impl Comparison<'_> {
 
     fn wanted(&self, difference: &Difference, direction: Direction) -> Wanted {
         let mut timeouts = HashMap::<TestId, Duration>::new();
-        for test in difference.tests_of(direction).filter(|_| self.timeout.is_none()) {
-            let limit = timeouts.entry(test.name().to_owned()).or_insert(CROSS_MINIMUM);
-            *limit = (test.duration() * CROSS_SLACK).max(*limit);
+        if self.timeout.is_none() {
+            for test in difference.tests_of(direction) {
+                let limit = timeouts.entry(test.name().to_owned()).or_insert(CROSS_MINIMUM);
+                *limit = (test.duration() * CROSS_SLACK).max(*limit);
+            }
         }
         let classes = difference.to_cross(direction).map(|test| (test.module(), test.class().into())).collect();
         Wanted { classes, timeouts }
@@ -170,7 +146,8 @@ impl Comparison<'_> {
     fn cross(
         &self,
         key: &impl Serialize,
-        [tests, program]: [&Build; 2],
+        tests: &Build,
+        program: &Build,
         jdk: &Jdk,
         wanted: &Wanted,
         on_progress: OnProgress,
@@ -202,7 +179,7 @@ impl Comparison<'_> {
         let report = self.progress;
         let on_progress = |progress: Progress| {
             report(
-                0.95,
+                RAN_CROSSED,
                 &format!("running new failures alone ({} of {})", progress.classes_done, progress.classes_total),
             );
         };
