@@ -1,6 +1,9 @@
 //! Decides which instructions of test code assert: an `assert`, a call named like an assertion outside the program, or
 //! a call to a test helper that asserts.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};

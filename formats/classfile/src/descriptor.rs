@@ -56,3 +56,20 @@ pub fn type_name(field: &[u8]) -> String {
 pub fn parameter_list(method: &[u8]) -> String {
     parameters(method).map(type_name).collect::<Vec<_>>().join(",")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_descriptor_is_listed_as_source_would_have_it() {
+        let method = b"(I[[JLa/B$C;[La/L;)[D";
+        assert_eq!(parameter_list(method), "int,long[][],a.B$C,a.L[]");
+        assert_eq!(return_type(method), b"[D");
+    }
+
+    #[test]
+    fn a_cut_descriptor_gives_its_whole_parameters() {
+        assert_eq!(parameter_list(b"(ILa/B"), "int");
+    }
+}

@@ -42,3 +42,20 @@ impl Globs {
         self.names.contains(class) || self.patterns.iter().any(|pattern| pattern.matches(class))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_must_be_included_and_not_excluded() {
+        let filter = ClassFilter::new(&["a.*".into(), "b.C".into()], &["a.Gen?".into()]);
+        let classes = ["a.b.C", "b.C", "b.C$D", "a.Gen1", "a.Gen12"];
+        assert_eq!(classes.map(|class| filter.admits(class)), [true, true, false, false, true]);
+    }
+
+    #[test]
+    fn with_nothing_to_include_every_class_is() {
+        assert!(ClassFilter::new(&[], &[]).admits("a.B"));
+    }
+}

@@ -20,6 +20,8 @@ pub mod probe;
 mod reader;
 mod root;
 mod statement;
+#[cfg(test)]
+mod tests;
 pub mod variant;
 
 pub use annotation::{Annotation, ElementValue};

@@ -141,3 +141,41 @@ fn unpack(jar: &mut ZipArchive<BufReader<JarFile>>, name: &str) -> io::Result<Ve
     }
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    const FILES: [&str; 4] = ["META-INF/versions/11/a/B.class", "a/B.class", "a/notes.txt", "module-info.class"];
+
+    #[test]
+    fn a_jar_and_a_folder_give_the_same_answers() {
+        let temporary = tempfile::tempdir().unwrap();
+        let (folder, jar) = (temporary.path().join("classes"), temporary.path().join("classes.jar"));
+        let mut writer = zip::ZipWriter::new(fs::File::create(&jar).unwrap());
+        for name in FILES {
+            fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+            fs::write(folder.join(name), name).unwrap();
+            writer.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+            writer.write_all(name.as_bytes()).unwrap();
+        }
+        writer.finish().unwrap();
+        for root in Root::open_all(&[folder, jar]).unwrap() {
+            assert_eq!(root.names().unwrap(), FILES);
+            assert_eq!(root.class_files().unwrap(), ["a/B.class"]);
+            assert_eq!(root.read("a/B.class").unwrap().unwrap(), b"a/B.class");
+            assert_eq!(root.read("a/B.class/C").unwrap(), None);
+        }
+    }
+
+    #[test]
+    fn a_class_path_may_name_what_is_missing_or_no_jar() {
+        let temporary = tempfile::tempdir().unwrap();
+        let paths = ["missing", "pom.xml"].map(|name| temporary.path().join(name));
+        fs::write(&paths[1], "<project/>").unwrap();
+        let roots = Root::open_all(&paths).unwrap();
+        assert_eq!(roots.iter().map(|root| root.names().unwrap().len()).collect::<Vec<_>>(), [0]);
+    }
+}

@@ -76,3 +76,22 @@ pub fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     files.sort();
     Ok(files)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_that_comes_again_is_a_list() {
+        let note = Note::parse("arg\t-ea\nskip\ttrue\nno fact\narg\ta\tb%0A100%25\n");
+        assert_eq!(note.texts("arg"), ["-ea", "a\tb\n100%"]);
+        assert!(note.is("skip") && !note.is("arg") && !note.is("missing"));
+    }
+
+    #[test]
+    fn paths_start_at_the_projects_folder_and_must_exist() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+        let note = Note::parse(&format!("folder\t{}\nroot\tsrc\nroot\tmissing", folder.display()));
+        assert_eq!(note.paths("root"), [folder.join("src")]);
+    }
+}

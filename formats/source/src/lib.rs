@@ -10,6 +10,8 @@ mod locals;
 mod method;
 mod node;
 mod read;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub use call::Call;

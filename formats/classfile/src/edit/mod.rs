@@ -4,6 +4,8 @@ mod asm;
 mod frames;
 mod layout;
 mod splice;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 

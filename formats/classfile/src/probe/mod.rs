@@ -4,6 +4,8 @@ mod align;
 mod flow;
 mod infer;
 mod plan;
+#[cfg(test)]
+mod tests;
 
 pub use align::Alignment;
 pub use flow::Flow;

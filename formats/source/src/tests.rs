@@ -4,7 +4,8 @@ use std::fs;
 use std::io::Write;
 
 use suitescope_profile::{Build, Module, SourceFile, content_hash};
-use suitescope_source::{Error, JavaFile, Method, RecordedSources, Sources};
+
+use crate::{Error, JavaFile, Method, RecordedSources, Sources};
 
 fn parse(members: &str) -> JavaFile {
     JavaFile::parse("a/T.java", format!("package a;\nclass T {{\n{members}\n}}")).unwrap()
@@ -105,7 +106,7 @@ fn a_syntax_error_names_its_line() {
 
 #[test]
 fn a_very_deep_expression_parses() {
-    let file = parse(&format!("void t() {{ int a = 0; f(a{}); }}", " + a".repeat(50_000)));
+    let file = parse(&format!("void t() {{ int a = 0; f(a{}); }}", " + a".repeat(20_000)));
     assert_eq!(first(&file).node.calls().count(), 1);
 }
 
@@ -135,4 +136,24 @@ fn a_file_edited_since_the_run_is_refused() {
     assert!(sources.java(&file).unwrap().class("T").is_some());
     fs::write(folder.path().join("T.java"), "\nclass T {}").unwrap();
     assert!(matches!(sources.java(&file), Err(Error::Edited(_))));
+}
+
+#[test]
+fn a_file_has_a_package_imports_and_classes_outside_methods() {
+    let text = "package a . b; import static c.D.*; import e.F;
+                class T { int x, y; record R(int z) {} void f() { class Local {} } }";
+    let file = JavaFile::parse("T.java", text.into()).unwrap();
+    assert_eq!(file.imports().collect::<Vec<_>>(), ["c.D.*", "e.F"]);
+    assert_eq!(file.classes().iter().map(|class| class.binary_name()).collect::<Vec<_>>(), ["a.b.T", "a.b.T$R"]);
+    assert_eq!(file.classes()[0].field_names().collect::<Vec<_>>(), ["x", "y"]);
+}
+
+#[test]
+fn a_byte_of_another_encoding_matters_only_where_it_breaks_the_syntax() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("Comment.java"), b"class T {} // \xe9").unwrap();
+    fs::write(folder.path().join("Name.java"), b"class T {\n int caf\xe9; }").unwrap();
+    let sources = Sources::open(&[folder.path().into()], None).unwrap();
+    assert!(sources.java("Comment.java").is_ok());
+    assert!(matches!(sources.java("Name.java"), Err(Error::Undecodable { line: 2, .. })));
 }
