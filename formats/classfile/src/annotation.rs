@@ -32,14 +32,20 @@ pub enum ElementValue<'a> {
 impl<'a> Annotation<'a> {
     /// The annotations among a class's or member's attributes. A malformed table gives none, as the JVM loads it anyway.
     pub fn all(attributes: &[Attribute<'a>], pool: &Pool<'a>) -> Vec<Self> {
-        let tables = attributes.iter().filter_map(|attribute| {
-            let visible = attribute.name == b"RuntimeVisibleAnnotations";
-            (visible || attribute.name == b"RuntimeInvisibleAnnotations").then_some(())?;
-            Reader::new(attribute.data).list(|reader| Self::read(reader, pool, visible, 0)).ok()
-        });
-        tables.flatten().collect()
+        let mut all = Vec::new();
+        for attribute in attributes {
+            let visible = match attribute.name {
+                b"RuntimeVisibleAnnotations" => true,
+                b"RuntimeInvisibleAnnotations" => false,
+                _ => continue,
+            };
+            let table = Reader::new(attribute.data).list(|reader| Self::read(reader, pool, visible, 0));
+            all.extend(table.unwrap_or_default());
+        }
+        all
     }
 
+    /// `None` where the annotation leaves it at its default.
     pub fn element(&self, name: &str) -> Option<&ElementValue<'a>> {
         self.elements.iter().find(|(key, _)| *key == name.as_bytes()).map(|(_, value)| value)
     }
@@ -68,6 +74,7 @@ impl<'a> ElementValue<'a> {
 }
 
 impl crate::ClassFile<'_> {
+    /// Kotlin's compiler marks every class that it writes.
     pub fn is_kotlin(&self) -> bool {
         Annotation::all(&self.attributes, &self.pool).iter().any(|mark| mark.descriptor == b"Lkotlin/Metadata;")
     }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use crate::attribute::{Attribute, find};
 use crate::reader::Reader;
 use crate::{Code, Constant, Error, MemberRef, Pool, Result, binary_name, descriptor, text};
 
+/// The flags of classes and members.
 pub mod access {
     pub const PUBLIC: u16 = 0x0001;
     pub const PRIVATE: u16 = 0x0002;
@@ -19,6 +21,7 @@ pub mod access {
     pub const MODULE: u16 = 0x8000;
 }
 
+/// Code is decoded only on demand, by [`Self::code`].
 #[derive(Clone, Debug)]
 pub struct ClassFile<'a> {
     pub bytes: &'a [u8],
@@ -49,15 +52,6 @@ pub struct Member<'a> {
     pub span: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Attribute<'a> {
-    pub name: &'a [u8],
-    pub name_index: u16,
-    pub data: &'a [u8],
-    /// Where `data` starts in the bytes that it was read from.
-    pub offset: usize,
-}
-
 impl<'a> ClassFile<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let mut reader = Reader::new(bytes);
@@ -75,9 +69,7 @@ impl<'a> ClassFile<'a> {
         let methods = reader.list(|reader| Member::read(reader, &pool))?;
         let attributes = Attribute::read_all(&mut reader, &pool)?;
         let bootstraps = match find(&attributes, "BootstrapMethods") {
-            Some(table) => {
-                Reader::new(table.data).list(|reader| Ok([vec![reader.u16()?], reader.list(Reader::u16)?].concat()))?
-            }
+            Some(table) => Reader::new(table.data).list(read_bootstrap)?,
             None => Vec::new(),
         };
         let access = with_synthetic(flags, &attributes);
@@ -165,18 +157,10 @@ impl<'a> Member<'a> {
     }
 }
 
-impl<'a> Attribute<'a> {
-    pub fn read_all(reader: &mut Reader<'a>, pool: &Pool<'a>) -> Result<Vec<Self>> {
-        reader.list(|reader| {
-            let (name_index, length) = (reader.u16()?, reader.u32()?);
-            let offset = reader.position;
-            Ok(Self { name: pool.utf8(name_index)?, name_index, data: reader.take(length as usize)?, offset })
-        })
-    }
-}
-
-fn find<'s, 'a>(attributes: &'s [Attribute<'a>], name: &str) -> Option<&'s Attribute<'a>> {
-    attributes.iter().find(|attribute| attribute.name == name.as_bytes())
+fn read_bootstrap(reader: &mut Reader) -> Result<Vec<u16>> {
+    let handle = reader.u16()?;
+    let arguments = reader.list(Reader::u16)?;
+    Ok([vec![handle], arguments].concat())
 }
 
 /// Before Java 5 an attribute stood for the flag.

@@ -15,6 +15,7 @@ pub struct Code<'a> {
     pub attributes: Vec<Attribute<'a>>,
 }
 
+/// A row of the exception table: where control goes when one of these instructions throws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Handler {
     pub start: u32,
@@ -73,6 +74,7 @@ impl<'a> Code<'a> {
         &self.bytes[self.instructions[index].offset as usize..end]
     }
 
+    /// Turns the targets of jumps from byte offsets into positions.
     fn resolve_jumps(&mut self) -> Result<()> {
         for index in 0..self.instructions.len() {
             let mut operand = std::mem::replace(&mut self.instructions[index].operand, Operand::None);
@@ -99,6 +101,7 @@ impl<'a> Code<'a> {
                 }
             }
         }
+        // An entry holds until the next one.
         let mut line = 0;
         for instruction in &mut self.instructions {
             if instruction.starts_line { line = instruction.line } else { instruction.line = line }
@@ -137,6 +140,7 @@ fn decode(reader: &mut Reader) -> Result<(u8, Operand)> {
 }
 
 fn decode_switch(reader: &mut Reader, op: u8, at: u32) -> Result<Switch> {
+    // Padding aligns the table to four bytes.
     reader.take(3 - at as usize % 4)?;
     let default = at.wrapping_add(reader.u32()?);
     let mut cases = Vec::new();

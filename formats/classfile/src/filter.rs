@@ -1,8 +1,9 @@
-//! Globs on binary class names, where `*` is any run of characters and `?` is one.
+//! Globs on binary class names, where `*` is any number of characters and `?` is one.
 
 use rustc_hash::FxHashSet;
 use wildmatch::WildMatch;
 
+/// The classes that the user or the build wants.
 pub struct ClassFilter {
     include: Option<Globs>,
     exclude: Globs,

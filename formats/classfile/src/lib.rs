@@ -1,10 +1,12 @@
 //! Reads and rewrites Java class files.
 //!
-//! Everything but [`Root`] and [`class_folders`] maps bytes to bytes. Names stay in the file's own modified UTF-8 until [`text`] is asked.
+//! Everything but [`Root`] and [`class_folders`] maps bytes to bytes. Names stay in the file's own modified UTF-8
+//! until [`text`] is asked.
 
 mod annotation;
 pub mod aspectj;
 mod assertion;
+mod attribute;
 mod class;
 mod code;
 mod copy;
@@ -26,7 +28,8 @@ pub mod variant;
 
 pub use annotation::{Annotation, ElementValue};
 pub use assertion::{Assertions, Project, is_named_like_assertion};
-pub use class::{Attribute, ClassFile, Member, access};
+pub use attribute::Attribute;
+pub use class::{ClassFile, Member, access};
 pub use code::{Code, Handler};
 pub use filter::ClassFilter;
 pub use instruction::{Instruction, Operand, Switch};

@@ -15,6 +15,8 @@ use jar_file::JarFile;
 /// A jar entry that unpacks to more is refused. The largest real class files are a few megabytes.
 const MAX_ENTRY: u64 = 256 << 20;
 
+type Jar = ZipArchive<BufReader<JarFile>>;
+
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {source}", path.display())]
 pub struct RootError {
@@ -22,18 +24,20 @@ pub struct RootError {
     pub source: io::Error,
 }
 
+/// It may be shared between threads, which take turns at a jar.
 pub struct Root {
     path: PathBuf,
-    jar: Option<Mutex<ZipArchive<BufReader<JarFile>>>>,
+    jar: Option<Mutex<Jar>>,
 }
 
 impl Root {
     /// A path that does not exist is an empty folder, as it is on a class path.
     pub fn open(path: &Path) -> Result<Self, RootError> {
-        let open_jar = || Ok(Mutex::new(ZipArchive::new(BufReader::new(JarFile::open(path)?))?));
-        let jar =
-            path.is_file().then(open_jar).transpose().map_err(|source| RootError { path: path.into(), source })?;
-        Ok(Self { path: path.into(), jar })
+        if !path.is_file() {
+            return Ok(Self { path: path.into(), jar: None });
+        }
+        let jar = open_jar(path).map_err(|source| RootError { path: path.into(), source })?;
+        Ok(Self { path: path.into(), jar: Some(Mutex::new(jar)) })
     }
 
     /// Opens a class path. As for the JVM, a file that is no jar holds no classes.
@@ -132,7 +136,11 @@ pub fn class_names(roots: &[PathBuf]) -> Result<Vec<String>, RootError> {
     Ok(names)
 }
 
-fn unpack(jar: &mut ZipArchive<BufReader<JarFile>>, name: &str) -> io::Result<Vec<u8>> {
+fn open_jar(path: &Path) -> io::Result<Jar> {
+    Ok(ZipArchive::new(BufReader::new(JarFile::open(path)?))?)
+}
+
+fn unpack(jar: &mut Jar, name: &str) -> io::Result<Vec<u8>> {
     let entry = jar.by_name(name).map_err(<io::Error as From<ZipError>>::from)?;
     let mut bytes = Vec::with_capacity(entry.size().min(1 << 20) as usize);
     // The size that an entry declares may be a lie.

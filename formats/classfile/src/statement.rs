@@ -6,6 +6,7 @@ impl Code<'_> {
     /// How many stack slots are in use before each instruction; 0 for one that cannot be reached.
     pub fn stack_depths(&self, pool: &Pool) -> Result<Vec<u32>> {
         let mut depths = vec![None; self.instructions.len()];
+        // Each is an instruction, and the depth before it. A handler starts with its exception.
         let mut pending: Vec<(u32, u32)> = self.handlers.iter().map(|handler| (handler.target, 1)).collect();
         pending.push((0, 0));
         while let Some((mut index, mut depth)) = pending.pop() {

@@ -30,25 +30,31 @@ impl Note {
 
     /// Keeps the facts whose keys are wanted. Most of a note is its list of libraries.
     pub fn parse_only(text: &str, is_wanted: impl Fn(&str) -> bool) -> Self {
-        let facts =
-            text.lines().filter_map(|line| line.split_once('\t')).filter(|(key, _)| is_wanted(key)).map(
-                |(key, value)| Fact { key: key.into(), value: percent_decode_str(value).decode_utf8_lossy().into() },
-            );
-        Self(facts.collect())
+        let mut facts = Vec::new();
+        for (key, value) in text.lines().filter_map(|line| line.split_once('\t')) {
+            if is_wanted(key) {
+                facts.push(Fact { key: key.into(), value: percent_decode_str(value).decode_utf8_lossy().into() });
+            }
+        }
+        Self(facts)
     }
 
+    /// Every value of the key, in order.
     pub fn all<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter(move |fact| fact.key == key).map(|fact| fact.value.as_str())
     }
 
+    /// The first value of the key.
     pub fn one(&self, key: &str) -> Option<&str> {
         self.all(key).next()
     }
 
+    /// A flag that is missing is off.
     pub fn is(&self, key: &str) -> bool {
         self.one(key) == Some("true")
     }
 
+    /// As [`Self::all`], owned.
     pub fn texts(&self, key: &str) -> Vec<String> {
         self.all(key).map(String::from).collect()
     }

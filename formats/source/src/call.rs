@@ -8,7 +8,15 @@ pub struct Call<'f> {
     pub node: Node<'f>,
 }
 
+impl<'f> Node<'f> {
+    /// The calls in it, lambdas and anonymous classes included; an outer call comes before those within it.
+    pub fn calls(self) -> impl Iterator<Item = Call<'f>> {
+        self.descendants().filter_map(Call::of)
+    }
+}
+
 impl<'f> Call<'f> {
+    /// `None` for a node of another kind.
     pub fn of(node: Node<'f>) -> Option<Self> {
         let kinds = ["method_invocation", "object_creation_expression", "explicit_constructor_invocation"];
         kinds.contains(&node.kind()).then_some(Self { node })
@@ -40,6 +48,9 @@ impl<'f> Call<'f> {
 
     /// The call made on its result: `b()` in `a().b()`.
     pub fn next_in_chain(self) -> Option<Self> {
-        self.node.parent().filter(|_| self.node.role() == Some("object")).and_then(Self::of)
+        if self.node.role() != Some("object") {
+            return None;
+        }
+        Self::of(self.node.parent()?)
     }
 }

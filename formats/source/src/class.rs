@@ -8,6 +8,7 @@ pub struct Class<'f> {
 }
 
 impl<'f> Class<'f> {
+    /// `None` for a node of another kind.
     pub fn of(node: Node<'f>) -> Option<Self> {
         let kinds = ["class", "interface", "enum", "record", "annotation_type"];
         kinds.contains(&node.kind().strip_suffix("_declaration")?).then_some(Self { node })
@@ -22,7 +23,7 @@ impl<'f> Class<'f> {
         if let Some(outer) = self.node.ancestors().find_map(Self::of) {
             return format!("{}${}", outer.binary_name(), self.name());
         }
-        match self.node.file.package() {
+        match package_around(self.node) {
             package if package.is_empty() => self.name().into(),
             package => format!("{package}.{}", self.name()),
         }
@@ -47,8 +48,15 @@ impl<'f> Class<'f> {
         Method::overload(self.methods().filter(|method| method.name() == name), parameters)
     }
 
+    /// What an enum declares after its constants lies one level deeper.
     fn bodies(self) -> impl Iterator<Item = Node<'f>> {
         let body = self.node.field("body");
         body.into_iter().chain(body.and_then(|body| body.child("enum_body_declarations")))
     }
+}
+
+/// The package of the node's file; empty for the default one.
+pub(crate) fn package_around(node: Node) -> String {
+    let declaration = node.ancestors().last().unwrap_or(node).child("package_declaration");
+    declaration.and_then(|declaration| declaration.children().last()).map(Node::compact).unwrap_or_default()
 }

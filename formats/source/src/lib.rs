@@ -13,6 +13,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 mod token;
+mod tree;
 
 pub use call::Call;
 pub use class::Class;
@@ -20,7 +21,8 @@ pub use file::JavaFile;
 pub use method::Method;
 pub use node::{Node, NodeId};
 pub use read::{RecordedSources, Sources};
-pub use token::{Token, TokenKind, Word, words};
+pub use token::{Token, Word, words};
+pub use tree::TokenKind;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

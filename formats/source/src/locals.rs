@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::{JavaFile, Node};
+use crate::Node;
 
 /// A variable, and the nodes that can see it.
 struct Binding {
@@ -12,26 +12,37 @@ struct Binding {
     visible: Range<u32>,
 }
 
-/// Each token that is a local, with the token that declares it.
-pub(crate) fn resolve(file: &JavaFile) -> Vec<(u32, u32)> {
+/// A token that names a local.
+pub(crate) struct Local {
+    pub token: u32,
+    /// The token that declares it, which may be itself.
+    pub declaration: u32,
+}
+
+pub(crate) fn resolve(root: Node) -> Vec<Local> {
     let mut found = Vec::new();
     let mut bindings: HashMap<&str, Vec<Binding>> = HashMap::new();
-    for node in file.root().descendants() {
+    for node in root.descendants() {
         if node.kind() == "class_body" {
             for name in field_names(node) {
                 let visible = node.index..node.data().end;
                 bindings.entry(name.text()).or_default().push(Binding { declaration: None, visible });
             }
         }
-        let Some(parent) = node.parent().filter(|_| node.kind() == "identifier") else { continue };
+        let ("identifier", Some(parent)) = (node.kind(), node.parent()) else { continue };
         let token = node.data().tokens.start;
         if let Some(visible) = declared_scope(node, parent) {
-            found.push((token, token));
+            found.push(Local { token, declaration: token });
             bindings.entry(node.text()).or_default().push(Binding { declaration: Some(token), visible });
-        } else if let Some(known) = bindings.get_mut(node.text()).filter(|_| is_variable(node, parent)) {
+        } else if is_variable(node, parent)
+            && let Some(known) = bindings.get_mut(node.text())
+        {
+            // Nodes come in order, so a scope that has ended is over for good.
             known.retain(|binding| node.index < binding.visible.end);
             let nearest = known.iter().rev().find(|binding| binding.visible.contains(&node.index));
-            found.extend(nearest.and_then(|binding| binding.declaration).map(|declaration| (token, declaration)));
+            if let Some(declaration) = nearest.and_then(|binding| binding.declaration) {
+                found.push(Local { token, declaration });
+            }
         }
     }
     found
@@ -89,6 +100,7 @@ fn is_variable(name: Node, parent: Node) -> bool {
         "labeled_statement" | "break_statement" | "continue_statement" | "scoped_identifier" | "record_pattern" => {
             false
         }
+        // Only what stands before the `::`.
         "method_reference" => name.index == parent.index + 1,
         _ => !matches!(name.role(), Some("name" | "field" | "key")),
     }

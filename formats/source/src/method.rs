@@ -10,25 +10,34 @@ pub struct Method<'f> {
 }
 
 impl<'f> Method<'f> {
+    /// `None` for a node of another kind.
     pub fn of(node: Node<'f>) -> Option<Self> {
         matches!(node.kind(), "method_declaration" | "constructor_declaration").then_some(Self { node })
     }
 
     /// Of methods with one name, the one whose parameters have these binary type names.
     pub fn overload(namesakes: impl IntoIterator<Item = Self>, parameters: &[impl AsRef<str>]) -> Option<Self> {
-        let fit = |method: Self| {
-            let written = method.parameter_types();
-            (written.len() == parameters.len()).then_some(())?;
-            let mut length = 0;
-            for (written, binary) in written.iter().zip(parameters) {
-                let (binary, written) = (binary.as_ref().replace('$', "."), written.replace('$', "."));
-                binary.strip_suffix(&written).filter(|head| head.is_empty() || head.ends_with('.'))?;
-                length += written.len();
-            }
-            Some((length, method))
-        };
         // Of `f(Date)` and `f(java.sql.Date)`, the one that spells more out is meant.
-        namesakes.into_iter().filter_map(fit).max_by_key(|&(length, _)| length).map(|(_, method)| method)
+        let fitting = namesakes.into_iter().filter_map(|method| Some((method.letters_matching(parameters)?, method)));
+        fitting.max_by_key(|&(letters, _)| letters).map(|(_, method)| method)
+    }
+
+    /// How much of these binary type names it spells out; `None` if its parameters are others.
+    fn letters_matching(self, parameters: &[impl AsRef<str>]) -> Option<usize> {
+        let written = self.parameter_types();
+        if written.len() != parameters.len() {
+            return None;
+        }
+        let mut letters = 0;
+        for (written, binary) in written.iter().zip(parameters) {
+            let (binary, written) = (binary.as_ref().replace('$', "."), written.replace('$', "."));
+            let left_out = binary.strip_suffix(&written)?;
+            if !left_out.is_empty() && !left_out.ends_with('.') {
+                return None;
+            }
+            letters += written.len();
+        }
+        Some(letters)
     }
 
     /// `<init>` for a constructor.
@@ -56,14 +65,7 @@ impl<'f> Method<'f> {
 
     /// Erased, and qualified only as far as the source does: `int[]`, `Map.Entry`, `Object` for a bare `T`.
     pub fn parameter_types(self) -> Vec<String> {
-        let erase = |parameter: Node<'f>| {
-            let written = parameter.field("type")?;
-            let brackets = parameter.field("dimensions").into_iter().chain(written.field("dimensions"));
-            let dimensions = brackets.flat_map(Node::tokens).filter(|token| token.text() == "[").count();
-            let spread = usize::from(parameter.kind() == "spread_parameter");
-            Some(erasure(written) + &"[]".repeat(dimensions + spread))
-        };
-        self.parameters().filter_map(erase).collect()
+        self.parameters().filter_map(erased_type).collect()
     }
 
     /// `None` for an abstract or native method.
@@ -88,9 +90,10 @@ impl<'f> Method<'f> {
         tokens.next_back();
         let mut text = String::new();
         for token in tokens {
-            let gap = &self.node.file.text[previous.map_or(0, |token| token.bytes().end)..token.bytes().start];
+            let gap = &self.node.tree.text[previous.map_or(0, |token| token.bytes().end)..token.bytes().start];
             text.push_str(match gap {
                 _ if gap.contains('\n') => "\n",
+                // Between two tokens, a slash can only start a comment.
                 _ if gap.contains('/') => gap.split('/').next().unwrap_or(""),
                 _ => gap,
             });
@@ -99,6 +102,15 @@ impl<'f> Method<'f> {
         }
         text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect()
     }
+}
+
+/// Brackets may follow the type or the name, and `...` is one more pair.
+fn erased_type(parameter: Node) -> Option<String> {
+    let written = parameter.field("type")?;
+    let brackets = parameter.field("dimensions").into_iter().chain(written.field("dimensions"));
+    let dimensions = brackets.flat_map(Node::tokens).filter(|token| token.text() == "[").count();
+    let spread = usize::from(parameter.kind() == "spread_parameter");
+    Some(erasure(written) + &"[]".repeat(dimensions + spread))
 }
 
 /// A type without its arguments, and a type variable as its first bound.

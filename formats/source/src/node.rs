@@ -3,13 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::file::NodeData;
-use crate::{Call, JavaFile, Token, Word, words};
+use crate::tree::{NodeData, Tree};
+use crate::{Token, Word, words};
 
 /// Its kinds and fields are those of the tree-sitter grammar for Java.
 #[derive(Clone, Copy)]
 pub struct Node<'f> {
-    pub(crate) file: &'f JavaFile,
+    pub(crate) tree: &'f Tree,
     pub(crate) index: u32,
 }
 
@@ -19,14 +19,14 @@ pub struct NodeId(pub(crate) u32);
 
 impl<'f> Node<'f> {
     pub(crate) fn data(self) -> &'f NodeData {
-        &self.file.nodes[self.index as usize]
+        &self.tree.nodes[self.index as usize]
     }
 
     fn at(self, index: u32) -> Self {
-        Self { file: self.file, index }
+        Self { tree: self.tree, index }
     }
 
-    /// With which [`JavaFile::node`] finds it again.
+    /// With which [`crate::JavaFile::node`] finds it again.
     pub fn id(self) -> NodeId {
         NodeId(self.index)
     }
@@ -76,13 +76,8 @@ impl<'f> Node<'f> {
         (self.index..self.data().end).contains(&other.index)
     }
 
-    /// The calls in it, lambdas and anonymous classes included; an outer call comes before those within it.
-    pub fn calls(self) -> impl Iterator<Item = Call<'f>> {
-        self.descendants().filter_map(Call::of)
-    }
-
     pub fn tokens(self) -> impl DoubleEndedIterator<Item = Token<'f>> + ExactSizeIterator + Clone {
-        self.data().tokens.clone().map(move |index| Token { file: self.file, index })
+        self.data().tokens.clone().map(move |index| Token { tree: self.tree, index })
     }
 
     /// Its text without layout, comments or local names. See [`words`].
@@ -93,7 +88,7 @@ impl<'f> Node<'f> {
     /// As written, from its first token to its last.
     pub fn text(self) -> &'f str {
         match (self.tokens().next(), self.tokens().next_back()) {
-            (Some(first), Some(last)) => &self.file.text[first.bytes().start..last.bytes().end],
+            (Some(first), Some(last)) => &self.tree.text[first.bytes().start..last.bytes().end],
             _ => "",
         }
     }
@@ -151,7 +146,7 @@ impl<'f> Node<'f> {
 /// The same place in the same file. To compare text, compare [`Node::words`].
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.file, other.file) && self.index == other.index
+        std::ptr::eq(self.tree, other.tree) && self.index == other.index
     }
 }
 

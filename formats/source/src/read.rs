@@ -32,6 +32,7 @@ impl Sources {
         Err(Error::Missing(path.into()))
     }
 
+    /// As [`Self::text`], parsed.
     pub fn java(&self, path: &str) -> Result<JavaFile, Error> {
         parse(path, self.text(path)?, self.encoding.as_deref())
     }
@@ -45,6 +46,7 @@ pub struct RecordedSources<'a> {
 }
 
 impl<'a> RecordedSources<'a> {
+    /// Opens the roots of these files, each once.
     pub fn new(build: &'a Build, files: impl IntoIterator<Item = &'a SourceFile>) -> Self {
         let mut roots = HashMap::new();
         for (root, _) in files.into_iter().filter_map(|file| file.found.as_ref()) {
@@ -69,6 +71,7 @@ impl<'a> RecordedSources<'a> {
         self.build.modules.get(file.module as usize)?.encoding.as_deref()
     }
 
+    /// As [`Self::text`], parsed.
     pub fn java(&self, file: &SourceFile) -> Result<JavaFile, Error> {
         if !file.path.ends_with(".java") {
             return Err(Error::OtherLanguage(file.path.clone()));

@@ -3,29 +3,18 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::JavaFile;
+use crate::tree::{TokenKind, Tree};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TokenKind {
-    /// A keyword, an operator or punctuation.
-    Symbol,
-    /// A number, character, string, text block, `true`, `false` or `null`.
-    Literal,
-    /// The name of a type, method, field or package.
-    Name,
-    /// A local variable or parameter, with a number that only its declaration and uses have in the file.
-    Local(u32),
-}
-
+/// A word or a sign of the source. Comments are none.
 #[derive(Clone, Copy)]
 pub struct Token<'f> {
-    pub(crate) file: &'f JavaFile,
+    pub(crate) tree: &'f Tree,
     pub(crate) index: u32,
 }
 
 impl<'f> Token<'f> {
     pub fn kind(self) -> TokenKind {
-        self.file.tokens[self.index as usize].kind
+        self.tree.tokens[self.index as usize].kind
     }
 
     /// Whether it is the name in a local's declaration.
@@ -33,14 +22,14 @@ impl<'f> Token<'f> {
         self.kind() == TokenKind::Local(self.index)
     }
 
-    /// Where it is in [`JavaFile::text`].
+    /// Where it is in [`crate::JavaFile::text`].
     pub fn bytes(self) -> Range<usize> {
-        let bytes = &self.file.tokens[self.index as usize].bytes;
+        let bytes = &self.tree.tokens[self.index as usize].bytes;
         bytes.start as usize..bytes.end as usize
     }
 
     pub fn text(self) -> &'f str {
-        &self.file.text[self.bytes()]
+        &self.tree.text[self.bytes()]
     }
 
     /// Its text, less the indentation that Java strips from a text block.
@@ -54,9 +43,10 @@ impl<'f> Token<'f> {
 
     /// Counted from 1.
     pub fn line(self) -> u32 {
-        self.file.tokens[self.index as usize].line
+        self.tree.tokens[self.index as usize].line
     }
 
+    /// Differs from [`Self::line`] only for a text block.
     pub fn last_line(self) -> u32 {
         self.line() + self.text().matches('\n').count() as u32
     }
@@ -72,7 +62,7 @@ pub enum Word<'f> {
     Local(u32),
 }
 
-/// Two runs of tokens have equal words when they differ only in layout, comments and the names of locals.
+/// Two sequences of tokens have equal words when they differ only in layout, comments and the names of locals.
 pub fn words<'f>(tokens: impl IntoIterator<Item = Token<'f>>) -> Vec<Word<'f>> {
     let mut locals = std::collections::BTreeMap::new();
     let word = |token: Token<'f>| match token.kind() {

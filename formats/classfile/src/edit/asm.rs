@@ -1,9 +1,10 @@
-//! Short runs of bytecode, to be spliced into a method.
+//! Short pieces of bytecode, to be spliced into a method.
 
 use super::ClassEditor;
 use crate::Result;
 use crate::op::*;
 
+/// Encoded instructions. Each method appends one.
 #[derive(Clone, Debug, Default)]
 pub struct Asm(pub Vec<u8>);
 
@@ -19,6 +20,7 @@ impl Asm {
         self.op(op).op(high).op(low)
     }
 
+    /// Pushes the number, in its shortest form.
     pub fn short(self, value: i16) -> Self {
         match value {
             -1..=5 => self.op((i16::from(ICONST_0) + value) as u8),
@@ -27,6 +29,7 @@ impl Asm {
         }
     }
 
+    /// Pushes the number, which gets a constant if it needs one.
     pub fn int(self, editor: &mut ClassEditor, value: i32) -> Result<Self> {
         Ok(match i16::try_from(value) {
             Ok(short) => self.short(short),

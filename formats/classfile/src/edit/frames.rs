@@ -16,6 +16,19 @@ const UNINITIALIZED_THIS: u8 = 6;
 const OBJECT: u8 = 7;
 const UNINITIALIZED: u8 = 8;
 
+// The kinds of frame. The first two are ranges, whose lowest six bits hold the distance from the frame before.
+const SAME: u8 = 0;
+const SAME_LAST: u8 = 63;
+const ONE_ON_STACK: u8 = 64;
+const ONE_ON_STACK_LAST: u8 = 127;
+const ONE_ON_STACK_EXTENDED: u8 = 247;
+const CHOP_3: u8 = 248;
+const CHOP_1: u8 = 250;
+const SAME_EXTENDED: u8 = 251;
+const APPEND_1: u8 = 252;
+const APPEND_3: u8 = 254;
+const FULL: u8 = 255;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Type<'a> {
     /// A tag with no operand.
@@ -50,10 +63,16 @@ pub(super) struct Frame<'a> {
 impl<'a> Frame<'a> {
     /// The frame that the JVM derives from a method's descriptor.
     pub fn initial(class: &ClassFile<'a>, method: &Member<'a>) -> Self {
-        let this = if method.name == b"<init>" { Type::Plain(UNINITIALIZED_THIS) } else { Type::Named(class.name) };
-        let parameters = descriptor::parameters(method.descriptor).map(Type::of);
-        let is_static = method.is(access::STATIC) || method.name == b"<clinit>";
-        Self { locals: (!is_static).then_some(this).into_iter().chain(parameters).collect(), stack: Vec::new() }
+        let mut locals = Vec::new();
+        if !method.is(access::STATIC) && method.name != b"<clinit>" {
+            locals.push(if method.name == b"<init>" {
+                Type::Plain(UNINITIALIZED_THIS)
+            } else {
+                Type::Named(class.name)
+            });
+        }
+        locals.extend(descriptor::parameters(method.descriptor).map(Type::of));
+        Self { locals, stack: Vec::new() }
     }
 
     /// Pads the locals up to `slot`, and puts a reference there.
@@ -79,19 +98,19 @@ pub(super) fn read<'a>(code: &Code<'a>, initial: &Frame<'a>) -> Result<Vec<(u32,
     let (mut locals, mut next_offset, mut expanded) = (initial.locals.clone(), 0, 0);
     Reader::new(table.data).list(|reader| {
         let kind = reader.u8()?;
-        let offset = next_offset + if kind < 128 { u32::from(kind % 64) } else { reader.u16()?.into() };
+        let offset = next_offset + if kind <= ONE_ON_STACK_LAST { u32::from(kind % 64) } else { reader.u16()?.into() };
         next_offset = offset + 1;
         let mut stack = Vec::new();
         match kind {
-            0..=63 | 251 => {}
-            64..=127 | 247 => stack.push(read_type(reader)?),
-            248..=250 => locals.truncate(locals.len().saturating_sub(usize::from(251 - kind))),
-            252..=254 => {
-                for _ in 251..kind {
+            SAME..=SAME_LAST | SAME_EXTENDED => {}
+            ONE_ON_STACK..=ONE_ON_STACK_LAST | ONE_ON_STACK_EXTENDED => stack.push(read_type(reader)?),
+            CHOP_3..=CHOP_1 => locals.truncate(locals.len().saturating_sub(usize::from(SAME_EXTENDED - kind))),
+            APPEND_1..=APPEND_3 => {
+                for _ in SAME_EXTENDED..kind {
                     locals.push(read_type(reader)?);
                 }
             }
-            255 => (locals, stack) = (reader.list(read_type)?, reader.list(read_type)?),
+            FULL => (locals, stack) = (reader.list(read_type)?, reader.list(read_type)?),
             _ => return Err(Error::Malformed("a stack map frame has an unknown kind")),
         }
         expanded += locals.len().max(code.max_locals.into());
@@ -109,38 +128,63 @@ pub(super) fn write(
     frames: &[(u16, &Frame)],
     offset_of_new: impl Fn(u32) -> u16,
 ) -> Result<Vec<u8>> {
-    let mut out = (frames.len() as u16).to_be_bytes().to_vec();
-    let mut named = Vec::<(&[u8], u16)>::new();
+    let mut writer = Writer { editor, offset_of_new, named: Vec::new(), out: Vec::new() };
+    writer.u16(frames.len() as u16);
     let (mut locals, mut next_offset) = (&initial.locals, 0);
     for &(offset, frame) in frames {
-        let lists: &[&[Type]] = match (frame.locals == *locals, frame.stack.len()) {
-            (true, 0) => &[],
-            (true, 1) => &[&frame.stack],
-            _ => &[&frame.locals, &frame.stack],
+        let kind = match (frame.locals == *locals, frame.stack.len()) {
+            (true, 0) => SAME_EXTENDED,
+            (true, 1) => ONE_ON_STACK_EXTENDED,
+            _ => FULL,
         };
-        out.push([251, 247, 255][lists.len()]);
-        out.extend((offset - next_offset).to_be_bytes());
-        for list in lists {
-            if lists.len() == 2 {
-                out.extend((list.len() as u16).to_be_bytes());
-            }
-            for &entry in *list {
-                let (tag, operand) = match entry {
-                    Type::Plain(tag) => (tag, None),
-                    Type::Object(class) => (OBJECT, Some(class)),
-                    Type::Uninitialized(instruction) => (UNINITIALIZED, Some(offset_of_new(instruction))),
-                    Type::Named(name) => {
-                        if !named.iter().any(|&(known, _)| known == name) {
-                            named.push((name, editor.class(name)?));
-                        }
-                        (OBJECT, named.iter().find(|&&(known, _)| known == name).map(|&(_, class)| class))
-                    }
-                };
-                out.push(tag);
-                out.extend(operand.into_iter().flat_map(u16::to_be_bytes));
-            }
+        writer.out.push(kind);
+        writer.u16(offset - next_offset);
+        if kind == FULL {
+            writer.u16(frame.locals.len() as u16);
+            writer.types(&frame.locals)?;
+            writer.u16(frame.stack.len() as u16);
         }
+        writer.types(&frame.stack)?;
         (locals, next_offset) = (&frame.locals, offset + 1);
     }
-    Ok(out)
+    Ok(writer.out)
+}
+
+struct Writer<'w, 'c, 'a, F> {
+    editor: &'w mut ClassEditor<'c, 'a>,
+    offset_of_new: F,
+    /// The constants of the few [`Type::Named`] classes, which every frame repeats.
+    named: Vec<(&'w [u8], u16)>,
+    out: Vec<u8>,
+}
+
+impl<'w, F: Fn(u32) -> u16> Writer<'w, '_, '_, F> {
+    fn u16(&mut self, value: u16) {
+        self.out.extend(value.to_be_bytes());
+    }
+
+    fn types(&mut self, types: &[Type<'w>]) -> Result<()> {
+        for &entry in types {
+            let (tag, operand) = match entry {
+                Type::Plain(tag) => (tag, None),
+                Type::Object(class) => (OBJECT, Some(class)),
+                Type::Named(name) => (OBJECT, Some(self.constant_of(name)?)),
+                Type::Uninitialized(instruction) => (UNINITIALIZED, Some((self.offset_of_new)(instruction))),
+            };
+            self.out.push(tag);
+            if let Some(operand) = operand {
+                self.u16(operand);
+            }
+        }
+        Ok(())
+    }
+
+    fn constant_of(&mut self, name: &'w [u8]) -> Result<u16> {
+        if let Some(&(_, class)) = self.named.iter().find(|&&(known, _)| known == name) {
+            return Ok(class);
+        }
+        let class = self.editor.class(name)?;
+        self.named.push((name, class));
+        Ok(class)
+    }
 }

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use super::Splice;
 use crate::op::*;
 use crate::probe::Edge;
-use crate::{Code, Error, Operand, Result};
+use crate::{Code, Error, Operand, Result, Switch};
 
 /// Where an instruction's parts were placed.
 #[derive(Clone, Copy, Default)]
@@ -36,12 +36,19 @@ pub(super) struct Layout {
     pub bytes: Vec<u8>,
     /// One per instruction, and one for the end.
     pub places: Vec<Place>,
-    /// The offset of each island and ramp, with the instruction whose frame holds there.
-    pub landings: Vec<(usize, u32)>,
+    pub landings: Vec<Landing>,
     /// The offset of each island, ascending. No handler may cover one, as its frame is that of another place.
     pub islands: Vec<usize>,
 }
 
+/// An island or a ramp: added code that is only jumped to, and so needs a frame.
+pub(super) struct Landing {
+    pub offset: usize,
+    /// The instruction whose frame holds there.
+    pub frame_of: u32,
+}
+
+/// One `goto_w`.
 pub(super) const ISLAND_SIZE: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,11 +63,19 @@ enum Label {
 struct Patch {
     at: usize,
     wide: bool,
-    /// The offset of the jumping instruction, and its index if it is one of the method's own.
-    from: (usize, Option<u32>),
+    from: Origin,
     to: Label,
 }
 
+/// A jumping instruction.
+#[derive(Clone, Copy)]
+struct Origin {
+    offset: usize,
+    /// Its position, if it is one of the method's own.
+    instruction: Option<u32>,
+}
+
+/// One try at placing all code.
 struct Pass<'p> {
     code: &'p Code<'p>,
     splice: &'p Splice,
@@ -79,6 +94,7 @@ struct Far {
     islands: BTreeMap<u32, Vec<u32>>,
 }
 
+/// Tries again until every jump reaches, since making one longer can push another out of reach.
 pub(super) fn lay_out(code: &Code, splice: &Splice) -> Result<Layout> {
     let mut far = Far::default();
     loop {
@@ -90,21 +106,31 @@ pub(super) fn lay_out(code: &Code, splice: &Splice) -> Result<Layout> {
         if too_short.is_empty() {
             return Ok(layout);
         }
+        far.add(&too_short, code, &layout)?;
+    }
+}
+
+impl Far {
+    /// Gives each jump the nearest shore: an instruction before which an island can lie.
+    fn add(&mut self, jumps: &[u32], code: &Code, layout: &Layout) -> Result<()> {
         // An island needs a frame to follow it: a jump's target has one, and the method's start has one for free.
         let mut shores: Vec<u32> = code.instructions.iter().flat_map(|jump| jump.targets()).chain([0]).collect();
         shores.sort_unstable();
-        for jump in too_short {
+        for &jump in jumps {
             let after = shores.partition_point(|&shore| shore <= jump);
-            let distance =
-                |shore: &&u32| layout.places[**shore as usize].edge.abs_diff(layout.places[jump as usize].own);
-            let shore = *shores[after - 1..].iter().take(2).min_by_key(distance).ok_or(Error::CodeTooLong)?;
-            if far.shore.insert(jump, shore).is_some() {
+            let around = shores[after - 1..].iter().copied().take(2);
+            let own = layout.places[jump as usize].own;
+            let nearest = around.min_by_key(|&shore| layout.places[shore as usize].edge.abs_diff(own));
+            let shore = nearest.ok_or(Error::CodeTooLong)?;
+            if self.shore.insert(jump, shore).is_some() {
+                // Even its island is out of reach.
                 return Err(Error::CodeTooLong);
             }
             if code.instructions[jump as usize].is_conditional() {
-                far.islands.entry(shore).or_default().push(jump);
+                self.islands.entry(shore).or_default().push(jump);
             }
         }
+        Ok(())
     }
 }
 
@@ -141,28 +167,33 @@ impl Pass<'_> {
         self.layout.places.push(Place { edge: end, start: end, own: end });
     }
 
+    /// Control that `falls_in` from above is led past them.
     fn emit_landings(&mut self, index: u32, mut falls_in: bool, ramps: &[Edge]) {
         for &jump in self.far.islands.get(&index).into_iter().flatten() {
             let Operand::Jump(target) = self.code.instructions[jump as usize].operand else { continue };
-            let at = self.land(Label::Island(jump), target, std::mem::take(&mut falls_in).then_some(index));
+            if falls_in {
+                self.jump(GOTO, None, Label::Start(index));
+            }
+            let at = self.land(Label::Island(jump), target);
+            falls_in = false;
             self.layout.islands.push(at);
             self.jump(GOTO_W, None, self.label(Edge { source: jump, branch: 1 }, target));
         }
         for edge in ramps {
-            self.land(Label::Ramp(*edge), index, falls_in.then_some(index));
+            if falls_in {
+                self.jump(GOTO, None, Label::Start(index));
+            }
+            self.land(Label::Ramp(*edge), index);
             self.layout.bytes.extend(&self.splice.on_edge[edge].0);
             falls_in = true;
         }
     }
 
-    /// Starts a block that is only jumped to, after leading any flow from above past it.
-    fn land(&mut self, label: Label, frame_of: u32, lead_to: Option<u32>) -> usize {
-        if let Some(index) = lead_to {
-            self.jump(GOTO, None, Label::Start(index));
-        }
+    /// Starts a landing, and returns its offset.
+    fn land(&mut self, label: Label, frame_of: u32) -> usize {
         let at = self.here();
         self.labels.insert(label, at);
-        self.layout.landings.push((at, frame_of));
+        self.layout.landings.push(Landing { offset: at, frame_of });
         at
     }
 
@@ -184,39 +215,40 @@ impl Pass<'_> {
                     self.layout.bytes.extend(&code.0);
                 }
             }
-            Operand::Switch(switch) => {
-                let branches: FxHashMap<u32, u32> = instruction.targets().into_iter().zip(0..).collect();
-                let from = (self.here(), Some(source));
-                let case = |pass: &mut Self, target: u32| {
-                    pass.reserve(true, from, pass.label(Edge { source, branch: branches[&target] }, target));
-                };
-                self.layout.bytes.push(instruction.op);
-                self.layout.bytes.resize(self.here().next_multiple_of(4), 0);
-                case(self, switch.default);
-                if instruction.op == LOOKUPSWITCH {
-                    self.layout.bytes.extend((switch.cases.len() as u32).to_be_bytes());
-                } else {
-                    let bounds = [switch.cases.first(), switch.cases.last()];
-                    self.layout.bytes.extend(bounds.into_iter().flatten().flat_map(|(key, _)| key.to_be_bytes()));
-                }
-                for &(key, target) in &switch.cases {
-                    if instruction.op == LOOKUPSWITCH {
-                        self.layout.bytes.extend(key.to_be_bytes());
-                    }
-                    case(self, target);
-                }
-            }
+            Operand::Switch(switch) => self.emit_switch(source, switch),
             _ => self.layout.bytes.extend(self.code.encoded(source as usize)),
         }
     }
 
+    fn emit_switch(&mut self, source: u32, switch: &Switch) {
+        let instruction = &self.code.instructions[source as usize];
+        let branch_to: FxHashMap<u32, u32> = instruction.targets().into_iter().zip(0..).collect();
+        let from = Origin { offset: self.here(), instruction: Some(source) };
+        self.layout.bytes.push(instruction.op);
+        self.layout.bytes.resize(self.here().next_multiple_of(4), 0);
+        self.reserve(true, from, self.label(Edge { source, branch: 0 }, switch.default));
+        if instruction.op == LOOKUPSWITCH {
+            self.layout.bytes.extend((switch.cases.len() as u32).to_be_bytes());
+        } else {
+            let bounds = [switch.cases.first(), switch.cases.last()];
+            self.layout.bytes.extend(bounds.into_iter().flatten().flat_map(|(key, _)| key.to_be_bytes()));
+        }
+        for &(key, target) in &switch.cases {
+            if instruction.op == LOOKUPSWITCH {
+                self.layout.bytes.extend(key.to_be_bytes());
+            }
+            self.reserve(true, from, self.label(Edge { source, branch: branch_to[&target] }, target));
+        }
+    }
+
     fn jump(&mut self, op: u8, instruction: Option<u32>, to: Label) {
-        let from = (self.here(), instruction);
+        let from = Origin { offset: self.here(), instruction };
         self.layout.bytes.push(op);
         self.reserve(op >= GOTO_W, from, to);
     }
 
-    fn reserve(&mut self, wide: bool, from: (usize, Option<u32>), to: Label) {
+    /// Leaves room for an offset.
+    fn reserve(&mut self, wide: bool, from: Origin, to: Label) {
         self.patches.push(Patch { at: self.here(), wide, from, to });
         self.layout.bytes.extend(&[0; 4][..if wide { 4 } else { 2 }]);
     }
@@ -232,12 +264,12 @@ impl Pass<'_> {
                 Label::Start(index) => self.layout.places[index as usize].start,
                 label => self.labels[&label],
             };
-            let offset = to as i32 - patch.from.0 as i32;
+            let offset = to as i32 - patch.from.offset as i32;
             let slot = &mut self.layout.bytes[patch.at..];
             match i16::try_from(offset) {
                 _ if patch.wide => slot[..4].copy_from_slice(&offset.to_be_bytes()),
                 Ok(short) => slot[..2].copy_from_slice(&short.to_be_bytes()),
-                Err(_) => too_short.push(patch.from.1.ok_or(Error::CodeTooLong)?),
+                Err(_) => too_short.push(patch.from.instruction.ok_or(Error::CodeTooLong)?),
             }
         }
         Ok(too_short)

@@ -3,6 +3,7 @@
 mod asm;
 mod frames;
 mod layout;
+mod method;
 mod splice;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ const STRING: u8 = 8;
 const METHOD: u8 = 10;
 const NAME_AND_TYPE: u8 = 12;
 
+/// The methods that are named after a kind of constant append one, once, and return its index.
 pub struct ClassEditor<'c, 'a> {
     class: &'c ClassFile<'a>,
     /// Each appended constant's bytes, and its index.
@@ -73,6 +75,7 @@ impl<'c, 'a> ClassEditor<'c, 'a> {
         let class = self.class;
         let growth = self.code.iter().flatten().map(Vec::len).reduce(|sum, length| sum + length)?;
         let mut out = Vec::with_capacity(class.bytes.len() + self.pool_tail.len() + growth);
+        // The magic number and the version come before the count of constants.
         out.extend(&class.bytes[..8]);
         out.extend(((class.pool.constants.len() + self.appended.len()) as u16).to_be_bytes());
         out.extend(&class.bytes[10..class.pool_end]);
@@ -80,6 +83,7 @@ impl<'c, 'a> ClassEditor<'c, 'a> {
         let mut copied = class.pool_end;
         for (method, contents) in class.methods.iter().zip(&self.code) {
             if let (Some(old), Some(new)) = (method.attribute("Code"), contents) {
+                // The four bytes before the contents are their length.
                 out.extend(&class.bytes[copied..old.offset - 4]);
                 out.extend((new.len() as u32).to_be_bytes());
                 out.extend(new);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Edge, Flow, Probe};
 
-/// What ran of one method. A run that began counts whole, so the line of a call that threw is in.
+/// What ran of one method. A block that began counts whole, so the line of a call that threw is in.
 pub struct Executed {
     /// By instruction.
     pub instructions: Vec<bool>,
@@ -14,6 +14,7 @@ pub struct Executed {
 }
 
 impl Executed {
+    /// The instructions that ran, ascending.
     pub fn ranges(&self) -> Vec<Range<u32>> {
         let mut ranges = Vec::<Range<u32>>::new();
         for (index, _) in (0..).zip(&self.instructions).filter(|(_, ran)| **ran) {
@@ -29,22 +30,22 @@ impl Executed {
 impl Flow<'_> {
     /// What an entry into the method and these probes prove. A probe that names no place in it proves nothing.
     pub fn infer(&self, hit: impl IntoIterator<Item = Probe>) -> Executed {
-        let mut executed = Executed { instructions: vec![false; self.run_of.len()], edges: FxHashSet::default() };
+        let mut executed = Executed { instructions: vec![false; self.block_of.len()], edges: FxHashSet::default() };
         let mut facts: Vec<Probe> = hit.into_iter().chain([Probe::Reached(0)]).collect();
         while let Some(fact) = facts.pop() {
             let (Probe::Reached(instruction) | Probe::Taken(Edge { source: instruction, .. })) = fact;
-            let Some(&known) = executed.instructions.get(instruction as usize) else { continue };
-            let run = self.run_at(instruction);
+            let Some(&was_known) = executed.instructions.get(instruction as usize) else { continue };
+            let block = self.block_at(instruction);
             if let Probe::Taken(edge) = fact
                 && executed.edges.insert(edge)
-                && let Ok(way) = run.ways_out.binary_search_by_key(&edge.branch, |&(branch, _)| branch)
+                && let Ok(way) = block.ways_out.binary_search_by_key(&edge.branch, |way| way.branch)
             {
-                facts.push(Probe::Reached(self.runs[run.ways_out[way].1 as usize].start));
+                facts.push(Probe::Reached(self.blocks[block.ways_out[way].to as usize].start));
             }
-            if !known {
-                executed.instructions[run.start as usize..=run.last as usize].fill(true);
-                facts.extend(run.only_way_in().map(Probe::Taken));
-                facts.extend(run.certain_successor().map(|next| Probe::Reached(self.runs[next as usize].start)));
+            if !was_known {
+                executed.instructions[block.start as usize..=block.last as usize].fill(true);
+                facts.extend(block.only_way_in().map(Probe::Taken));
+                facts.extend(block.certain_successor().map(|next| Probe::Reached(self.blocks[next as usize].start)));
             }
         }
         executed

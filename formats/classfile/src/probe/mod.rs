@@ -32,6 +32,7 @@ impl Edge {
     }
 }
 
+/// A fact about a call of a method, which one added store can record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Probe {
     /// Control reached this instruction.
@@ -41,14 +42,17 @@ pub enum Probe {
 
 /// Whether a method's entries are counted: it has code, and is neither a bridge nor a synthetic accessor.
 pub fn is_listed(class: &ClassFile, method: &Member) -> bool {
-    let written_by_hand = || {
-        // Kotlin marks more as synthetic, such as the methods that evaluate default arguments.
-        [&b"lambda$"[..], b"$anonfun$"].iter().any(|prefix| method.name.starts_with(prefix))
-            || method.name == b"<clinit>"
-            || aspectj::is_moved_body(method.name)
-            || (!method.name.starts_with(b"access$") && class.is_kotlin())
-    };
     method.attribute("Code").is_some()
         && !method.is(access::BRIDGE)
-        && (!method.is(access::SYNTHETIC) || written_by_hand())
+        && (!method.is(access::SYNTHETIC) || holds_written_code(class, method.name))
+}
+
+/// Whether a synthetic method's code is the programmer's all the same.
+fn holds_written_code(class: &ClassFile, name: &[u8]) -> bool {
+    let is_lambda = name.starts_with(b"lambda$") || name.starts_with(b"$anonfun$");
+    // Kotlin marks more as synthetic, such as the methods that evaluate default arguments.
+    is_lambda
+        || name == b"<clinit>"
+        || aspectj::is_moved_body(name)
+        || !name.starts_with(b"access$") && class.is_kotlin()
 }
