@@ -3,23 +3,31 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use suitescope_profile::{Outcome, Profile, ProfileFile, StoreError, Test, TestIndex, Totals};
+use suitescope_profile::{Method, Outcome, Profile, ProfileFile, StoreError, Test, TestIndex, TestRef, Totals};
 
+/// All six, from mildest to worst.
+pub(crate) const OUTCOMES: [Outcome; 6] =
+    [Outcome::Skip, Outcome::Pass, Outcome::FailAe, Outcome::FailRe, Outcome::FailCe, Outcome::Unfinished];
+
+/// What `tests --json` prints.
 #[derive(Serialize)]
 pub struct Tests<'p> {
     pub tests: Vec<TestRow<'p>>,
+    /// Test classes that were compiled and never ran.
     pub not_run: &'p [String],
 }
 
+/// A test or a case, without its work.
 #[derive(Serialize)]
 pub struct TestRow<'p> {
-    pub id: &'p str,
+    pub id: &'p TestRef,
     pub outcome: Outcome,
     pub attempts: u32,
     pub duration_ms: f64,
     pub failure: Option<Failure<'p>>,
 }
 
+/// Without its stack trace, which would swamp a list.
 #[derive(Serialize)]
 pub struct Failure<'p> {
     pub r#type: &'p str,
@@ -27,22 +35,27 @@ pub struct Failure<'p> {
 }
 
 impl<'p> TestRow<'p> {
+    /// The time is cut to whole microseconds, to keep the JSON short.
     pub fn of(test: &'p Test) -> Self {
-        let failure = test.failure.as_ref().map(|f| Failure { r#type: &f.kind, message: f.message.as_deref() });
+        let failure =
+            test.failure.as_ref().map(|failure| Failure { r#type: &failure.kind, message: failure.message.as_deref() });
         let duration_ms = (test.duration_ns / 1000) as f64 / 1000.0;
         Self { id: &test.id, outcome: test.outcome, attempts: test.attempts, duration_ms, failure }
     }
 }
 
-/// What one test did, or its cases together.
+/// What `show --json` prints: the work of one test, or of its cases together.
 #[derive(Serialize)]
 pub struct Shown<'p> {
-    pub id: String,
+    pub id: &'p TestRef,
+    /// The worst of its cases'.
     pub outcome: Outcome,
     pub methods: Vec<MethodRow<'p>>,
+    /// By file.
     pub lines: BTreeMap<&'p str, BTreeSet<u32>>,
 }
 
+/// A test's use of one method. The figures on receivers are null where those were off.
 #[derive(Serialize)]
 pub struct MethodRow<'p> {
     pub method: &'p str,
@@ -53,19 +66,21 @@ pub struct MethodRow<'p> {
 }
 
 impl<'p> Shown<'p> {
-    pub fn of(profile: &'p ProfileFile, id: String, rows: &[TestIndex]) -> Result<Self, StoreError> {
+    /// `rows` are those that `id` stands for. Only they and their methods are read.
+    pub fn of(profile: &'p ProfileFile, id: &'p TestRef, rows: &[TestIndex]) -> Result<Self, StoreError> {
         let mut shown = Self { id, outcome: Outcome::Skip, methods: Vec::new(), lines: BTreeMap::new() };
         for &row in rows {
             shown.outcome = shown.outcome.max(profile.tests.get(row)?.outcome);
         }
         let cap = profile.run.receiver_cap;
+        let has_receivers = cap > 0;
         for (method, calls) in profile.calls_of(rows)? {
             let method = profile.methods.get(method)?;
             shown.methods.push(MethodRow {
                 method: &method.id,
                 calls: calls.iter().map(|call| call.calls).sum(),
-                receivers: (cap > 0).then(|| calls.iter().map(|call| u64::from(call.receivers)).sum()),
-                receivers_capped: (cap > 0).then(|| calls.iter().any(|call| call.receivers >= cap)),
+                receivers: has_receivers.then(|| calls.iter().map(|call| u64::from(call.receivers)).sum()),
+                receivers_capped: has_receivers.then(|| calls.iter().any(|call| call.receivers >= cap)),
                 calls_before_assertion: calls.iter().map(|call| call.calls_before_assertion).sum(),
             });
             let file = &profile.files.get(method.file)?.path;
@@ -79,6 +94,7 @@ impl<'p> Shown<'p> {
     }
 }
 
+/// What `coverage --json` prints.
 #[derive(Serialize)]
 pub struct Coverage<'p> {
     #[serde(flatten)]
@@ -87,6 +103,7 @@ pub struct Coverage<'p> {
     pub unmeasured: Vec<Unmeasured<'p>>,
 }
 
+/// The coverage of one source file.
 #[derive(Serialize)]
 pub struct FileRow<'p> {
     pub file: &'p str,
@@ -95,13 +112,23 @@ pub struct FileRow<'p> {
     pub covered_lines: Vec<u32>,
 }
 
+/// A method that counts neither as covered nor as missed.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Unmeasured<'p> {
     pub method: &'p str,
     pub reason: &'p str,
 }
 
+impl<'p> Unmeasured<'p> {
+    /// `None` for a method that was measured.
+    pub(crate) fn of(method: &'p Method) -> Option<Self> {
+        Some(Self { method: &method.id, reason: method.unmeasured.as_ref()? })
+    }
+}
+
 impl<'p> Coverage<'p> {
+    /// Needs only the profile's files and methods. A file with no code to cover has no row.
     pub fn of(profile: &'p Profile) -> Self {
         let mut coverage = Self { totals: Totals::default(), files: Vec::new(), unmeasured: Vec::new() };
         for (file, sums) in profile.coverage_by_file().filter(|(_, sums)| sums.totals.methods.total > 0) {
@@ -109,20 +136,18 @@ impl<'p> Coverage<'p> {
             let covered_lines = sums.covered_lines().collect();
             coverage.files.push(FileRow { file: &file.path, totals: sums.totals, covered_lines });
         }
-        let unmeasured = |method: &'p suitescope_profile::Method| {
-            Some(Unmeasured { method: &method.id, reason: method.unmeasured.as_ref()? })
-        };
-        coverage.unmeasured = profile.methods.iter().filter_map(unmeasured).collect();
+        coverage.unmeasured = profile.methods.iter().filter_map(Unmeasured::of).collect();
         coverage
     }
 }
 
+/// What `covering --json` prints.
 #[derive(Serialize)]
 pub struct Covering<'p> {
-    pub tests: Vec<&'p str>,
+    pub tests: Vec<&'p TestRef>,
 }
 
-/// How a run went.
+/// How a run went, as `run`, `collect` and `merge` print it.
 #[derive(Serialize)]
 pub struct Summary<'p> {
     pub tests: usize,
@@ -136,10 +161,12 @@ pub struct Summary<'p> {
 }
 
 impl<'p> Summary<'p> {
+    /// An outcome that no row had is there as 0, so that a script need not test for its key.
     pub fn of(profile: &'p Profile) -> Self {
-        use Outcome::*;
-        let mut outcomes = BTreeMap::from([Pass, Skip, FailAe, FailRe, FailCe, Unfinished].map(|outcome| (outcome, 0)));
-        profile.tests.iter().for_each(|test| *outcomes.entry(test.outcome).or_default() += 1);
+        let mut outcomes = BTreeMap::from(OUTCOMES.map(|outcome| (outcome, 0)));
+        for test in &profile.tests {
+            *outcomes.entry(test.outcome).or_default() += 1;
+        }
         Self {
             tests: profile.tests.len(),
             outcomes,
@@ -149,5 +176,20 @@ impl<'p> Summary<'p> {
             incomplete: &profile.run.incomplete,
             notices: &profile.run.notices,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sample;
+
+    #[test]
+    fn a_summary_counts_every_outcome_and_lists_only_failures() {
+        let profile = sample::profile();
+        let summary = Summary::of(&profile);
+        let outcomes = r#"{"skip":1,"pass":1,"fail-ae":1,"fail-re":0,"fail-ce":0,"unfinished":0}"#;
+        assert_eq!(serde_json::to_string(&summary.outcomes).unwrap(), outcomes);
+        assert_eq!(summary.failures.iter().map(|test| test.id.member()).collect::<Vec<_>>(), ["fails"]);
     }
 }

@@ -5,6 +5,7 @@ use suitescope_profile::{Build, Class};
 
 use crate::terminal::warn;
 
+/// The build tools that can be told to run just some tests.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum SelectionFormat {
     /// A file for `mvn test -Dsurefire.includesFile=FILE`

@@ -1,8 +1,8 @@
-//! `suitescope advise`.
+//! `advise`: tests to merge or move, and set-up to share.
 
 use std::io::{self, Write};
 
-use suitescope_output::compare::{AdviceList, kind_name};
+use suitescope_output::advice::{AdviceList, Wording, kind_name};
 use suitescope_profile::Profile;
 use suitescope_surgeon::{Advice, DEFAULT_THRESHOLD, Site, Suite};
 
@@ -18,14 +18,14 @@ const SHOWN: usize = 8;
 #[command(after_help = "Example:\n  suitescope advise --threshold 0.9")]
 pub struct Advise {
     /// The similarity, from 0 to 1, at which two tests are close
-    #[arg(long, default_value_t = DEFAULT_THRESHOLD, value_name = "X", value_parser = threshold, allow_negative_numbers = true)]
+    #[arg(long, default_value_t = DEFAULT_THRESHOLD, value_name = "X", value_parser = parse_threshold, allow_negative_numbers = true)]
     threshold: f64,
     /// Also list the tests that only run alike
     #[arg(long)]
     all: bool,
 }
 
-fn threshold(typed: &str) -> Result<f64, &'static str> {
+fn parse_threshold(typed: &str) -> Result<f64, &'static str> {
     typed.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("give a number from 0 to 1, such as 0.8")
 }
 
@@ -39,60 +39,69 @@ impl Advise {
     }
 
     fn print(&self, out: &mut dyn Write, profile: &Profile, advice: &[Advice]) -> io::Result<()> {
-        let (strong, weak) = advice.split_at(advice.partition_point(|advice| advice.strong));
-        match strong.len() {
-            0 => writeln!(out, "No change to propose."),
-            changes => writeln!(out, "{HEADING}{} to consider, most useful first{HEADING:#}", count(changes, "change")),
-        }?;
+        let (strong, weak) = advice.split_at(advice.partition_point(Advice::is_strong));
+        if strong.is_empty() {
+            writeln!(out, "No change to propose.")?;
+        } else {
+            writeln!(out, "{HEADING}{} to consider, most useful first{HEADING:#}", count(strong.len(), "change"))?;
+        }
         for (rank, advice) in (1..).zip(strong) {
             self.print_one(out, profile, rank, advice)?;
         }
         if weak.is_empty() {
             return Ok(());
         }
-        if self.all {
-            writeln!(
-                out,
-                "\n{HEADING}Tests that run alike{HEADING:#}\nTheir source does not bear these out: they may well check different things."
-            )?;
-            return (strong.len() + 1..)
-                .zip(weak)
-                .try_for_each(|(rank, advice)| self.print_one(out, profile, rank, advice));
+        if !self.all {
+            return print_counts_of_weak(out, weak);
         }
-        let kinds = weak.chunk_by(|one, other| one.kind == other.kind);
-        let kinds: Vec<_> =
-            kinds.map(|same| format!("{} {}", number(same.len() as u64), kind_name(same[0].kind))).collect();
-        writeln!(
-            out,
-            "\n{FAINT}Not shown: {} ({}). Those tests run alike, but may check different things; --all lists them.{FAINT:#}",
-            count(weak.len(), "weak finding"),
-            kinds.join(", ")
-        )
+        writeln!(out, "\n{HEADING}Tests that run alike{HEADING:#}")?;
+        writeln!(out, "Their source does not bear these out: they may well check different things.")?;
+        for (rank, advice) in (strong.len() + 1..).zip(weak) {
+            self.print_one(out, profile, rank, advice)?;
+        }
+        Ok(())
     }
 
     fn print_one(&self, out: &mut dyn Write, profile: &Profile, rank: usize, advice: &Advice) -> io::Result<()> {
-        // A fixture's reason ends in its statements, which read better one to a line.
-        let reason = advice.reason.strip_suffix(&advice.quote.join(" ")).unwrap_or(&advice.reason);
-        writeln!(out, "\n{HEADING}{rank}. {NOTABLE}{}{NOTABLE:#}", kind_name(advice.kind))?;
-        writeln!(out, "   {}", text(reason.trim_end()))?;
-        self.print_some(out, advice.quote.iter().map(|statement| format!("{FAINT}│{FAINT:#} {}", text(statement))))?;
-        self.print_some(out, advice.sites.iter().map(|site| location(profile, site)))
+        writeln!(out, "\n{HEADING}{rank}. {NOTABLE}{}{NOTABLE:#}", kind_name(advice.kind()))?;
+        writeln!(out, "   {}", text(&Wording::of(advice).sentences))?;
+        let statements =
+            advice.statements.iter().map(|statement| format!("{FAINT}│{FAINT:#} {}", text(&statement.text)));
+        self.print_some(out, statements)?;
+        self.print_some(out, advice.sites().into_iter().map(|site| location(profile, site)))
     }
 
     fn print_some(&self, out: &mut dyn Write, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
-        let left_out = if self.all || lines.len() <= SHOWN + 1 { 0 } else { lines.len() - SHOWN };
-        let shown = lines.len() - left_out;
-        lines.take(shown).try_for_each(|line| writeln!(out, "     {line}"))?;
-        if left_out > 0 {
-            writeln!(out, "     {FAINT}and {left_out} more{FAINT:#}")?;
+        let total = lines.len();
+        // "and 1 more" would take the room of the line that it hides.
+        let shown = if self.all || total <= SHOWN + 1 { total } else { SHOWN };
+        for line in lines.take(shown) {
+            writeln!(out, "     {line}")?;
+        }
+        if shown < total {
+            writeln!(out, "     {FAINT}and {} more{FAINT:#}", total - shown)?;
         }
         Ok(())
     }
 }
 
+/// `weak` is sorted by kind.
+fn print_counts_of_weak(out: &mut dyn Write, weak: &[Advice]) -> io::Result<()> {
+    let by_kind = weak.chunk_by(|one, other| one.kind() == other.kind());
+    let counts: Vec<_> =
+        by_kind.map(|same| format!("{} {}", number(same.len() as u64), kind_name(same[0].kind()))).collect();
+    writeln!(
+        out,
+        "\n{FAINT}Not shown: {} ({}). Those tests run alike, but may check different things; --all lists them.{FAINT:#}",
+        count(weak.len(), "weak finding"),
+        counts.join(", ")
+    )
+}
+
+/// `FILE:LINE`, which a terminal makes a link of, and the test's name.
 fn location(profile: &Profile, site: &Site) -> String {
-    let Some((file, line)) = site.at else { return text(&site.id).into_owned() };
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    let name = site.id.split_once('#').map_or(site.id.as_str(), |(_, name)| name);
-    format!("{}{line}  {FAINT}{}{FAINT:#}", text(&sources::path(&profile.files[file as usize])), text(name))
+    let Some(file) = site.file else { return text(&site.id).into_owned() };
+    let path = sources::path(&profile.files[file as usize]);
+    let line = site.line.map(|line| format!(":{line}")).unwrap_or_default();
+    format!("{}{line}  {FAINT}{}{FAINT:#}", text(&path), text(site.id.member()))
 }

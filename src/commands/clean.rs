@@ -12,6 +12,7 @@ pub struct Clean {}
 impl Clean {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let existed = context.dir.exists();
+        // Opening the folder would create it.
         if existed {
             context.results()?.clean()?;
         }

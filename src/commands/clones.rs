@@ -1,4 +1,4 @@
-//! `suitescope clones`.
+//! `clones`: whether tests that read alike also run alike.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -7,11 +7,11 @@ use suitescope_output::compare as json;
 use suitescope_surgeon::{self as surgeon, ClonePair, Suite};
 
 use crate::context::Context;
-use crate::terminal::{FAINT, HEADING, count, number, text};
-use crate::terminal::{share, sources};
+use crate::terminal::{FAINT, HEADING, count, number, share, sources, text};
 
 /// From this share up, two tests read or run alike.
 const ALIKE: f64 = 0.5;
+/// Without `--all`, each table has so many pairs.
 const SHOWN: usize = 10;
 
 /// Set each test beside the one whose source is closest, and show whether they also run alike
@@ -36,54 +36,67 @@ impl Clones {
         if clones.pairs.is_empty() {
             return writeln!(out, "Nothing to compare: that takes two test methods with sources.");
         }
-        writeln!(
-            out,
-            "{HEADING}{}, each beside the test that shares most lines with it{HEADING:#}",
-            count(clones.pairs.len(), "test")
-        )?;
+        let tests = count(clones.pairs.len(), "test");
+        writeln!(out, "{HEADING}{tests}, each beside the test that shares most lines with it{HEADING:#}")?;
         match clones.correlation {
-            Some(correlation) => {
-                writeln!(out, "Shared lines and shared methods have a correlation of {correlation:.2}.")
-            }
-            None => writeln!(out, "There is no correlation, since one of the two shares never varies."),
-        }?;
-        writeln!(out, "\n{FAINT}{:22}  run alike  run differently{FAINT:#}", "")?;
-        for (label, reads_alike) in [("read alike", true), ("read differently", false)] {
-            let [alike, apart] = [true, false].map(|runs_alike| {
-                number(clones.pairs.iter().filter(|pair| likeness(pair) == (reads_alike, runs_alike)).count() as u64)
-            });
-            writeln!(out, "{label:22}  {alike:>9}  {apart:>15}")?;
+            Some(value) => writeln!(out, "Shared lines and shared methods have a correlation of {value:.2}.")?,
+            None => writeln!(out, "There is no correlation, since one of the two shares never varies.")?,
         }
-        writeln!(out, "{FAINT}Alike: they share at least half of their lines, or of their methods.{FAINT:#}")?;
+        print_quadrants(out, &clones.pairs)?;
         if self.all {
-            return table(out, "Every test", clones.pairs.iter());
+            return print_table(out, "Every test", &Vec::from_iter(&clones.pairs));
         }
-        let mut pairs: Vec<_> = clones.pairs.iter().collect();
-        let mut seen = HashSet::new();
-        pairs.retain(|pair| seen.insert((pair.tests[0].min(pair.tests[1]), pair.tests[0].max(pair.tests[1]))));
-        let gap = |pair: &ClonePair| (pair.source_share - pair.execution_share).abs();
-        pairs.sort_by(|one, other| gap(other).total_cmp(&gap(one)));
-        for (title, wanted) in
-            [("Read alike, but run differently", (true, false)), ("Run alike, but read differently", (false, true))]
-        {
-            table(out, title, pairs.iter().copied().filter(|pair| likeness(pair) == wanted).take(SHOWN))?;
-        }
+        let only_read_alike = most_uneven(&clones.pairs, Alike { in_source: true, in_execution: false });
+        print_table(out, "Read alike, but run differently", &only_read_alike)?;
+        let only_run_alike = most_uneven(&clones.pairs, Alike { in_source: false, in_execution: true });
+        print_table(out, "Run alike, but read differently", &only_run_alike)?;
         writeln!(out, "\n{FAINT}--all lists every test. `suitescope advise` says which to merge.{FAINT:#}")
     }
 }
 
-/// Whether they read alike, and whether they run alike.
-fn likeness(pair: &ClonePair) -> (bool, bool) {
-    (pair.source_share >= ALIKE, pair.execution_share >= ALIKE)
+/// In which ways two tests are alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Alike {
+    in_source: bool,
+    in_execution: bool,
 }
 
-fn table<'a>(out: &mut dyn Write, title: &str, pairs: impl Iterator<Item = &'a ClonePair<'a>>) -> io::Result<()> {
-    for (position, pair) in pairs.enumerate() {
-        if position == 0 {
-            writeln!(out, "\n{HEADING}{title}{HEADING:#}\n{FAINT}lines  methods  tests{FAINT:#}")?;
-        }
-        let [test, partner] = pair.tests.map(text);
-        writeln!(out, "{}  {:>7}  {test}\n{:16}{partner}", share(pair.source_share), share(pair.execution_share), "")?;
+impl Alike {
+    fn of(pair: &ClonePair) -> Self {
+        Self { in_source: pair.source_share >= ALIKE, in_execution: pair.execution_share >= ALIKE }
+    }
+}
+
+fn print_quadrants(out: &mut dyn Write, pairs: &[ClonePair]) -> io::Result<()> {
+    let pairs_that_are = |alike| number(pairs.iter().filter(|pair| Alike::of(pair) == alike).count() as u64);
+    writeln!(out, "\n{FAINT}{:22}  run alike  run differently{FAINT:#}", "")?;
+    for (label, in_source) in [("read alike", true), ("read differently", false)] {
+        let run_alike = pairs_that_are(Alike { in_source, in_execution: true });
+        let run_differently = pairs_that_are(Alike { in_source, in_execution: false });
+        writeln!(out, "{label:22}  {run_alike:>9}  {run_differently:>15}")?;
+    }
+    writeln!(out, "{FAINT}Alike: they share at least half of their lines, or of their methods.{FAINT:#}")
+}
+
+/// The pairs of one quadrant whose two shares differ most. Two tests that are each other's partner come once.
+fn most_uneven<'a>(pairs: &'a [ClonePair<'a>], wanted: Alike) -> Vec<&'a ClonePair<'a>> {
+    let mut seen = HashSet::new();
+    let mut pairs = Vec::from_iter(pairs);
+    pairs.retain(|pair| seen.insert((pair.test.min(pair.partner), pair.test.max(pair.partner))));
+    pairs.retain(|pair| Alike::of(pair) == wanted);
+    let gap = |pair: &ClonePair| (pair.source_share - pair.execution_share).abs();
+    pairs.sort_by(|one, other| gap(other).total_cmp(&gap(one)));
+    pairs.truncate(SHOWN);
+    pairs
+}
+
+fn print_table(out: &mut dyn Write, title: &str, pairs: &[&ClonePair]) -> io::Result<()> {
+    if !pairs.is_empty() {
+        writeln!(out, "\n{HEADING}{title}{HEADING:#}\n{FAINT}lines  methods  tests{FAINT:#}")?;
+    }
+    for pair in pairs {
+        writeln!(out, "{}  {:>7}  {}", share(pair.source_share), share(pair.execution_share), text(pair.test))?;
+        writeln!(out, "{:16}{}", "", text(pair.partner))?;
     }
     Ok(())
 }

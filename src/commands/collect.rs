@@ -17,12 +17,18 @@ pub struct Collect {
 
 impl Collect {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
+        // Opening the folder would create it.
         if !context.dir.exists() {
             return Err(Error::NoProfile(context.dir.clone()).into());
         }
         let results = context.results()?;
-        let stored = if self.again { None } else { results.current() };
-        let profile = stored.map_or_else(|| results.collect(), Ok)?;
+        let profile = if !self.again
+            && let Some(stored) = results.current()
+        {
+            stored
+        } else {
+            results.collect()?
+        };
         summary::warn_of_gaps(&profile.run);
         Ok(context.answer(&Summary::of(&profile), |out| summary::write(out, &profile, &context.dir))?)
     }

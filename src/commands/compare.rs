@@ -1,18 +1,22 @@
-//! `suitescope compare`: the test difference blueprint, as a tree by class.
+//! `compare`: the test difference blueprint, as a tree by class.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use suitescope_output::compare::{Comparison, color_name};
-use suitescope_surgeon::{Blueprint, Color, MethodBox, Relation};
+use suitescope_output::text::without_package;
+use suitescope_profile::TestRef;
+use suitescope_surgeon::{Blueprint, Color, MethodBox, Relation, SelfCall, Sides};
 
 use crate::context::Context;
-use crate::terminal::share;
-use crate::terminal::{FAINT, HEADING, count, number, text};
+use crate::terminal::{FAINT, HEADING, count, number, share, text};
 
 const RED: Style = AnsiColor::Red.on_default();
 const BLUE: Style = AnsiColor::BrightBlue.on_default();
+/// A longer signature pushes its own figures to the right, and not everyone's.
+const MAX_COLUMN_WIDTH: usize = 60;
 
 /// Show how two tests' executions differ, method by method
 #[derive(clap::Args)]
@@ -30,14 +34,17 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let file = context.profile()?;
-        let ((red, red_rows), (blue, blue_rows)) =
-            (context.find_test(&file, &self.red)?, context.find_test(&file, &self.blue)?);
+        let (red, red_rows) = context.find_test(&file, &self.red)?;
+        let (blue, blue_rows) = context.find_test(&file, &self.blue)?;
         let blueprint = suitescope_surgeon::compare(&file, &red_rows, &blue_rows)?;
-        let tree = Tree { blueprint: &blueprint, has_receivers: file.run.receiver_cap > 0, all: self.all };
-        let json = Comparison::new(&red, &blue, &blueprint, tree.has_receivers);
+        let has_receivers = file.run.receiver_cap > 0;
+        // Where nothing differs, what ran alike is all there is to see.
+        let shows_alike = self.all || blueprint.methods.iter().all(MethodBox::ran_alike);
+
+        let json = Comparison::new(TestRef::new(&red), TestRef::new(&blue), &blueprint, has_receivers);
         Ok(context.answer(&json, |out| {
             writeln!(out, "{RED}red   {}{RED:#}\n{BLUE}blue  {}{BLUE:#}", text(&red), text(&blue))?;
-            tree.print(out)
+            Tree { blueprint: &blueprint, has_receivers, shows_alike }.print(out)
         })?)
     }
 }
@@ -45,11 +52,32 @@ impl Compare {
 struct Tree<'a> {
     blueprint: &'a Blueprint<'a>,
     has_receivers: bool,
-    all: bool,
+    /// Whether the methods that ran alike in both are listed, or only counted.
+    shows_alike: bool,
 }
 
 impl Tree<'_> {
     fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.print_headline(out)?;
+        let methods = &self.blueprint.methods;
+        let mut by_class = BTreeMap::<&str, Vec<&MethodBox>>::new();
+        for shown in methods.iter().filter(|shown| self.shows_alike || !shown.ran_alike()) {
+            by_class.entry(shown.class).or_default().push(shown);
+        }
+        let mut classes = Vec::from_iter(by_class);
+        classes.sort_by_key(|(_, methods)| Reverse(methods.iter().filter(|shown| !shown.ran_alike()).count()));
+        for (class, methods) in classes {
+            self.print_class(out, class, methods)?;
+        }
+
+        let alike = methods.iter().filter(|shown| shown.ran_alike()).count();
+        if alike > 0 && !self.shows_alike {
+            writeln!(out, "\n{FAINT}{} ran alike in both; --all lists them.{FAINT:#}", count(alike, "method"))?;
+        }
+        Ok(())
+    }
+
+    fn print_headline(&self, out: &mut dyn Write) -> io::Result<()> {
         let methods = &self.blueprint.methods;
         let relation = match self.blueprint.relation {
             _ if methods.is_empty() => "Neither ran program code",
@@ -59,88 +87,87 @@ impl Tree<'_> {
             Relation::Overlap => "Each runs methods that the other does not",
             Relation::Disjoint => "They share no method",
         };
-        let [red, blue, gray] =
-            [Color::Red, Color::Blue, Color::Gray].map(|color| methods.iter().filter(|m| m.color == color).count());
+        let methods_in = |color| methods.iter().filter(|shown| shown.color == color).count();
         writeln!(
             out,
-            "\nSimilarity {}. {relation}: {red} red, {blue} blue, {gray} shared.",
-            share(self.blueprint.similarity)
-        )?;
-
-        let mut classes = BTreeMap::<&str, Vec<&MethodBox>>::new();
-        // Where nothing differs, what ran alike is all there is to see.
-        let all = self.all || methods.iter().all(MethodBox::ran_alike);
-        for shown in methods.iter().filter(|shown| all || !shown.ran_alike()) {
-            classes.entry(split(&shown.method.id).0).or_default().push(shown);
-        }
-        let mut classes: Vec<_> = classes.into_iter().collect();
-        classes
-            .sort_by_key(|(_, methods)| std::cmp::Reverse(methods.iter().filter(|shown| !shown.ran_alike()).count()));
-        for (class, methods) in classes {
-            self.print_class(out, class, methods)?;
-        }
-        match methods.iter().filter(|shown| shown.ran_alike()).count() {
-            alike if alike > 0 && !all => {
-                writeln!(out, "\n{FAINT}{} ran alike in both; --all lists them.{FAINT:#}", count(alike, "method"))
-            }
-            _ => Ok(()),
-        }
+            "\nSimilarity {}. {relation}: {} red, {} blue, {} shared.",
+            share(self.blueprint.similarity),
+            methods_in(Color::Red),
+            methods_in(Color::Blue),
+            methods_in(Color::Gray),
+        )
     }
 
     fn print_class(&self, out: &mut dyn Write, class: &str, mut methods: Vec<&MethodBox>) -> io::Result<()> {
         write!(out, "\n{HEADING}{}{HEADING:#}", text(class))?;
-        if let Some((_, superclass)) = self.blueprint.inherits.iter().find(|&&(child, _)| child == class) {
-            write!(out, " {FAINT}extends {}{FAINT:#}", text(superclass))?;
+        if let Some(link) = self.blueprint.inherits.iter().find(|link| link.class == class) {
+            write!(out, " {FAINT}extends {}{FAINT:#}", text(link.superclass))?;
         }
         writeln!(out)?;
-        methods.sort_by_key(|shown| {
-            (shown.color, std::cmp::Reverse(shown.calls[0].abs_diff(shown.calls[1])), shown.ran_alike())
-        });
-        let names: Vec<_> = methods.iter().map(|shown| signature(&shown.method.id)).collect();
-        let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0).min(60);
-        for (position, (shown, name)) in methods.iter().zip(&names).enumerate() {
-            let (branch, trunk) = if position + 1 == methods.len() { ("└─", "  ") } else { ("├─", "│ ") };
-            let style = match shown.color {
-                Color::Red => RED,
-                Color::Blue => BLUE,
-                Color::Gray if shown.ran_alike() => FAINT,
-                Color::Gray => Style::new(),
-            };
-            write!(
-                out,
-                "{branch} {style}{:<4}  {name:<width$}{style:#}  calls {}",
-                color_name(shown.color),
-                pair(shown.calls)
-            )?;
-            if self.has_receivers && shown.receivers != [0, 0] {
-                write!(out, "  receivers {}", pair(shown.receivers.map(u64::from)))?;
-            }
-            writeln!(out)?;
-            let calls = &self.blueprint.self_calls;
-            let from_here = calls[calls.partition_point(|&(from, _)| *from < *shown.method.id)..].iter();
-            for (_, to) in from_here.take_while(|&&(from, _)| from == shown.method.id) {
-                let owner = split(to).0;
-                let owner = if owner == class { "this" } else { owner.rsplit('.').next().unwrap_or(owner) };
-                writeln!(out, "{trunk}         {FAINT}→ {}.{}{FAINT:#}", text(owner), signature(to))?;
+
+        methods
+            .sort_by_key(|shown| (shown.color, Reverse(shown.calls.red.abs_diff(shown.calls.blue)), shown.ran_alike()));
+        let widest = methods.iter().map(|shown| signature(&shown.method.id).chars().count()).max().unwrap_or(0);
+        for (position, shown) in methods.iter().enumerate() {
+            let is_last = position + 1 == methods.len();
+            write!(out, "{} ", if is_last { "└─" } else { "├─" })?;
+            self.print_method(out, shown, widest.min(MAX_COLUMN_WIDTH))?;
+            for call in self.self_calls_from(&shown.method.id) {
+                let trunk = if is_last { " " } else { "│" };
+                writeln!(out, "{trunk}          {FAINT}→ {}{FAINT:#}", callee(call.to, class))?;
             }
         }
         Ok(())
     }
+
+    fn print_method(&self, out: &mut dyn Write, shown: &MethodBox, width: usize) -> io::Result<()> {
+        let style = match shown.color {
+            Color::Red => RED,
+            Color::Blue => BLUE,
+            Color::Gray if shown.ran_alike() => FAINT,
+            Color::Gray => Style::new(),
+        };
+        write!(out, "{style}{:<4}  {:<width$}{style:#}", color_name(shown.color), signature(&shown.method.id))?;
+        write!(out, "  calls {}", figures(shown.calls))?;
+        // A static method has none on either side.
+        if self.has_receivers && shown.receivers != Sides::default() {
+            write!(out, "  receivers {}", figures(shown.receivers.map(u64::from)))?;
+        }
+        writeln!(out)
+    }
+
+    fn self_calls_from(&self, method: &str) -> &[SelfCall<'_>] {
+        let calls = &self.blueprint.self_calls;
+        &calls[calls.partition_point(|call| call.from < method)..calls.partition_point(|call| call.from <= method)]
+    }
 }
 
-fn pair([red, blue]: [u64; 2]) -> String {
+fn figures(Sides { red, blue }: Sides<u64>) -> String {
     format!("{RED}{}{RED:#}/{BLUE}{}{BLUE:#}", number(red), number(blue))
 }
 
-/// A method's id as its class and the rest.
-fn split(id: &str) -> (&str, &str) {
-    id.split_once('#').unwrap_or(("", id))
+/// `add(Item, int[])` for `com.acme.Cart#add(com.acme.Item,int[])`.
+fn signature(method_id: &str) -> String {
+    // A method's id has the shape of a test's.
+    let id = TestRef::new(method_id);
+    let parameters: Vec<_> = id.parameters().split(',').map(without_package).collect();
+    text(&format!("{}({})", id.without_parameters().member(), parameters.join(", "))).into_owned()
 }
 
-/// `add(Item, int[])` for `com.acme.Cart#add(com.acme.Item,int[])`.
-fn signature(id: &str) -> String {
-    let (name, parameters) = split(id).1.split_once('(').unwrap_or_default();
-    let simple: Vec<_> =
-        parameters.split(',').map(|parameter| parameter.rsplit('.').next().unwrap_or(parameter)).collect();
-    text(&format!("{name}({}", simple.join(", "))).into_owned()
+/// `this.add(Item)` within the caller's class, and else `Cart.add(Item)`.
+fn callee(method_id: &str, class_of_caller: &str) -> String {
+    let class = TestRef::new(method_id).owner();
+    let receiver = if class == class_of_caller { "this" } else { without_package(class) };
+    format!("{}.{}", text(receiver), signature(method_id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_callee_goes_without_packages_and_by_this_in_its_own_class() {
+        assert_eq!(callee("a.Cart#add(a.Item,int[])", "a.Cart"), "this.add(Item, int[])");
+        assert_eq!(callee("a.Base#<init>()", "a.Cart"), "Base.<init>()");
+    }
 }

@@ -1,4 +1,4 @@
-//! `suitescope completions`.
+//! `completions`: a script with which a shell completes our commands and options.
 
 use clap_complete::Shell;
 

@@ -1,9 +1,10 @@
-//! `suitescope export`.
+//! `export`: the profile in another tool's format. The formats are listed in `suitescope_output::export`.
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use suitescope_output::export::{self, Format};
+use suitescope_profile::Profile;
 
 use crate::context::Context;
 use crate::error::Usage;
@@ -13,26 +14,10 @@ use crate::terminal::{count, text, warn};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  suitescope export jacoco-xml --output coverage.xml")]
 pub struct Export {
-    format: Name,
+    format: Format,
     /// The file to write [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Name {
-    /// Coverage, as JaCoCo reports it
-    JacocoXml,
-    /// Coverage, as Cobertura reports it
-    Cobertura,
-    /// Coverage, as an LCOV tracefile
-    Lcov,
-    /// Each test's lines, as Teamscale's testwise JSON
-    Testwise,
-    /// Each test's outcome and time
-    JunitXml,
-    /// Each test's calls and receivers, by method
-    Csv,
 }
 
 impl Export {
@@ -42,29 +27,26 @@ impl Export {
             return Err(Usage("--json and the export would both go to stdout; name a file with --output".into()).into());
         }
         let profile = context.profile()?.load()?;
-        let format = match self.format {
-            Name::JacocoXml => Format::JacocoXml,
-            Name::Cobertura => Format::Cobertura,
-            Name::Lcov => Format::Lcov,
-            Name::Testwise => Format::Testwise,
-            Name::JunitXml => Format::JunitXml,
-            Name::Csv => Format::Csv,
-        };
-        let unmeasured = profile.methods.iter().filter(|method| method.unmeasured.is_some()).count();
-        if unmeasured > 0 && !matches!(format, Format::JunitXml | Format::Csv) {
-            warn(format_args!(
-                "the export leaves out {}; `suitescope coverage` says why",
-                count(unmeasured, "unmeasured method")
-            ));
+        if self.format.holds_coverage() {
+            warn_of_unmeasured(&profile);
         }
         let base = std::env::current_dir()?;
-        let write = |out: &mut dyn Write| export::write(format, &profile, &base, out);
+        let write = |out: &mut dyn Write| export::write(self.format, &profile, &base, out);
         let Some(path) = output else {
             let mut out = BufWriter::new(io::stdout().lock());
-            return Ok(write(&mut out).and_then(|()| out.flush())?);
+            write(&mut out)?;
+            return Ok(out.flush()?);
         };
         suitescope_output::file::write(&path, write)?;
         let path = path.to_string_lossy();
         Ok(context.answer(&serde_json::json!({"output": path}), |out| writeln!(out, "Wrote {}", text(&path)))?)
+    }
+}
+
+fn warn_of_unmeasured(profile: &Profile) {
+    let unmeasured = profile.methods.iter().filter(|method| method.unmeasured.is_some()).count();
+    if unmeasured > 0 {
+        let methods = count(unmeasured, "unmeasured method");
+        warn(format_args!("the export leaves out {methods}; `suitescope coverage` says why"));
     }
 }

@@ -44,12 +44,13 @@ impl Report {
         file::write(&path, |out| out.write_all(report.html.as_bytes()))?;
         warn_of_sources(&report.missing_sources);
 
-        let (name, bytes) = (path.to_string_lossy(), report.html.len());
+        let name = path.to_string_lossy();
+        let bytes = report.html.len();
         context.answer(&json!({ "output": name, "bytes": bytes }), |out| {
             writeln!(out, "Wrote {} ({} kB)", text(&name), number(bytes.div_ceil(1000) as u64))
         })?;
         if open {
-            show(&path);
+            open_in_browser(&path);
         }
         Ok(())
     }
@@ -57,22 +58,24 @@ impl Report {
 
 fn warn_of_sources(problems: &[SourceError]) {
     let (edited, others): (Vec<_>, Vec<_>) = problems.iter().partition(|error| matches!(error, SourceError::Edited(_)));
-    for (problems, next_step) in
-        [(edited, "run the tests again"), (others, "a run finds them in the build's source folders and jars")]
-    {
-        match problems[..] {
-            [] => {}
-            [only] => warn(format_args!("{only}, so the report lacks its text; {next_step}")),
-            [first, ..] => {
-                let files = count(problems.len(), "source file");
-                warn(format_args!("the report lacks the text of {files} (first: {first}); {next_step}"));
-            }
+    warn_of_lacking(&edited, "run the tests again");
+    warn_of_lacking(&others, "a run finds them in the build's source folders and jars");
+}
+
+/// One line however many files there are, since the page itself says what became of each.
+fn warn_of_lacking(problems: &[&SourceError], next_step: &str) {
+    match problems {
+        [] => {}
+        [only] => warn(format_args!("{only}, so the report lacks its text; {next_step}")),
+        [first, ..] => {
+            let files = count(problems.len(), "source file");
+            warn(format_args!("the report lacks the text of {files} (first: {first}); {next_step}"));
         }
     }
 }
 
 /// The report is written either way, so a machine without a browser gets a warning.
-fn show(path: &Path) {
+fn open_in_browser(path: &Path) {
     if let Err(error) = std::path::absolute(path).and_then(open::that_detached) {
         warn(format_args!("cannot start a browser: {error}; open {} yourself", path.display()));
     }

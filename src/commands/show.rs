@@ -1,8 +1,10 @@
 //! `show`: what one test did.
 
-use std::collections::BTreeSet;
+use std::io::{self, Write};
 
-use suitescope_output::read::Shown;
+use suitescope_output::read::{MethodRow, Shown};
+use suitescope_output::text::line_ranges;
+use suitescope_profile::{Test, TestRef};
 
 use crate::context::Context;
 use crate::terminal::{FAINT, HEADING, count, number, outcome_style, text};
@@ -22,53 +24,61 @@ impl Show {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let profile = context.profile()?;
         let (id, rows) = context.find_test(&profile, &self.test)?;
-        let shown = Shown::of(&profile, id, &rows)?;
-        let tests = rows.iter().map(|&row| profile.tests.get(row)).collect::<Result<Vec<_>, _>>()?;
+        let shown = Shown::of(&profile, TestRef::new(&id), &rows)?;
+        let cases = rows.iter().map(|&row| profile.tests.get(row)).collect::<Result<Vec<_>, _>>()?;
         Ok(context.answer(&shown, |out| {
-            let style = outcome_style(shown.outcome);
-            let milliseconds = tests.iter().map(|test| test.duration_ns as f64 / 1e6).sum::<f64>();
-            let cases = if tests.len() > 1 { format!(", {}", count(tests.len(), "case")) } else { String::new() };
-            writeln!(
-                out,
-                "{HEADING}{}{HEADING:#}  {style}{}{style:#}, {milliseconds:.1} ms{cases}",
-                text(&shown.id),
-                shown.outcome.as_str()
-            )?;
-            if let Some(failure) =
-                tests.iter().filter(|test| test.outcome == shown.outcome).find_map(|test| test.failure.as_ref())
-            {
-                writeln!(out)?;
-                failure
-                    .stack_trace
-                    .lines()
-                    .take(MAX_TRACE_LINES)
-                    .try_for_each(|line| writeln!(out, "{}", text(line)))?;
-            }
-            if shown.methods.is_empty() {
-                return writeln!(out, "\nIt ran no program code.");
-            }
-            writeln!(out, "\n{FAINT}{:>13}  {:>16}  {:>9}  method{FAINT:#}", "calls", "before assertion", "receivers")?;
-            for row in &shown.methods {
-                let more = if row.receivers_capped == Some(true) { "+" } else { "" };
-                let receivers = row.receivers.map_or("-".into(), |receivers| number(receivers) + more);
-                writeln!(
-                    out,
-                    "{:>13}  {:>16}  {receivers:>9}  {}",
-                    number(row.calls),
-                    number(row.calls_before_assertion),
-                    text(row.method)
-                )?;
-            }
-            writeln!(out)?;
-            shown.lines.iter().try_for_each(|(file, lines)| writeln!(out, "{}: {}", text(file), ranges(lines)))
+            print_outcome(out, &shown, &cases)?;
+            print_work(out, &shown)
         })?)
     }
 }
 
-/// `3-5, 9`.
-fn ranges(lines: &BTreeSet<u32>) -> String {
-    let lines: Vec<u32> = lines.iter().copied().collect();
-    let range =
-        |run: &[u32]| if run.len() == 1 { run[0].to_string() } else { format!("{}-{}", run[0], run[run.len() - 1]) };
-    lines.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+fn print_outcome(out: &mut dyn Write, shown: &Shown, cases: &[&Test]) -> io::Result<()> {
+    let style = outcome_style(shown.outcome);
+    let milliseconds: f64 = cases.iter().map(|case| case.duration_ns as f64 / 1e6).sum();
+    write!(
+        out,
+        "{HEADING}{}{HEADING:#}  {style}{}{style:#}, {milliseconds:.1} ms",
+        text(shown.id),
+        shown.outcome.as_str()
+    )?;
+    if cases.len() > 1 {
+        write!(out, ", {}", count(cases.len(), "case"))?;
+    }
+    writeln!(out)?;
+
+    let mut worst_cases = cases.iter().filter(|case| case.outcome == shown.outcome);
+    if let Some(failure) = worst_cases.find_map(|case| case.failure.as_ref()) {
+        writeln!(out)?;
+        for line in failure.stack_trace.lines().take(MAX_TRACE_LINES) {
+            writeln!(out, "{}", text(line))?;
+        }
+    }
+    Ok(())
+}
+
+fn print_work(out: &mut dyn Write, shown: &Shown) -> io::Result<()> {
+    if shown.methods.is_empty() {
+        return writeln!(out, "\nIt ran no program code.");
+    }
+    writeln!(out, "\n{FAINT}{:>13}  {:>16}  {:>9}  method{FAINT:#}", "calls", "before assertion", "receivers")?;
+    for row in &shown.methods {
+        let before = number(row.calls_before_assertion);
+        writeln!(out, "{:>13}  {before:>16}  {:>9}  {}", number(row.calls), receivers(row), text(row.method))?;
+    }
+    writeln!(out)?;
+    for (file, lines) in &shown.lines {
+        let lines: Vec<u32> = lines.iter().copied().collect();
+        writeln!(out, "{}: {}", text(file), line_ranges(&lines).join(", "))?;
+    }
+    Ok(())
+}
+
+/// With a `+` where counting stopped at the cap.
+fn receivers(row: &MethodRow) -> String {
+    match row.receivers {
+        Some(receivers) if row.receivers_capped == Some(true) => number(receivers) + "+",
+        Some(receivers) => number(receivers),
+        None => "-".into(),
+    }
 }

@@ -1,12 +1,12 @@
-//! `suitescope similar`.
+//! `similar`: a test's nearest neighbours.
 
 use std::io::{self, Write};
 
 use suitescope_output::compare as json;
+use suitescope_profile::TestRef;
 
 use crate::context::Context;
-use crate::terminal::share;
-use crate::terminal::{FAINT, HEADING, quoted, text};
+use crate::terminal::{FAINT, HEADING, quoted, share, text};
 
 /// List the tests that run most like one test
 #[derive(clap::Args)]
@@ -25,11 +25,12 @@ impl Similar {
         let (id, rows) = context.find_test(&file, &self.test)?;
         let found = suitescope_surgeon::similar(&file, &rows, self.limit)?;
         let methods = file.calls_of(&rows)?.len();
-        let similar = json::Similar::new(&file, &id, &found)?;
+        let similar = json::Similar::new(&file, TestRef::new(&id), &found)?;
         Ok(context.answer(&similar, |out| print(out, &similar, methods))?)
     }
 }
 
+/// `methods` is how many the test itself ran.
 fn print(out: &mut dyn Write, similar: &json::Similar, methods: usize) -> io::Result<()> {
     let test = text(similar.test);
     let Some(nearest) = similar.neighbours.first() else {

@@ -3,15 +3,18 @@
 use std::io::{self, Write};
 
 use suitescope_classifier::{Category, Counts, Evolution, Pair, Rule};
-use suitescope_output::evolve::{Digest, Gate, Listed, RepairTally};
+use suitescope_output::evolve::{Digest, Gate, Item, Listed, RepairCount, RepairTally};
+use suitescope_output::text::cut_to;
 use suitescope_profile::Counter;
 
 use crate::terminal::{BAD, FAINT, GOOD, HEADING, NOTABLE, count, number, percent, text};
 
 /// How many tests of a list are shown without `--all`.
 const SHORT_LIST: usize = 10;
-const REMARK_LIMIT: usize = 160;
+/// The most characters of what is said about one test.
+const DETAIL_LIMIT: usize = 160;
 
+/// `rules` are those that the user asked to enforce, and `all` lists every changed test.
 pub fn write(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule], all: bool) -> io::Result<()> {
     if let Some(shard) = &evolution.shard {
         let pairs = count(evolution.pairs.len(), "pair");
@@ -30,11 +33,7 @@ pub fn write(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule], all: bo
     }
     write_repairs(out, &RepairTally::of(evolution))?;
     for (pair, digest) in evolution.pairs.iter().zip(&digests) {
-        for list in &digest.attention {
-            let style = if list.rule.is_some_and(|rule| rules.contains(&rule)) { BAD } else { NOTABLE };
-            writeln!(out, "{style}{}{style:#}, {} to {}", list.title, text(&pair.old), text(&pair.new))?;
-            write_list(out, list, if all { usize::MAX } else { SHORT_LIST })?;
-        }
+        write_attention(out, pair, digest, rules, all)?;
     }
     if evolution.is_conclusive() && digests.iter().all(|digest| digest.attention.is_empty()) {
         writeln!(
@@ -42,17 +41,36 @@ pub fn write(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule], all: bo
             "{GOOD}Nothing needs attention:{GOOD:#} no coverage lost, no hard-to-fix deletion, no regression.\n"
         )?;
     }
+    write_gates(out, evolution, rules)?;
+    if compared > 0 && !all {
+        writeln!(out, "{FAINT}--all lists the tests, and `suitescope report` shows each edit.{FAINT:#}")?;
+    }
+    Ok(())
+}
+
+fn list_length(all: bool) -> usize {
+    if all { usize::MAX } else { SHORT_LIST }
+}
+
+fn write_attention(out: &mut dyn Write, pair: &Pair, digest: &Digest, rules: &[Rule], all: bool) -> io::Result<()> {
+    for list in &digest.attention {
+        let style = if list.rule.is_some_and(|rule| rules.contains(&rule)) { BAD } else { NOTABLE };
+        writeln!(out, "{style}{}{style:#}, {} to {}", list.title, text(&pair.old), text(&pair.new))?;
+        write_list(out, list, list_length(all))?;
+    }
+    Ok(())
+}
+
+fn write_gates(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule]) -> io::Result<()> {
+    let lacks_a_pair = evolution.pairs.iter().any(|pair| pair.error.is_some());
     for rule in Rule::ALL.into_iter().filter(|rule| rules.contains(rule)) {
-        let (style, verdict) = match Gate::of(rule, evolution) {
+        let (style, words) = match Gate::of(rule, evolution) {
             Gate::Failed => (BAD, "failed"),
-            Gate::Undecided if compared < evolution.pairs.len() => (NOTABLE, "undecided, as a pair was not compared"),
+            Gate::Undecided if lacks_a_pair => (NOTABLE, "undecided, as a pair was not compared"),
             Gate::Undecided => (NOTABLE, "undecided, as some tests' results are missing"),
             Gate::Passed => (GOOD, "passed"),
         };
-        writeln!(out, "--fail-on {}: {style}{verdict}{style:#}", rule.as_str())?;
-    }
-    if compared > 0 && !all {
-        writeln!(out, "{FAINT}--all lists the tests, and `suitescope report` shows each edit.{FAINT:#}")?;
+        writeln!(out, "--fail-on {}: {style}{words}{style:#}", rule.as_str())?;
     }
     Ok(())
 }
@@ -67,23 +85,26 @@ fn write_pair(out: &mut dyn Write, pair: &Pair, digest: &Digest, all: bool) -> i
     let java = pair.java.as_deref().unwrap_or_default();
     writeln!(out, ": {} before, {} after, on Java {}", count(before, "test"), number(after as u64), text(java))?;
     write_counts(out, &pair.counts, &pair.moved)?;
-    for (count, what) in &digest.remarks {
-        writeln!(out, "{FAINT}{:>8}  {what}{FAINT:#}", number(*count as u64))?;
+    for remark in &digest.remarks {
+        writeln!(out, "{FAINT}{:>8}  {}{FAINT:#}", number(remark.tests as u64), remark.what)?;
     }
-    for notice in pair.notices.iter().take(if all { usize::MAX } else { SHORT_LIST }) {
+    for notice in pair.notices.iter().take(list_length(all)) {
         writeln!(out, "  {NOTABLE}note:{NOTABLE:#} {}", text(notice))?;
     }
     writeln!(out)?;
-    for list in digest.changes.iter().chain([&digest.restated]).filter(|list| all && !list.items.is_empty()) {
-        writeln!(out, "{}", list.title)?;
-        write_list(out, list, usize::MAX)?;
+    if all {
+        for list in digest.changes.iter().chain([&digest.restated]).filter(|list| !list.items.is_empty()) {
+            writeln!(out, "{}", list.title)?;
+            write_list(out, list, usize::MAX)?;
+        }
     }
     Ok(())
 }
 
 fn write_counts(out: &mut dyn Write, counts: &Counts, moved: &Counts) -> io::Result<()> {
     for category in Category::ALL {
-        let [count, moved] = [counts, moved].map(|counts| counts.get(&category).copied().unwrap_or(0) as u64);
+        let count = counts.get(&category).copied().unwrap_or(0) as u64;
+        let moved = moved.get(&category).copied().unwrap_or(0) as u64;
         write!(out, "{:>8}  {:<44}{FAINT}{}{FAINT:#}", number(count), category.meaning(), category.as_str())?;
         if moved > 0 {
             write!(out, "{:pad$}{} renamed or moved", "", number(moved), pad = 16 - category.as_str().len())?;
@@ -98,24 +119,23 @@ fn write_repairs(out: &mut dyn Write, tally: &RepairTally) -> io::Result<()> {
         return Ok(());
     }
     writeln!(out, "{HEADING}{:<44}{HEADING:#}  repaired  refactored", "Kinds of edit")?;
-    for &(kind, repaired, refactored) in &tally.kinds {
+    for &RepairCount { kind, repaired, refactored } in &tally.kinds {
         writeln!(out, "  {:<42}{:>10}{:>12}", kind.meaning(), number(repaired as u64), number(refactored as u64))?;
     }
     if tally.repaired > 0 {
         let share = percent(Counter { covered: tally.only_assertions as u64, total: tally.repaired as u64 });
-        let (some, all) = (number(tally.only_assertions as u64), number(tally.repaired as u64));
-        writeln!(out, "Repairs that touch only assertions: {some} of {all} ({share})")?;
+        let some = number(tally.only_assertions as u64);
+        writeln!(out, "Repairs that touch only assertions: {some} of {} ({share})", number(tally.repaired as u64))?;
     }
     writeln!(out)
 }
 
 fn write_list(out: &mut dyn Write, list: &Listed, most: usize) -> io::Result<()> {
-    for (test, remark) in list.items.iter().take(most) {
-        let cut = remark.chars().nth(REMARK_LIMIT).map(|_| '…');
-        let remark: String = remark.chars().take(REMARK_LIMIT).chain(cut).collect();
+    for Item { test, detail } in list.items.iter().take(most) {
+        let detail = cut_to(DETAIL_LIMIT, detail);
         match test {
-            Some(test) => writeln!(out, "  {}  {FAINT}{}{FAINT:#}", text(test), text(&remark))?,
-            None => writeln!(out, "  {}", text(&remark))?,
+            Some(test) => writeln!(out, "  {}  {FAINT}{}{FAINT:#}", text(test), text(&detail))?,
+            None => writeln!(out, "  {}", text(&detail))?,
         }
     }
     if list.items.len() > most {

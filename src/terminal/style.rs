@@ -5,12 +5,18 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use suitescope_output::text::plural_ending;
 use suitescope_profile::{Counter, Outcome};
 
+/// What a reader scans for.
 pub const HEADING: Style = Style::new().bold();
+/// What a reader may pass over: column names and hints.
 pub const FAINT: Style = Style::new().dimmed();
+/// What needs no action.
 pub const GOOD: Style = AnsiColor::Green.on_default();
+/// What is worth a look, and fails nothing.
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
+/// What failed.
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// A line on stderr. Unlike `eprintln!` it survives a full or closed stderr, where the exit code still has to tell.
@@ -18,27 +24,39 @@ pub fn say(line: impl Display) {
     let _ = writeln!(anstream::stderr().lock(), "{line}");
 }
 
+/// For what the user should know, where the command goes on.
 pub fn warn(message: impl Display) {
     say(format_args!("{NOTABLE}warning:{NOTABLE:#} {}", text(&message.to_string())));
 }
 
+/// For what kept a command, or a part of it, from its job.
 pub fn say_error(message: impl Display) {
     say(format_args!("{BAD}error:{BAD:#} {}", text(&message.to_string())));
 }
 
 /// Users' text with its control characters spelled out, so that it cannot drive the terminal.
 pub fn text(raw: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if !raw.contains(is_unsafe) {
+    if !raw.contains(can_drive_terminal) {
         return raw.into();
     }
-    let spell = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
-    raw.replace("\r\n", "\n").chars().map(spell).collect()
+    let mut spelled = String::new();
+    for letter in raw.replace("\r\n", "\n").chars() {
+        if can_drive_terminal(letter) {
+            spelled.extend(letter.escape_default());
+        } else {
+            spelled.push(letter);
+        }
+    }
+    spelled.into()
+}
+
+fn can_drive_terminal(letter: char) -> bool {
+    letter.is_control() && letter != '\n' && letter != '\t'
 }
 
 /// As one word of a shell command.
 pub fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c));
+    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-/".contains(letter));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
@@ -51,8 +69,7 @@ pub fn number(value: u64) -> String {
 
 /// `1 test`, `1,234 tests`.
 pub fn count(value: usize, noun: &str) -> String {
-    let ending = if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" };
-    format!("{} {noun}{}", number(value as u64), if value == 1 { "" } else { ending })
+    format!("{} {noun}{}", number(value as u64), plural_ending(value, noun))
 }
 
 /// Rounded down, so that 100% means everything.
@@ -65,13 +82,43 @@ pub fn percent(counter: Counter) -> String {
 
 /// Rounded down, so that 1.000 means exactly 1.
 pub fn share(value: f64) -> String {
+    // A share such as 0.29 is stored as a little less, which must not cost it a digit.
     format!("{:.3}", (value * 1000.0 + 1e-6).floor() / 1000.0)
 }
 
+/// One colour for an outcome, wherever it is shown.
 pub fn outcome_style(outcome: Outcome) -> Style {
     match outcome {
         Outcome::Pass => GOOD,
         Outcome::Skip => NOTABLE,
         _ => BAD,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn users_text_keeps_its_lines_and_tabs_and_no_other_control() {
+        assert_eq!(text("a\tb\r\nc\u{1b}[2J\r"), "a\tb\nc\\u{1b}[2J\\r");
+    }
+
+    #[test]
+    fn a_word_is_quoted_only_where_a_shell_would_change_it() {
+        assert_eq!(["a/b.c", "A#b(int)", "it's"].map(quoted), ["a/b.c", "'A#b(int)'", r"'it'\''s'"]);
+    }
+
+    #[test]
+    fn counts_are_grouped_and_their_nouns_agree() {
+        let counts = [count(1, "class"), count(0, "class"), count(999, "branch"), count(1_234_000, "test")];
+        assert_eq!(counts, ["1 class", "0 classes", "999 branches", "1,234,000 tests"]);
+    }
+
+    #[test]
+    fn only_the_whole_reads_as_whole() {
+        let percents = [(9999, 10_000), (3, 3), (0, 0)].map(|(covered, total)| percent(Counter { covered, total }));
+        assert_eq!(percents, ["99.9%", "100.0%", "-"]);
+        assert_eq!([0.9999, 1.0, 0.29].map(share), ["0.999", "1.000", "0.290"]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 use suitescope_profile::{Call, Line, Method, Outcome, Profile, ProfileFile, Test, Trace};
 
-use crate::runs::Runs;
+use crate::footprints::{Close, Footprints};
 use crate::{Kind, Suite, similar};
 
 /// Few methods and small counts, so that ties, duplicates and subsets are common.
@@ -91,15 +91,17 @@ fn similar_gives_the_nearest_of_all_tests() {
 }
 
 #[test]
-fn the_index_misses_no_close_run() {
+fn the_index_misses_no_close_footprint() {
     for (seed, threshold) in (0..60).zip([0.0, 0.3, 0.6, 0.8, 1.0].into_iter().cycle()) {
         let profile = random_profile(seed);
-        let runs = Runs::of(&profile, threshold);
-        let test = |run: u32| profile.test(runs.get(run).tests[0]);
-        for run in 0..runs.all.len() as u32 {
-            let all = (0..runs.all.len() as u32).map(|other| (other, formula(&profile, test(run), test(other))));
-            let expected: Vec<_> = all.filter(|&(_, similarity)| similarity >= threshold).collect();
-            assert_eq!(runs.close_to(run), expected, "seed {seed}");
+        let footprints = Footprints::of(&profile, threshold);
+        let test = |footprint: u32| profile.test(footprints.get(footprint).rows[0]);
+        let count = footprints.all.len() as u32;
+        for own in 0..count {
+            let all = (0..count)
+                .map(|other| Close { footprint: other, similarity: formula(&profile, test(own), test(other)) });
+            let expected: Vec<_> = all.filter(|close| close.similarity >= threshold).collect();
+            assert_eq!(footprints.close_to(own), expected, "seed {seed}");
         }
     }
 }
@@ -113,7 +115,7 @@ fn duplicates_and_subsumed_tests_are_those_of_all_pairs() {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for test in advisable(&profile) {
             let work: Vec<_> = test.calls.iter().map(|call| (call.trace, call.calls, call.receivers)).collect();
-            groups.entry(work).or_default().push(test.id.to_string());
+            groups.entry(work).or_default().push(test.id.clone());
             let own = branches(&profile, test);
             let larger = advisable(&profile)
                 .filter(|other| own.is_subset(&branches(&profile, other)) && own != branches(&profile, other));
@@ -121,14 +123,20 @@ fn duplicates_and_subsumed_tests_are_those_of_all_pairs() {
                 .map(|other| (formula(&profile, test, other), other))
                 .filter(|&(similarity, _)| similarity >= threshold);
             if let Some((_, closest)) = close.min_by(|one, other| other.0.total_cmp(&one.0)) {
-                expected.insert((Kind::Subsumed, vec![test.id.to_string()], Some(closest.id.to_string())));
+                expected.insert((Kind::Subsumed, vec![test.id.clone()], Some(closest.id.to_string())));
             }
         }
         expected.extend(groups.into_values().filter(|ids| ids.len() > 1).map(|ids| (Kind::Duplicate, ids, None)));
         let advice = Suite::read(&profile).advise(threshold);
-        assert!(advice.iter().all(|row| !row.strong), "without source nothing is strong");
+        assert!(advice.iter().all(|row| !row.is_strong()), "without source nothing is strong");
         assert_eq!(advice.len(), expected.len(), "seed {seed}");
-        assert_eq!(advice.into_iter().map(|row| (row.kind, row.tests, row.target)).collect::<BTreeSet<_>>(), expected);
+        assert_eq!(
+            advice
+                .into_iter()
+                .map(|row| (row.kind(), row.tests.clone(), row.target().map(String::from)))
+                .collect::<BTreeSet<_>>(),
+            expected
+        );
         seen.extend(expected.into_iter().map(|(kind, ..)| kind));
     }
     assert_eq!(seen, BTreeSet::from([Kind::Duplicate, Kind::Subsumed]));

@@ -1,14 +1,14 @@
 // The advice and the scatter plot.
 
 import assert from "node:assert/strict";
-import type { Advice, Clones } from "../src/data/wire";
+import type { Clones, Strength } from "../src/data/wire";
 import { check, command } from "./support";
 
 const squeezed = (text: string): string => text.replace(/\s/g, "");
 
 check("strong advice comes first, and weak advice is folded", async ({ page, open, click }) => {
-  const { advice } = command<{ advice: Advice[] }>("advise");
-  const reasons = (strength: string): string[] =>
+  const { advice } = command<{ advice: { strength: Strength; reason: string }[] }>("advise");
+  const reasons = (strength: Strength): string[] =>
     advice.filter((row) => row.strength === strength).map((row) => squeezed(row.reason));
   assert(reasons("strong").length > 0 && reasons("weak").length > 0);
   await open("#advice");

@@ -1,10 +1,9 @@
 //! What became of a `--fail-on` rule. The terminal, the Markdown summary and the JSON all ask here.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 use suitescope_classifier::{Evolution, Rule};
 
+/// A rule passes only where an offence could have been seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gate {
@@ -15,6 +14,7 @@ pub enum Gate {
 }
 
 impl Gate {
+    /// An offence that was seen fails the rule, however much else is missing.
     pub fn of(rule: Rule, evolution: &Evolution) -> Self {
         if evolution.breaks(&[rule]) {
             Self::Failed
@@ -23,19 +23,5 @@ impl Gate {
         } else {
             Self::Undecided
         }
-    }
-}
-
-/// What `evolve --json` prints: the result, and every rule's gate, whether or not the rule was asked for.
-#[derive(Serialize)]
-pub struct Judged<'e> {
-    #[serde(flatten)]
-    evolution: &'e Evolution,
-    rules: BTreeMap<Rule, Gate>,
-}
-
-impl<'e> Judged<'e> {
-    pub fn of(evolution: &'e Evolution) -> Self {
-        Self { evolution, rules: Rule::ALL.map(|rule| (rule, Gate::of(rule, evolution))).into() }
     }
 }

@@ -1,28 +1,50 @@
-//! The summary for a pull request: the verdict first, then what needs attention, the counts, and the tests folded away.
+//! The summary for a pull request: the gates first, then what needs attention, the counts, and the tests folded away.
 
 use std::fmt::{self, Write};
 
 use suitescope_classifier::{Category, Counts, Evolution, Pair, Rule};
 
-use super::{Digest, Gate, Listed, RepairTally};
+use super::digest::{Digest, Item, Listed};
+use super::gate::Gate;
+use super::repairs::RepairTally;
 use crate::file::GENERATED;
+use crate::text::cut_to;
 
 /// GitHub refuses a comment of more than 65,536 characters. This leaves a few for a workflow's own lines.
 const LIMIT: usize = 65_000;
 /// The most characters of one id or message.
 const TEXT_LIMIT: usize = 300;
+/// Of one pair.
+const MAX_NOTICES: usize = 5;
 
-/// How much is shown, from all to little: pairs, items of a list that needs attention, and items of any other list.
-const ALLOWANCES: [[usize; 3]; 7] =
-    [[usize::MAX; 3], [200, 100, 50], [200, 50, 10], [100, 20, 0], [50, 5, 0], [20, 2, 0], [5, 1, 0]];
+/// How much is shown.
+#[derive(Clone, Copy)]
+struct Allowance {
+    pairs: usize,
+    /// Of a list that needs attention.
+    urgent_items: usize,
+    /// Of any other list.
+    other_items: usize,
+}
+
+/// From all to little.
+const ALLOWANCES: [Allowance; 7] = [
+    Allowance { pairs: usize::MAX, urgent_items: usize::MAX, other_items: usize::MAX },
+    Allowance { pairs: 200, urgent_items: 100, other_items: 50 },
+    Allowance { pairs: 200, urgent_items: 50, other_items: 10 },
+    Allowance { pairs: 100, urgent_items: 20, other_items: 0 },
+    Allowance { pairs: 50, urgent_items: 5, other_items: 0 },
+    Allowance { pairs: 20, urgent_items: 2, other_items: 0 },
+    Allowance { pairs: 5, urgent_items: 1, other_items: 0 },
+];
 
 /// `rules` are those that the user asked to enforce. Long lists are cut until the summary fits in a comment.
 pub fn markdown(evolution: &Evolution, rules: &[Rule]) -> String {
     let digests: Vec<_> = evolution.pairs.iter().map(Digest::of).collect();
     let mut out = String::new();
-    for [pairs, urgent, others] in ALLOWANCES {
+    for allowance in ALLOWANCES {
         out = format!("<!-- {GENERATED} -->\n");
-        let summary = Summary { evolution, rules, digests: &digests, pairs, urgent, others };
+        let summary = Summary { evolution, rules, digests: &digests, allowance };
         if summary.write(&mut out).is_ok() && out.len() <= LIMIT {
             break;
         }
@@ -33,46 +55,41 @@ pub fn markdown(evolution: &Evolution, rules: &[Rule]) -> String {
 struct Summary<'a> {
     evolution: &'a Evolution,
     rules: &'a [Rule],
+    /// By pair.
     digests: &'a [Digest<'a>],
-    pairs: usize,
-    urgent: usize,
-    others: usize,
+    allowance: Allowance,
 }
 
 impl Summary<'_> {
     fn write(&self, out: &mut String) -> fmt::Result {
-        let all = &self.evolution.pairs;
-        match (all.first(), all.last()) {
-            (Some(first), Some(last)) => {
-                writeln!(out, "## Test changes from {} to {}\n", code(&first.old), code(&last.new))?
-            }
-            _ => return writeln!(out, "## Test changes\n\nThis shard has no pairs."),
-        }
-        self.verdict(out)?;
-        if all.len() > 1 {
-            writeln!(out, "### All {} pairs\n", all.len())?;
+        let pairs = &self.evolution.pairs;
+        let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else {
+            return writeln!(out, "## Test changes\n\nThis shard has no pairs.");
+        };
+        writeln!(out, "## Test changes from {} to {}\n", code(&first.old), code(&last.new))?;
+        self.write_gaps(out)?;
+        self.write_gates(out)?;
+        if pairs.len() > 1 {
+            writeln!(out, "### All {} pairs\n", pairs.len())?;
             let (counts, moved) = self.evolution.totals();
-            table(out, &counts, &moved)?;
+            write_counts(out, &counts, &moved)?;
         }
-        // When not all fit, the pairs that failed or offend come first.
-        let mut shown: Vec<_> = (0..all.len()).collect();
-        let offends = |pair: &Pair| pair.findings.iter().any(|finding| self.rules.contains(&finding.rule));
-        shown.sort_by_key(|&i| (all[i].is_conclusive() && !offends(&all[i]), self.digests[i].attention.is_empty()));
-        shown.truncate(self.pairs);
-        shown.sort_unstable();
+
+        let shown = self.pairs_to_show();
         for &index in &shown {
             if out.len() > LIMIT {
                 // The caller tries again with less.
                 return Ok(());
             }
-            if all.len() > 1 {
-                writeln!(out, "### {} to {}\n", code(&all[index].old), code(&all[index].new))?;
+            if pairs.len() > 1 {
+                writeln!(out, "### {} to {}\n", code(&pairs[index].old), code(&pairs[index].new))?;
             }
-            self.pair(out, &all[index], &self.digests[index])?;
+            self.write_pair(out, &pairs[index], &self.digests[index])?;
         }
-        if shown.len() < all.len() {
-            writeln!(out, "{} more pairs are in `suitescope report`.\n", all.len() - shown.len())?;
+        if shown.len() < pairs.len() {
+            writeln!(out, "{} more pairs are in `suitescope report`.\n", pairs.len() - shown.len())?;
         }
+
         let tally = RepairTally::of(self.evolution);
         if tally.repaired > 0 {
             writeln!(out, "{} of {} repairs touch only assertions.", tally.only_assertions, tally.repaired)?;
@@ -80,82 +97,117 @@ impl Summary<'_> {
         Ok(())
     }
 
-    fn verdict(&self, out: &mut String) -> fmt::Result {
-        let failed = self.evolution.pairs.iter().filter(|pair| pair.error.is_some()).count();
+    /// In the order of the history. Where not all fit, those that keep a gate from passing have the first claim.
+    fn pairs_to_show(&self) -> Vec<usize> {
+        let mut shown: Vec<_> = (0..self.digests.len()).collect();
+        shown.sort_by_key(|&index| {
+            let pair = &self.evolution.pairs[index];
+            let offends = pair.findings.iter().any(|finding| self.rules.contains(&finding.rule));
+            (pair.is_conclusive() && !offends, self.digests[index].attention.is_empty())
+        });
+        shown.truncate(self.allowance.pairs);
+        shown.sort_unstable();
+        shown
+    }
+
+    fn write_gaps(&self, out: &mut String) -> fmt::Result {
+        let pairs = &self.evolution.pairs;
+        let all = pairs.len();
+        let failed = pairs.iter().filter(|pair| pair.error.is_some()).count();
         if failed > 0 {
-            writeln!(out, "**Incomplete:** {failed} of {} pairs could not be compared.\n", self.evolution.pairs.len())?;
+            writeln!(out, "**Incomplete:** {failed} of {all} pairs could not be compared.\n")?;
         }
-        let cut = self.evolution.pairs.iter().filter(|pair| !pair.incomplete.is_empty()).count();
-        if cut > 0 {
-            let all = self.evolution.pairs.len();
-            writeln!(out, "**Incomplete:** {cut} of {all} pairs lack some tests' results; their notes say why.\n")?;
+        let partial = pairs.iter().filter(|pair| !pair.incomplete.is_empty()).count();
+        if partial > 0 {
+            writeln!(out, "**Incomplete:** {partial} of {all} pairs lack some tests' results; their notes say why.\n")?;
         }
+        Ok(())
+    }
+
+    fn write_gates(&self, out: &mut String) -> fmt::Result {
         for (gate, label) in [(Gate::Failed, "Failed"), (Gate::Undecided, "Undecided"), (Gate::Passed, "Passed")] {
-            let is_so = |rule: &Rule| self.rules.contains(rule) && Gate::of(*rule, self.evolution) == gate;
-            let named: Vec<_> = Rule::ALL.into_iter().filter(is_so).map(|rule| code(rule.as_str())).collect();
-            if !named.is_empty() {
-                writeln!(out, "**{label}:** {}\n", named.join(", "))?;
+            let enforced = Rule::ALL.into_iter().filter(|rule| self.rules.contains(rule));
+            let names: Vec<_> = enforced
+                .filter(|&rule| Gate::of(rule, self.evolution) == gate)
+                .map(|rule| code(rule.as_str()))
+                .collect();
+            if !names.is_empty() {
+                writeln!(out, "**{label}:** {}\n", names.join(", "))?;
             }
         }
         Ok(())
     }
 
-    fn pair(&self, out: &mut String, pair: &Pair, digest: &Digest) -> fmt::Result {
+    fn write_pair(&self, out: &mut String, pair: &Pair, digest: &Digest) -> fmt::Result {
+        let Allowance { urgent_items, other_items, .. } = self.allowance;
         if let Some(error) = &pair.error {
-            // Indented, no line of it can end the block.
-            let lines = error.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(self.urgent.max(2));
-            lines.map(shortened).try_for_each(|line| writeln!(out, "    {line}"))?;
-            return writeln!(out);
+            return write_error(out, error, urgent_items.max(2));
         }
         for list in &digest.attention {
-            let rule = list.rule.filter(|rule| self.rules.contains(rule));
-            let fails = rule.map(|rule| format!(" (fails {})", code(rule.as_str()))).unwrap_or_default();
-            writeln!(out, "**{}**{fails}\n", list.title)?;
-            items(out, list, self.urgent)?;
+            write!(out, "**{}**", list.title)?;
+            if let Some(rule) = list.rule.filter(|rule| self.rules.contains(rule)) {
+                write!(out, " (fails {})", code(rule.as_str()))?;
+            }
+            writeln!(out, "\n")?;
+            write_items(out, list, urgent_items)?;
         }
-        table(out, &pair.counts, &pair.moved)?;
-        let remarks: Vec<_> = digest.remarks.iter().map(|(count, what)| format!("{count} {what}")).collect();
+        write_counts(out, &pair.counts, &pair.moved)?;
+        let remarks: Vec<_> = digest.remarks.iter().map(|remark| format!("{} {}", remark.tests, remark.what)).collect();
         if !remarks.is_empty() {
             writeln!(out, "Tests: {}.\n", remarks.join("; "))?;
         }
-        pair.notices
-            .iter()
-            .take(self.urgent.min(5))
-            .try_for_each(|notice| writeln!(out, "Note: {}\n", code(notice)))?;
-        for list in digest.changes.iter().filter(|_| self.others > 0) {
-            writeln!(out, "<details><summary>{} ({})</summary>\n", list.title, list.items.len())?;
-            items(out, list, self.others)?;
-            writeln!(out, "</details>\n")?;
+        for notice in pair.notices.iter().take(urgent_items.min(MAX_NOTICES)) {
+            writeln!(out, "Note: {}\n", code(notice))?;
+        }
+        if other_items > 0 {
+            for list in &digest.changes {
+                writeln!(out, "<details><summary>{} ({})</summary>\n", list.title, list.items.len())?;
+                write_items(out, list, other_items)?;
+                writeln!(out, "</details>\n")?;
+            }
         }
         Ok(())
     }
 }
 
-fn table(out: &mut String, counts: &Counts, moved: &Counts) -> fmt::Result {
-    let figures = |category| [counts, moved].map(|counts| counts.get(&category).copied().unwrap_or(0));
-    let rows: Vec<_> = Category::ALL.into_iter().filter(|&category| figures(category)[0] > 0).collect();
-    if rows.is_empty() {
-        return writeln!(out, "No passing test was added, deleted or modified.\n");
-    }
-    let has_moves = moved.values().any(|&count| count > 0);
-    let (heading, rule) = if has_moves { (" Of which moved |", "--:|") } else { ("", "") };
-    writeln!(out, "| Change | Tests |{heading}\n|---|--:|{rule}")?;
-    for category in rows {
-        let [count, moved] = figures(category);
-        let moved = if has_moves { format!(" {moved} |") } else { String::new() };
-        writeln!(out, "| {} | {count} |{moved}", category.meaning())?;
+/// As an indented block, which unlike a fenced one no line of the error can end.
+fn write_error(out: &mut String, error: &str, most_lines: usize) -> fmt::Result {
+    for line in error.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(most_lines) {
+        writeln!(out, "    {}", one_short_line(line))?;
     }
     writeln!(out)
 }
 
-fn items(out: &mut String, list: &Listed, most: usize) -> fmt::Result {
-    for (test, remark) in list.items.iter().take(most) {
-        let is_plain = remark.chars().all(|c| c.is_ascii_alphanumeric() || " ,;".contains(c));
-        let remark = if is_plain { shortened(remark) } else { code(remark) };
+fn write_counts(out: &mut String, counts: &Counts, moved: &Counts) -> fmt::Result {
+    let figure = |counts: &Counts, category| counts.get(&category).copied().unwrap_or(0);
+    let categories: Vec<_> = Category::ALL.into_iter().filter(|&category| figure(counts, category) > 0).collect();
+    if categories.is_empty() {
+        return writeln!(out, "No passing test was added, deleted or modified.\n");
+    }
+    let has_moves = moved.values().any(|&count| count > 0);
+    if has_moves {
+        writeln!(out, "| Change | Tests | Of which moved |\n|---|--:|--:|")?;
+    } else {
+        writeln!(out, "| Change | Tests |\n|---|--:|")?;
+    }
+    for category in categories {
+        write!(out, "| {} | {} |", category.meaning(), figure(counts, category))?;
+        if has_moves {
+            write!(out, " {} |", figure(moved, category))?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out)
+}
+
+fn write_items(out: &mut String, list: &Listed, most: usize) -> fmt::Result {
+    for Item { test, detail } in list.items.iter().take(most) {
+        let is_plain = detail.chars().all(|letter| letter.is_ascii_alphanumeric() || " ,;".contains(letter));
+        let detail = if is_plain { one_short_line(detail) } else { code(detail) };
         match test {
-            Some(test) if remark.is_empty() => writeln!(out, "- {}", code(test))?,
-            Some(test) => writeln!(out, "- {}: {remark}", code(test))?,
-            None => writeln!(out, "- {remark}")?,
+            Some(test) if detail.is_empty() => writeln!(out, "- {}", code(test))?,
+            Some(test) => writeln!(out, "- {}: {detail}", code(test))?,
+            None => writeln!(out, "- {detail}")?,
         }
     }
     if list.items.len() > most {
@@ -164,39 +216,58 @@ fn items(out: &mut String, list: &Listed, most: usize) -> fmt::Result {
     writeln!(out)
 }
 
-/// On one line, and no longer than the limit.
-fn shortened(text: &str) -> String {
-    let visible = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    visible.take(TEXT_LIMIT).chain(text.chars().nth(TEXT_LIMIT).map(|_| '…')).collect()
+fn one_short_line(text: &str) -> String {
+    cut_to(TEXT_LIMIT, text).replace(char::is_control, " ")
 }
 
 /// Users' text as a code span, where no markup, link or mention is read.
 fn code(text: &str) -> String {
-    let text = shortened(text);
-    let fence = "`".repeat(1 + text.split(|c| c != '`').map(str::len).max().unwrap_or(0));
-    let padding = if fence.len() > 1 || text.is_empty() { " " } else { "" };
+    let text = one_short_line(text);
+    let most_backticks = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(most_backticks + 1);
+    // A backtick at either end would run into the fence, and so would an empty text's two fences.
+    let padding = if most_backticks > 0 || text.is_empty() { " " } else { "" };
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
 #[cfg(test)]
 mod tests {
-    use suitescope_classifier::{Change, Finding, Row};
+    use expect_test::{Expect, expect};
+    use suitescope_classifier::{Change, Finding, Repair, Row};
 
     use super::*;
 
-    fn pair(ids: impl Iterator<Item = String>, detail: &str) -> Pair {
-        let deleted = |id| Row { id, change: Change::Deleted, category: Some(Category::HardToFix), ..Row::default() };
-        let mut pair = Pair { old: "a".into(), new: "b".into(), ..Pair::of(ids.map(deleted).collect()) };
+    fn row(id: &str, change: Change, category: Category) -> Row {
+        Row { id: id.into(), change, category: Some(category), ..Row::default() }
+    }
+
+    fn named(pair: Pair) -> Pair {
+        Pair { old: "a".into(), new: "b".into(), ..pair }
+    }
+
+    /// Each test was deleted in place of being repaired.
+    fn offending(ids: &[&str], detail: &str) -> Pair {
+        let mut pair = named(Pair::of(ids.iter().map(|id| row(id, Change::Deleted, Category::HardToFix)).collect()));
         let finding = |row: &Row| Finding { rule: Rule::HardToFix, test: Some(row.id.clone()), detail: detail.into() };
         pair.findings = pair.tests.iter().map(finding).collect();
         pair
     }
 
+    fn summary(pairs: Vec<Pair>) -> String {
+        markdown(&Evolution { shard: None, pairs }, &[Rule::Regression, Rule::HardToFix])
+    }
+
+    #[track_caller]
+    fn check(pairs: Vec<Pair>, expected: Expect) {
+        expected.assert_eq(&summary(pairs));
+    }
+
     #[test]
-    fn a_huge_history_fits_a_comment_and_keeps_its_verdict() {
-        let huge = pair((0..300).map(|number| format!("{}#test{number}", "é".repeat(400))), &"why".repeat(200));
+    fn a_huge_history_fits_a_comment_and_keeps_its_gates() {
+        let ids: Vec<_> = (0..300).map(|number| format!("{}#test{number}", "é".repeat(400))).collect();
+        let huge = offending(&ids.iter().map(String::as_str).collect::<Vec<_>>(), &"why".repeat(200));
         for count in [1, 400] {
-            let text = markdown(&Evolution { shard: None, pairs: vec![huge.clone(); count] }, &[Rule::HardToFix]);
+            let text = summary(vec![huge.clone(); count]);
             assert!(text.len() <= LIMIT && text.starts_with("<!-- DO NOT EDIT"), "{count}");
             assert!(text.contains("**Failed:** `hard-to-fix`") && text.contains(" more\n"));
         }
@@ -204,17 +275,140 @@ mod tests {
 
     #[test]
     fn an_incomplete_pair_passes_no_rule_and_still_fails_one() {
-        let pair = Pair { incomplete: vec!["a has no tests".into()], ..pair(["A#b".into()].into_iter(), "why") };
-        let text = markdown(&Evolution { shard: None, pairs: vec![pair] }, &[Rule::Regression, Rule::HardToFix]);
-        assert!(text.contains("**Failed:** `hard-to-fix`\n\n**Undecided:** `regression`"), "{text}");
-        assert!(text.contains("**Incomplete:** 1 of 1") && !text.contains("Passed"), "{text}");
+        check(
+            vec![Pair { incomplete: vec!["a has no tests".into()], ..offending(&["A#b"], "why") }],
+            expect![[r#"
+            <!-- DO NOT EDIT THIS FILE - it is machine generated -->
+            ## Test changes from `a` to `b`
+
+            **Incomplete:** 1 of 1 pairs lack some tests' results; their notes say why.
+
+            **Failed:** `hard-to-fix`
+
+            **Undecided:** `regression`
+
+            **Deleted instead of repaired** (fails `hard-to-fix`)
+
+            - `A#b`: why
+
+            | Change | Tests |
+            |---|--:|
+            | deleted, hard to fix | 1 |
+
+            <details><summary>Deleted, hard to fix (1)</summary>
+
+            - `A#b`
+
+            </details>
+
+        "#]],
+        );
     }
 
     #[test]
     fn users_text_stays_text() {
-        let pair = pair(["A#`b` <img src=x>\n# @team".into()].into_iter(), "expected:<1> [a](b)");
-        let text = markdown(&Evolution { shard: None, pairs: vec![pair] }, &[Rule::Regression]);
-        assert!(text.contains("- `` A#`b` <img src=x> # @team ``: `expected:<1> [a](b)`\n"), "{text}");
-        assert!(text.contains("**Passed:** `regression`"));
+        check(
+            vec![offending(&["A#`b` <img src=x>\n# @team"], "expected:<1> [a](b)")],
+            expect![[r#"
+            <!-- DO NOT EDIT THIS FILE - it is machine generated -->
+            ## Test changes from `a` to `b`
+
+            **Failed:** `hard-to-fix`
+
+            **Passed:** `regression`
+
+            **Deleted instead of repaired** (fails `hard-to-fix`)
+
+            - `` A#`b` <img src=x> # @team ``: `expected:<1> [a](b)`
+
+            | Change | Tests |
+            |---|--:|
+            | deleted, hard to fix | 1 |
+
+            <details><summary>Deleted, hard to fix (1)</summary>
+
+            - `` A#`b` <img src=x> # @team ``
+
+            </details>
+
+        "#]],
+        );
+    }
+
+    #[test]
+    fn moves_and_restated_assertions_stay_out_of_their_categories_lists() {
+        let repaired = |id, kind| Row { repairs: vec![kind], ..row(id, Change::Modified, Category::Repaired) };
+        let rows = vec![
+            repaired("A#edited", Repair::CallAdded),
+            repaired("A#restated", Repair::AssertionModified),
+            Row { renamed_to: Some("B#moved".into()), ..row("A#moved", Change::Deleted, Category::DeletedPassing) },
+            Row { branches_gained: Some(1), ..row("A#new", Change::Added, Category::ChecksFix) },
+        ];
+        check(
+            vec![named(Pair::of(rows))],
+            expect![[r#"
+            <!-- DO NOT EDIT THIS FILE - it is machine generated -->
+            ## Test changes from `a` to `b`
+
+            **Passed:** `hard-to-fix`, `regression`
+
+            | Change | Tests | Of which moved |
+            |---|--:|--:|
+            | repaired | 2 | 0 |
+            | deleted while passing | 1 | 1 |
+            | added, checks a bug fix | 1 | 0 |
+
+            Tests: 1 renamed or moved; 1 with assertions rewritten around the same expected values.
+
+            <details><summary>Repaired (1)</summary>
+
+            - `A#edited`: call added
+
+            </details>
+
+            <details><summary>Added, checks a bug fix (1)</summary>
+
+            - `A#new`: gains 1 branch
+
+            </details>
+
+            <details><summary>Renamed or moved (1)</summary>
+
+            - `A#moved`: `now B#moved`
+
+            </details>
+
+            1 of 2 repairs touch only assertions.
+        "#]],
+        );
+    }
+
+    #[test]
+    fn a_pair_that_was_not_compared_shows_its_error_and_leaves_the_rules_undecided() {
+        check(
+            vec![named(Pair::of(Vec::new())), named(Pair::failed("no build\n\n```".into()))],
+            expect![[r#"
+            <!-- DO NOT EDIT THIS FILE - it is machine generated -->
+            ## Test changes from `a` to `b`
+
+            **Incomplete:** 1 of 2 pairs could not be compared.
+
+            **Undecided:** `hard-to-fix`, `regression`
+
+            ### All 2 pairs
+
+            No passing test was added, deleted or modified.
+
+            ### `a` to `b`
+
+            No passing test was added, deleted or modified.
+
+            ### `a` to `b`
+
+                no build
+                ```
+
+        "#]],
+        );
     }
 }

@@ -2,40 +2,12 @@
 
 mod digest;
 mod gate;
+mod json;
 mod markdown;
+mod repairs;
 
-pub use digest::{Digest, Listed, RepairTally};
-pub use gate::{Gate, Judged};
+pub use digest::{Digest, Item, Listed, Remark};
+pub use gate::Gate;
+pub use json::{ImpactedTests, Judged, without_sources};
 pub use markdown::markdown;
-
-use serde::Serialize;
-use suitescope_classifier::Evolution;
-use suitescope_selection::Impacted;
-
-/// The result as `--json` prints it: without the tests' source, which only the report shows.
-pub fn without_sources(mut evolution: Evolution) -> Evolution {
-    for row in evolution.pairs.iter_mut().flat_map(|pair| &mut pair.tests) {
-        (row.old_source, row.new_source) = (None, None);
-    }
-    evolution
-}
-
-/// What `impacted --json` prints.
-#[derive(Serialize)]
-pub struct ImpactedTests<'a> {
-    tests: Vec<ImpactedTest<'a>>,
-}
-
-#[derive(Serialize)]
-struct ImpactedTest<'a> {
-    id: &'a str,
-    reason: String,
-}
-
-impl<'a> ImpactedTests<'a> {
-    pub fn of(tests: &'a [Impacted]) -> Self {
-        Self {
-            tests: tests.iter().map(|test| ImpactedTest { id: &test.id, reason: test.reason.to_string() }).collect(),
-        }
-    }
-}
+pub use repairs::{RepairCount, RepairTally};

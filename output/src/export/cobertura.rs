@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use suitescope_profile::{Counter, FileCoverage, Method, Profile, Totals};
+use suitescope_profile::{Counter, FileCoverage, LineCoverage, Method, Profile, Totals};
 
+use super::measured::{MeasuredFile, by_package, complexity, measured_files, qualified_name, source_folder};
 use super::xml::{Attributes, Xml};
-use super::{Measured, by_package, decisions, measured, qualified_name, source_folder};
 
 pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
-    let all: Vec<_> = measured(profile).collect();
-    let folders: BTreeSet<_> = all.iter().filter_map(|file| source_folder(file.file)).collect();
-    let Totals { lines, branches, .. } = totals(&all);
+    let files = measured_files(profile);
+    let folders: BTreeSet<_> = files.iter().filter_map(|file| source_folder(file.source)).collect();
+    let Totals { lines, branches, .. } = totals(&files);
     // No DOCTYPE: it would name a web address, which some readers try to fetch.
     let mut xml = Xml::new(out, None)?;
     let attributes: Attributes = &[
@@ -21,93 +21,90 @@ pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
         ("lines-valid", &lines.total),
         ("branches-covered", &branches.covered),
         ("branches-valid", &branches.total),
-        ("complexity", &complexity(all.iter().flat_map(|file| &file.methods))),
+        ("complexity", &mean_complexity(&methods_of(&files))),
         ("version", &concat!("suitescope ", env!("CARGO_PKG_VERSION"))),
         ("timestamp", &profile.run.started_ms),
     ];
     xml.element("coverage", attributes, |xml| {
-        xml.element("sources", &[], |xml| {
-            folders.iter().try_for_each(|folder| xml.element("source", &[], |xml| xml.text(&folder.to_string_lossy())))
+        xml.list("sources", folders, |xml, folder| {
+            xml.element("source", &[], |xml| xml.text(&folder.to_string_lossy()))
         })?;
-        xml.element("packages", &[], |xml| {
-            by_package(all).iter().try_for_each(|(folder, files)| package(xml, profile, folder, files))
-        })
+        xml.list("packages", by_package(files), |xml, (folder, files)| write_package(xml, profile, folder, &files))
     })?;
     xml.finish()
 }
 
-fn package(xml: &mut Xml, profile: &Profile, folder: &str, files: &[Measured]) -> io::Result<()> {
+fn write_package(xml: &mut Xml, profile: &Profile, folder: &str, files: &[MeasuredFile]) -> io::Result<()> {
     let Totals { lines, branches, .. } = totals(files);
     let attributes: Attributes = &[
         ("name", &folder.replace('/', ".")),
         ("line-rate", &rate(lines)),
         ("branch-rate", &rate(branches)),
-        ("complexity", &complexity(files.iter().flat_map(|file| &file.methods))),
+        ("complexity", &mean_complexity(&methods_of(files))),
     ];
-    xml.element("package", attributes, |xml| {
-        xml.element("classes", &[], |xml| files.iter().try_for_each(|file| class(xml, profile, file)))
-    })
+    xml.element("package", attributes, |xml| xml.list("classes", files, |xml, file| write_class(xml, profile, file)))
 }
 
-fn class(xml: &mut Xml, profile: &Profile, file: &Measured) -> io::Result<()> {
-    let (path, coverage) = (&file.file.path, FileCoverage::of(file.methods.iter().copied()));
+fn write_class(xml: &mut Xml, profile: &Profile, file: &MeasuredFile) -> io::Result<()> {
+    let path = &file.source.path;
     let name = path.rsplit_once('.').map_or(path.as_str(), |(stem, _)| stem).replace('/', ".");
+    let coverage = file.coverage();
     let attributes: Attributes = &[
         ("name", &name),
         ("filename", path),
         ("line-rate", &rate(coverage.totals.lines)),
         ("branch-rate", &rate(coverage.totals.branches)),
-        ("complexity", &complexity(&file.methods)),
+        ("complexity", &mean_complexity(&file.methods)),
     ];
     xml.element("class", attributes, |xml| {
-        xml.element("methods", &[], |xml| {
-            file.methods.iter().try_for_each(|&method| {
-                let is_nested = profile.classes[method.class as usize].name != name;
-                let own = FileCoverage::of([method]);
-                let attributes: Attributes = &[
-                    ("name", &if is_nested { qualified_name(profile, method) } else { method.name.clone() }),
-                    ("signature", &method.descriptor),
-                    ("line-rate", &rate(own.totals.lines)),
-                    ("branch-rate", &rate(own.totals.branches)),
-                    ("complexity", &complexity([&method])),
-                ];
-                xml.element("method", attributes, |xml| lines(xml, &own))
-            })
-        })?;
-        lines(xml, &coverage)
+        xml.list("methods", &file.methods, |xml, method| write_method(xml, profile, &name, method))?;
+        xml.list("lines", coverage.lines, write_line)
     })
 }
 
-fn lines(xml: &mut Xml, coverage: &FileCoverage) -> io::Result<()> {
-    xml.element("lines", &[], |xml| {
-        coverage.lines.iter().try_for_each(|(number, line)| {
-            let (hits, Counter { covered, total }) = (u8::from(line.instructions.covered > 0), line.branches);
-            let Some(percent) = (covered * 100).checked_div(total) else {
-                return xml.empty("line", &[("number", number), ("hits", &hits), ("branch", &false)]);
-            };
-            let conditions = format!("{percent}% ({covered}/{total})");
-            xml.empty(
-                "line",
-                &[("number", number), ("hits", &hits), ("branch", &true), ("condition-coverage", &conditions)],
-            )
-        })
-    })
+/// A method of another class than the file's own goes by that class's name too.
+fn write_method(xml: &mut Xml, profile: &Profile, class_of_file: &str, method: &Method) -> io::Result<()> {
+    let is_of_file = profile.classes[method.class as usize].name == class_of_file;
+    let name = if is_of_file { method.name.clone() } else { qualified_name(profile, method) };
+    let coverage = FileCoverage::of([method]);
+    let attributes: Attributes = &[
+        ("name", &name),
+        ("signature", &method.descriptor),
+        ("line-rate", &rate(coverage.totals.lines)),
+        ("branch-rate", &rate(coverage.totals.branches)),
+        ("complexity", &mean_complexity(&[method])),
+    ];
+    xml.element("method", attributes, |xml| xml.list("lines", coverage.lines, write_line))
 }
 
-fn totals(files: &[Measured]) -> Totals {
+fn write_line(xml: &mut Xml, (number, line): (u32, LineCoverage)) -> io::Result<()> {
+    let hits = u8::from(line.instructions.covered > 0);
+    let Counter { covered, total } = line.branches;
+    if total == 0 {
+        return xml.empty("line", &[("number", &number), ("hits", &hits), ("branch", &false)]);
+    }
+    let conditions = format!("{}% ({covered}/{total})", covered * 100 / total);
+    xml.empty("line", &[("number", &number), ("hits", &hits), ("branch", &true), ("condition-coverage", &conditions)])
+}
+
+fn totals(files: &[MeasuredFile]) -> Totals {
     let mut totals = Totals::default();
-    files.iter().for_each(|file| totals += FileCoverage::of(file.methods.iter().copied()).totals);
+    for file in files {
+        totals += file.coverage().totals;
+    }
     totals
 }
 
-/// The methods' mean cyclomatic complexity.
-fn complexity<'a>(methods: impl IntoIterator<Item = &'a &'a Method>) -> String {
-    let paths = |method| 1 + decisions(method).map(|(_, ways)| ways.len().saturating_sub(1)).sum::<usize>();
-    let each: Vec<_> = methods.into_iter().copied().map(paths).collect();
-    format!("{:.2}", each.iter().sum::<usize>() as f64 / each.len().max(1) as f64)
+fn methods_of<'p>(files: &[MeasuredFile<'p>]) -> Vec<&'p Method> {
+    files.iter().flat_map(|file| &file.methods).copied().collect()
 }
 
-/// Rounded down, so that 1 means everything.
+fn mean_complexity(methods: &[&Method]) -> String {
+    let paths: u64 = methods.iter().map(|method| complexity(method).total).sum();
+    format!("{:.2}", paths as f64 / methods.len().max(1) as f64)
+}
+
+/// Rounded down, so that 1 means everything. Where there is nothing to cover, nothing was missed.
 fn rate(counter: Counter) -> f64 {
     (counter.covered * 10_000).checked_div(counter.total).map_or(1.0, |parts| parts as f64 / 10_000.0)
 }

@@ -1,116 +1,159 @@
 //! JaCoCo's XML report, by its DTD 1.1.
+//!
+//! An element ends in its counters, which sum those of its parts. So each function hands its counters back.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::AddAssign;
 
-use suitescope_profile::{Counter, FileCoverage, Method, Profile};
+use suitescope_profile::{Counter, FileCoverage, Method, ModuleIndex, Profile};
 
+use super::measured::{MeasuredFile, by_package, complexity, file_name, measured_files};
 use super::xml::{Attributes, Xml};
-use super::{Measured, by_package, decisions, folder_and_name, measured};
 
 const DOCTYPE: &str = r#"report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd""#;
-const COUNTERS: [&str; 6] = ["INSTRUCTION", "BRANCH", "LINE", "COMPLEXITY", "METHOD", "CLASS"];
 
-/// In the order of [`COUNTERS`].
-type Counters = [Counter; 6];
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    instructions: Counter,
+    branches: Counter,
+    lines: Counter,
+    complexity: Counter,
+    methods: Counter,
+    classes: Counter,
+}
 
 pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
-    let mut modules = BTreeMap::<_, Vec<_>>::new();
-    measured(profile).for_each(|file| modules.entry(file.file.module).or_default().push(file));
-    let build = &profile.run.build;
     let mut xml = Xml::new(out, Some(DOCTYPE))?;
-    xml.element("report", &[("name", &build.name)], |xml| {
-        if modules.len() < 2 {
-            return packages(xml, profile, modules.into_values().flatten());
-        }
-        summed(xml, modules, |xml, (module, files)| {
-            let name = build.modules.get(module as usize).map_or("", |module| &module.name);
-            xml.element("group", &[("name", &name)], |xml| packages(xml, profile, files))
-        })
-    })?;
+    xml.element("report", &[("name", &profile.run.build.name)], |xml| write_modules(xml, profile))?;
     xml.finish()
 }
 
-fn packages<'p>(
-    xml: &mut Xml,
-    profile: &Profile,
-    files: impl IntoIterator<Item = Measured<'p>>,
-) -> io::Result<Counters> {
-    summed(xml, by_package(files), |xml, (name, files)| {
-        xml.element("package", &[("name", &name)], |xml| {
-            for file in &files {
-                classes(file).try_for_each(|methods| class(xml, profile, file, methods))?;
-            }
-            summed(xml, &files, source_file)
-        })
-    })
+/// A single module gets no `group`.
+fn write_modules(xml: &mut Xml, profile: &Profile) -> io::Result<Counters> {
+    let mut modules = BTreeMap::<ModuleIndex, Vec<MeasuredFile>>::new();
+    for file in measured_files(profile) {
+        modules.entry(file.source.module).or_default().push(file);
+    }
+    if modules.len() < 2 {
+        return write_packages(xml, profile, modules.into_values().flatten().collect());
+    }
+    let mut sum = Counters::default();
+    for (module, files) in modules {
+        let name = profile.run.build.modules.get(module as usize).map_or("", |module| &module.name);
+        sum += xml.element("group", &[("name", &name)], |xml| write_packages(xml, profile, files))?;
+    }
+    sum.write(xml)
 }
 
-fn class(xml: &mut Xml, profile: &Profile, file: &Measured, methods: &[&Method]) -> io::Result<()> {
+fn write_packages(xml: &mut Xml, profile: &Profile, files: Vec<MeasuredFile>) -> io::Result<Counters> {
+    let mut sum = Counters::default();
+    for (name, files) in by_package(files) {
+        sum += xml.element("package", &[("name", &name)], |xml| write_package(xml, profile, &files))?;
+    }
+    sum.write(xml)
+}
+
+/// It sums its files and not its classes, as two classes can share a line.
+fn write_package(xml: &mut Xml, profile: &Profile, files: &[MeasuredFile]) -> io::Result<Counters> {
+    for file in files {
+        for methods in by_class(&file.methods) {
+            write_class(xml, profile, file, methods)?;
+        }
+    }
+    let mut sum = Counters::default();
+    for file in files {
+        sum += write_source_file(xml, file)?;
+    }
+    sum.write(xml)
+}
+
+fn write_class(xml: &mut Xml, profile: &Profile, file: &MeasuredFile, methods: &[&Method]) -> io::Result<Counters> {
     let name = profile.classes[methods[0].class as usize].name.replace('.', "/");
-    xml.element("class", &[("name", &name), ("sourcefilename", &folder_and_name(file.file).1)], |xml| {
-        for &method in methods {
-            let line = method.first_line().unwrap_or_default();
-            let attributes: Attributes = &[("name", &method.name), ("desc", &method.descriptor), ("line", &line)];
-            let known = if line > 0 { attributes } else { &attributes[..2] };
-            xml.element("method", known, |xml| write_counters(xml, &count(&[method])[..5]))?;
+    xml.element("class", &[("name", &name), ("sourcefilename", &file_name(file.source))], |xml| {
+        for method in methods {
+            write_method(xml, method)?;
         }
-        write_counters(xml, &count(methods))
+        Counters::of(methods).write(xml)
     })
 }
 
-fn source_file(xml: &mut Xml, file: &Measured) -> io::Result<Counters> {
-    xml.element("sourcefile", &[("name", &folder_and_name(file.file).1)], |xml| {
-        for (number, line) in FileCoverage::of(file.methods.iter().copied()).lines {
-            let (code, branches) = (line.instructions, line.branches);
-            let (mi, mb) = (code.missed(), branches.missed());
-            xml.empty(
-                "line",
-                &[("nr", &number), ("mi", &mi), ("ci", &code.covered), ("mb", &mb), ("cb", &branches.covered)],
-            )?;
+fn write_method(xml: &mut Xml, method: &Method) -> io::Result<Counters> {
+    let first_line = method.first_line();
+    let attributes: Attributes = match &first_line {
+        Some(line) => &[("name", &method.name), ("desc", &method.descriptor), ("line", line)],
+        None => &[("name", &method.name), ("desc", &method.descriptor)],
+    };
+    xml.element("method", attributes, |xml| {
+        Counters { classes: Counter::default(), ..Counters::of(&[method]) }.write(xml)
+    })
+}
+
+fn write_source_file(xml: &mut Xml, file: &MeasuredFile) -> io::Result<Counters> {
+    xml.element("sourcefile", &[("name", &file_name(file.source))], |xml| {
+        for (number, line) in file.coverage().lines {
+            let attributes: Attributes = &[
+                ("nr", &number),
+                ("mi", &line.instructions.missed()),
+                ("ci", &line.instructions.covered),
+                ("mb", &line.branches.missed()),
+                ("cb", &line.branches.covered),
+            ];
+            xml.empty("line", attributes)?;
         }
-        let counters = count(&file.methods);
-        write_counters(xml, &counters).map(|()| counters)
+        Counters::of(&file.methods).write(xml)
     })
 }
 
-fn classes<'a, 'p>(file: &'a Measured<'p>) -> impl Iterator<Item = &'a [&'p Method]> {
-    file.methods.chunk_by(|one, other| one.class == other.class)
+fn by_class<'a, 'p>(methods: &'a [&'p Method]) -> impl Iterator<Item = &'a [&'p Method]> {
+    methods.chunk_by(|one, other| one.class == other.class)
 }
 
-/// Writes each part, and then the sum of their counters.
-fn summed<T>(
-    xml: &mut Xml,
-    parts: impl IntoIterator<Item = T>,
-    write_part: impl Fn(&mut Xml, T) -> io::Result<Counters>,
-) -> io::Result<Counters> {
-    let mut sums = Counters::default();
-    for part in parts {
-        sums.iter_mut().zip(write_part(xml, part)?).for_each(|(sum, counter)| *sum += counter);
+impl Counters {
+    /// `methods` are from one file, by class.
+    fn of(methods: &[&Method]) -> Self {
+        let FileCoverage { totals, instructions, .. } = FileCoverage::of(methods.iter().copied());
+        let mut counters = Self {
+            instructions,
+            branches: totals.branches,
+            lines: totals.lines,
+            methods: totals.methods,
+            ..Self::default()
+        };
+        for method in methods {
+            counters.complexity += complexity(method);
+        }
+        for class in by_class(methods) {
+            counters.classes += Counter::one(class.iter().any(|method| method.covered.is_some()));
+        }
+        counters
     }
-    write_counters(xml, &sums).map(|()| sums)
+
+    /// Leaves out a counter that has nothing to count, as JaCoCo does.
+    fn write(self, xml: &mut Xml) -> io::Result<Self> {
+        for (kind, counter) in [
+            ("INSTRUCTION", self.instructions),
+            ("BRANCH", self.branches),
+            ("LINE", self.lines),
+            ("COMPLEXITY", self.complexity),
+            ("METHOD", self.methods),
+            ("CLASS", self.classes),
+        ] {
+            if counter.total > 0 {
+                xml.empty("counter", &[("type", &kind), ("missed", &counter.missed()), ("covered", &counter.covered)])?;
+            }
+        }
+        Ok(self)
+    }
 }
 
-/// `methods` are from one file, by class.
-fn count(methods: &[&Method]) -> Counters {
-    let coverage = FileCoverage::of(methods.iter().copied());
-    // A method has one path, and a decision adds one for each way beyond its first.
-    let mut complexity = coverage.totals.methods;
-    for (_, ways) in methods.iter().flat_map(|method| decisions(method)) {
-        let taken = ways.iter().filter(|&&taken| taken).count() as u64;
-        complexity += Counter { covered: taken.saturating_sub(1), total: (ways.len() as u64).saturating_sub(1) };
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.instructions += other.instructions;
+        self.branches += other.branches;
+        self.lines += other.lines;
+        self.complexity += other.complexity;
+        self.methods += other.methods;
+        self.classes += other.classes;
     }
-    let mut classes = Counter::default();
-    for class in methods.chunk_by(|one, other| one.class == other.class) {
-        classes += Counter::one(class.iter().any(|method| method.covered.is_some()));
-    }
-    let totals = coverage.totals;
-    [coverage.instructions, totals.branches, totals.lines, complexity, totals.methods, classes]
-}
-
-fn write_counters(xml: &mut Xml, counters: &[Counter]) -> io::Result<()> {
-    let mut present = COUNTERS.iter().zip(counters).filter(|(_, counter)| counter.total > 0);
-    present.try_for_each(|(kind, counter)| {
-        xml.empty("counter", &[("type", kind), ("missed", &counter.missed()), ("covered", &counter.covered)])
-    })
 }

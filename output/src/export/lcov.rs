@@ -6,30 +6,30 @@ use std::path::Path;
 
 use suitescope_profile::{FileCoverage, Method, Profile};
 
-use super::{Measured, decisions, measured, qualified_name, source_folder};
+use super::measured::{MeasuredFile, decisions, measured_files, qualified_name, source_folder};
 
 pub(super) fn write(profile: &Profile, base: &Path, out: &mut dyn Write) -> io::Result<()> {
-    // The format has no place for code without line numbers.
-    for mut file in measured(profile) {
+    for mut file in measured_files(profile) {
+        // The format has no place for code without line numbers.
         file.methods.retain(|method| method.first_line().is_some());
-        if file.methods.is_empty() {
-            continue;
+        if !file.methods.is_empty() {
+            write_record(profile, base, &file, out)?;
         }
-        let path = source_folder(file.file).unwrap_or(base).join(&file.file.path);
-        writeln!(
-            out,
-            "TN:\nSF:{}",
-            path.strip_prefix(base).unwrap_or(&path).to_string_lossy().replace(char::is_control, "?")
-        )?;
-        let coverage = FileCoverage::of(file.methods.iter().copied());
-        functions(profile, &file, &coverage, out)?;
-        branches(&file, &coverage, out)?;
-        for (number, line) in &coverage.lines {
-            writeln!(out, "DA:{number},{}", u8::from(line.instructions.covered > 0))?;
-        }
-        writeln!(out, "LF:{}\nLH:{}\nend_of_record", coverage.totals.lines.total, coverage.totals.lines.covered)?;
     }
     Ok(())
+}
+
+fn write_record(profile: &Profile, base: &Path, file: &MeasuredFile, out: &mut dyn Write) -> io::Result<()> {
+    let path = source_folder(file.source).unwrap_or(base).join(&file.source.path);
+    let path = path.strip_prefix(base).unwrap_or(&path).to_string_lossy();
+    writeln!(out, "TN:\nSF:{}", path.replace(char::is_control, "?"))?;
+    let coverage = file.coverage();
+    write_functions(profile, file, &coverage, out)?;
+    write_branches(file, &coverage, out)?;
+    for (number, line) in &coverage.lines {
+        writeln!(out, "DA:{number},{}", u8::from(line.instructions.covered > 0))?;
+    }
+    writeln!(out, "LF:{}\nLH:{}\nend_of_record", coverage.totals.lines.total, coverage.totals.lines.covered)
 }
 
 /// How a function is declared. From 2.3 on, genhtml takes it to reach as far as the next one, and refuses a function
@@ -42,6 +42,7 @@ enum Extent {
     Nowhere,
 }
 
+/// What one file's extents depend on.
 struct Extents {
     /// Where the functions start, less the lambdas, whose reach genhtml does not check.
     starts: BTreeSet<u32>,
@@ -51,13 +52,19 @@ struct Extents {
 
 impl Extents {
     fn in_file(methods: &[&Method], coverage: &FileCoverage) -> Self {
-        let functions = || methods.iter().filter(|method| !is_lambda(method));
         let covered_lines: BTreeSet<u32> = coverage.covered_lines().collect();
-        let entered_starts: BTreeSet<u32> =
-            functions().filter(|method| method.covered.is_some()).filter_map(|method| method.first_line()).collect();
-        let missed_starts =
-            functions().filter_map(|method| method.first_line()).filter(|it| !covered_lines.contains(it));
-        Self { starts: missed_starts.chain(entered_starts.iter().copied()).collect(), entered_starts, covered_lines }
+        let mut starts = BTreeSet::new();
+        let mut entered_starts = BTreeSet::new();
+        for method in methods.iter().filter(|method| !is_lambda(method)) {
+            let Some(start) = method.first_line() else { continue };
+            if method.covered.is_some() {
+                entered_starts.insert(start);
+            }
+            if method.covered.is_some() || !covered_lines.contains(&start) {
+                starts.insert(start);
+            }
+        }
+        Self { starts, entered_starts, covered_lines }
     }
 
     fn of(&self, method: &Method) -> Extent {
@@ -82,13 +89,18 @@ fn is_lambda(method: &Method) -> bool {
     method.name.starts_with("lambda$")
 }
 
-fn functions(profile: &Profile, file: &Measured, coverage: &FileCoverage, out: &mut dyn Write) -> io::Result<()> {
+fn write_functions(
+    profile: &Profile,
+    file: &MeasuredFile,
+    coverage: &FileCoverage,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let extents = Extents::in_file(&file.methods, coverage);
     let mut counts = String::new();
     for &method in &file.methods {
         // A comma ends a field, so overloads are told apart by descriptor.
-        let name =
-            (qualified_name(profile, method) + &method.descriptor).replace(|c: char| c == ',' || c.is_control(), "_");
+        let name = (qualified_name(profile, method) + &method.descriptor)
+            .replace(|letter: char| letter == ',' || letter.is_control(), "_");
         match extents.of(method) {
             Extent::From(start) => {
                 writeln!(out, "FN:{start},{name}")?;
@@ -100,34 +112,31 @@ fn functions(profile: &Profile, file: &Measured, coverage: &FileCoverage, out: &
         }
     }
     out.write_all(counts.as_bytes())?;
-    writeln!(
-        out,
-        "FNF:{}\nFNH:{}",
-        file.methods.len(),
-        file.methods.iter().filter(|method| method.covered.is_some()).count()
-    )
+    let entered = file.methods.iter().filter(|method| method.covered.is_some()).count();
+    writeln!(out, "FNF:{}\nFNH:{entered}", file.methods.len())
 }
 
-fn branches(file: &Measured, coverage: &FileCoverage, out: &mut dyn Write) -> io::Result<()> {
-    let mut all: Vec<_> =
-        file.methods.iter().flat_map(|method| decisions(method)).filter(|&(line, _)| line > 0).collect();
-    all.sort_by_key(|&(line, _)| line);
-    for on_line in all.chunk_by(|one, other| one.0 == other.0) {
-        for (block, (line, ways)) in on_line.iter().enumerate() {
-            let not_taken = if coverage.lines[line].instructions.covered > 0 { "0" } else { "-" };
-            for (branch, &taken) in ways.iter().enumerate() {
-                writeln!(out, "BRDA:{line},{block},{branch},{}", if taken { "1" } else { not_taken })?;
+fn write_branches(file: &MeasuredFile, coverage: &FileCoverage, out: &mut dyn Write) -> io::Result<()> {
+    let mut all: Vec<_> = file.methods.iter().flat_map(|method| decisions(method)).collect();
+    all.retain(|decision| decision.line > 0);
+    all.sort_by_key(|decision| decision.line);
+    for on_line in all.chunk_by(|one, other| one.line == other.line) {
+        let line = on_line[0].line;
+        let line_ran = coverage.lines[&line].instructions.covered > 0;
+        let not_taken = if line_ran { "0" } else { "-" };
+        for (block, decision) in on_line.iter().enumerate() {
+            for (branch, &is_taken) in decision.ways.iter().enumerate() {
+                writeln!(out, "BRDA:{line},{block},{branch},{}", if is_taken { "1" } else { not_taken })?;
             }
         }
         // From 2.3 on, genhtml wants a line that ran to have taken some branch. This one left by an exception, or by a
         // jump ahead of its condition.
-        let line = on_line[0].0;
-        if coverage.lines[&line].instructions.covered > 0 && coverage.lines[&line].branches.covered == 0 {
+        if line_ran && coverage.lines[&line].branches.covered == 0 {
             writeln!(out, "BRDA:{line},e{},0,1", on_line.len())?;
         }
     }
-    let ways = || all.iter().flat_map(|(_, ways)| ways);
-    writeln!(out, "BRF:{}\nBRH:{}", ways().count(), ways().filter(|&&taken| taken).count())
+    let ways: Vec<bool> = all.into_iter().flat_map(|decision| decision.ways).collect();
+    writeln!(out, "BRF:{}\nBRH:{}", ways.len(), ways.iter().filter(|&&is_taken| is_taken).count())
 }
 
 #[cfg(test)]

@@ -1,28 +1,47 @@
 //! Writes a profile in the formats that other tools read.
+//!
+//! A format is a file with a `write` function, and an entry in this one. The command line takes its list from here.
 
 mod cobertura;
 mod jacoco;
 mod junit;
 mod lcov;
+mod measured;
 pub mod selection;
 mod table;
 mod testwise;
 mod xml;
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
-use suitescope_profile::{Method, Profile, SourceFile};
+use suitescope_profile::Profile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each name, in kebab case, is what users type, and each comment is its line in `--help`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// Coverage, as JaCoCo reports it
     JacocoXml,
+    /// Coverage, as Cobertura reports it
     Cobertura,
+    /// Coverage, as an LCOV tracefile
     Lcov,
+    /// Each test's lines, as Teamscale's testwise JSON
     Testwise,
+    /// Each test's outcome and time
     JunitXml,
+    /// Each test's calls and receivers, by method
     Csv,
+}
+
+impl Format {
+    /// Whether it holds lines, and so has to leave out the methods that are unmeasured.
+    pub fn holds_coverage(self) -> bool {
+        match self {
+            Self::JacocoXml | Self::Cobertura | Self::Lcov | Self::Testwise => true,
+            Self::JunitXml | Self::Csv => false,
+        }
+    }
 }
 
 /// Paths of sources under `base` are written relative to it.
@@ -37,54 +56,220 @@ pub fn write(format: Format, profile: &Profile, base: &Path, out: &mut dyn Write
     }
 }
 
-/// A source file that has code to cover.
-struct Measured<'p> {
-    file: &'p SourceFile,
-    /// By class, and then by line.
-    methods: Vec<&'p Method>,
-}
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
 
-fn measured(profile: &Profile) -> impl Iterator<Item = Measured<'_>> {
-    let files = profile.files.iter().map(|file| {
-        let mut methods: Vec<_> = file.methods.iter().map(|&index| profile.method(index)).collect();
-        methods.retain(|method| !method.lines.is_empty());
-        methods.sort_by_key(|method| (method.class, method.first_line()));
-        Measured { file, methods }
-    });
-    files.filter(|file| !file.methods.is_empty())
-}
+    use super::*;
+    use crate::sample;
 
-/// By the folder of the package: `com/acme`.
-fn by_package<'p>(files: impl IntoIterator<Item = Measured<'p>>) -> BTreeMap<&'p str, Vec<Measured<'p>>> {
-    let mut packages = BTreeMap::<_, Vec<_>>::new();
-    for measured in files {
-        packages.entry(folder_and_name(measured.file).0).or_default().push(measured);
+    #[track_caller]
+    fn check(format: Format, profile: &Profile, expected: Expect) {
+        let mut out = Vec::new();
+        write(format, profile, Path::new("/project"), &mut out).unwrap();
+        let version = concat!("suitescope ", env!("CARGO_PKG_VERSION"));
+        expected.assert_eq(&String::from_utf8(out).unwrap().replace(version, "suitescope VERSION"));
     }
-    packages
-}
 
-fn folder_and_name(file: &SourceFile) -> (&str, &str) {
-    file.path.rsplit_once('/').unwrap_or(("", &file.path))
-}
+    #[test]
+    fn jacoco_sums_its_counters_from_method_to_report() {
+        check(
+            Format::JacocoXml,
+            &sample::profile(),
+            expect![[r#"
+            <?xml version="1.0" encoding="UTF-8"?>
+            <!DOCTYPE report PUBLIC "-//JACOCO//DTD Report 1.1//EN" "report.dtd">
+            <report name="shop">
+             <package name="shop">
+              <class name="shop/Cart" sourcefilename="Cart.java">
+               <method name="add" desc="(II)V" line="3">
+                <counter type="INSTRUCTION" missed="2" covered="4"/>
+                <counter type="BRANCH" missed="1" covered="1"/>
+                <counter type="LINE" missed="1" covered="2"/>
+                <counter type="COMPLEXITY" missed="1" covered="1"/>
+                <counter type="METHOD" missed="0" covered="1"/>
+               </method>
+               <counter type="INSTRUCTION" missed="2" covered="4"/>
+               <counter type="BRANCH" missed="1" covered="1"/>
+               <counter type="LINE" missed="1" covered="2"/>
+               <counter type="COMPLEXITY" missed="1" covered="1"/>
+               <counter type="METHOD" missed="0" covered="1"/>
+               <counter type="CLASS" missed="0" covered="1"/>
+              </class>
+              <class name="shop/Cart$Line" sourcefilename="Cart.java">
+               <method name="total" desc="()I" line="9">
+                <counter type="INSTRUCTION" missed="2" covered="0"/>
+                <counter type="LINE" missed="1" covered="0"/>
+                <counter type="COMPLEXITY" missed="1" covered="0"/>
+                <counter type="METHOD" missed="1" covered="0"/>
+               </method>
+               <counter type="INSTRUCTION" missed="2" covered="0"/>
+               <counter type="LINE" missed="1" covered="0"/>
+               <counter type="COMPLEXITY" missed="1" covered="0"/>
+               <counter type="METHOD" missed="1" covered="0"/>
+               <counter type="CLASS" missed="1" covered="0"/>
+              </class>
+              <sourcefile name="Cart.java">
+               <line nr="3" mi="0" ci="2" mb="1" cb="1"/>
+               <line nr="4" mi="0" ci="2" mb="0" cb="0"/>
+               <line nr="5" mi="2" ci="0" mb="0" cb="0"/>
+               <line nr="9" mi="2" ci="0" mb="0" cb="0"/>
+               <counter type="INSTRUCTION" missed="4" covered="4"/>
+               <counter type="BRANCH" missed="1" covered="1"/>
+               <counter type="LINE" missed="2" covered="2"/>
+               <counter type="COMPLEXITY" missed="2" covered="1"/>
+               <counter type="METHOD" missed="1" covered="1"/>
+               <counter type="CLASS" missed="1" covered="1"/>
+              </sourcefile>
+              <counter type="INSTRUCTION" missed="4" covered="4"/>
+              <counter type="BRANCH" missed="1" covered="1"/>
+              <counter type="LINE" missed="2" covered="2"/>
+              <counter type="COMPLEXITY" missed="2" covered="1"/>
+              <counter type="METHOD" missed="1" covered="1"/>
+              <counter type="CLASS" missed="1" covered="1"/>
+             </package>
+             <counter type="INSTRUCTION" missed="4" covered="4"/>
+             <counter type="BRANCH" missed="1" covered="1"/>
+             <counter type="LINE" missed="2" covered="2"/>
+             <counter type="COMPLEXITY" missed="2" covered="1"/>
+             <counter type="METHOD" missed="1" covered="1"/>
+             <counter type="CLASS" missed="1" covered="1"/>
+            </report>
+        "#]],
+        );
+    }
 
-/// The source folder that held it; `None` for a jar, or where it was not found.
-fn source_folder(file: &SourceFile) -> Option<&Path> {
-    file.found.as_ref().map(|(root, _)| root.as_path()).filter(|root| !root.is_file())
-}
+    #[test]
+    fn cobertura_has_one_class_for_a_file() {
+        check(
+            Format::Cobertura,
+            &sample::profile(),
+            expect![[r#"
+            <?xml version="1.0" encoding="UTF-8"?>
+            <coverage line-rate="0.5" branch-rate="0.5" lines-covered="2" lines-valid="4" branches-covered="1" branches-valid="2" complexity="1.50" version="suitescope VERSION" timestamp="0">
+             <sources>
+             </sources>
+             <packages>
+              <package name="shop" line-rate="0.5" branch-rate="0.5" complexity="1.50">
+               <classes>
+                <class name="shop.Cart" filename="shop/Cart.java" line-rate="0.5" branch-rate="0.5" complexity="1.50">
+                 <methods>
+                  <method name="add" signature="(II)V" line-rate="0.6666" branch-rate="0.5" complexity="2.00">
+                   <lines>
+                    <line number="3" hits="1" branch="true" condition-coverage="50% (1/2)"/>
+                    <line number="4" hits="1" branch="false"/>
+                    <line number="5" hits="0" branch="false"/>
+                   </lines>
+                  </method>
+                  <method name="Cart$Line.total" signature="()I" line-rate="0" branch-rate="1" complexity="1.00">
+                   <lines>
+                    <line number="9" hits="0" branch="false"/>
+                   </lines>
+                  </method>
+                 </methods>
+                 <lines>
+                  <line number="3" hits="1" branch="true" condition-coverage="50% (1/2)"/>
+                  <line number="4" hits="1" branch="false"/>
+                  <line number="5" hits="0" branch="false"/>
+                  <line number="9" hits="0" branch="false"/>
+                 </lines>
+                </class>
+               </classes>
+              </package>
+             </packages>
+            </coverage>
+        "#]],
+        );
+    }
 
-/// `Cart$Line.total` for a method of `com.acme.Cart$Line`.
-fn qualified_name(profile: &Profile, method: &Method) -> String {
-    let class = &profile.classes[method.class as usize].name;
-    format!("{}.{}", class.rsplit('.').next().unwrap_or(class), method.name)
-}
+    #[test]
+    fn lcov_names_a_file_from_the_current_folder() {
+        let mut profile = sample::profile();
+        profile.files[0].found = Some(("/project/src".into(), [0; 16]));
+        check(
+            Format::Lcov,
+            &profile,
+            expect![[r#"
+            TN:
+            SF:src/shop/Cart.java
+            FN:3,Cart.add(II)V
+            FN:9,Cart$Line.total()I
+            FNDA:1,Cart.add(II)V
+            FNDA:0,Cart$Line.total()I
+            FNF:2
+            FNH:1
+            BRDA:3,0,0,1
+            BRDA:3,0,1,0
+            BRF:2
+            BRH:1
+            DA:3,1
+            DA:4,1
+            DA:5,0
+            DA:9,0
+            LF:4
+            LH:2
+            end_of_record
+        "#]],
+        );
+    }
 
-/// Each decision in a method: its line, and whether each of its ways was taken.
-fn decisions(method: &Method) -> impl Iterator<Item = (u32, Vec<bool>)> {
-    let taken = method.covered.as_ref().map_or(&[][..], |trace| &trace.branches);
-    let all = method.lines.iter().flat_map(|line| line.decisions.iter().map(|&ways| (line.number, ways)));
-    all.scan(0, move |first, (line, ways)| {
-        let branches = *first..*first + ways;
-        *first += ways;
-        Some((line, branches.map(|branch| taken.binary_search(&branch).is_ok()).collect()))
-    })
+    #[test]
+    fn testwise_gives_each_test_its_own_lines() {
+        check(
+            Format::Testwise,
+            &sample::profile(),
+            expect![[r#"
+            {"tests":[
+            {"uniformPath":"shop/CartTest/adds","duration":0.002,"result":"PASSED","paths":[{"path":"shop","files":[{"fileName":"Cart.java","coveredLines":"3-4"}]}]},
+            {"uniformPath":"shop/CartTest/fails","duration":0.002,"result":"FAILURE","message":"at a & b","paths":[]},
+            {"uniformPath":"shop/CartTest/in\\/out","duration":0.002,"result":"SKIPPED","paths":[]}
+            ]}
+        "#]],
+        );
+    }
+
+    #[test]
+    fn junit_keeps_a_failures_message_as_text() {
+        check(
+            Format::JunitXml,
+            &sample::profile(),
+            expect![[r#"
+            <?xml version="1.0" encoding="UTF-8"?>
+            <testsuites name="shop" time="0.006" tests="3" failures="1" errors="0" skipped="1">
+             <testsuite name="shop.CartTest" time="0.006" tests="3" failures="1" errors="0" skipped="1">
+              <testcase classname="shop.CartTest" name="adds" time="0.002"/>
+              <testcase classname="shop.CartTest" name="fails" time="0.002">
+               <failure type="Error" message="&lt;1&gt;&#10;\u0007">at a &amp; b</failure>
+              </testcase>
+              <testcase classname="shop.CartTest" name="in/out" time="0.002">
+               <skipped/>
+              </testcase>
+             </testsuite>
+            </testsuites>
+        "#]],
+        );
+    }
+
+    #[test]
+    fn csv_holds_no_formula_and_no_receivers_that_were_not_counted() {
+        let mut profile = sample::profile();
+        check(
+            Format::Csv,
+            &profile,
+            expect![[r#"
+            test,method,calls,receivers
+            shop.CartTest#adds,"shop.Cart#add(int,int)",3,1
+        "#]],
+        );
+        profile.tests[0].id = "=1+1#a".into();
+        profile.run.receiver_cap = 0;
+        check(
+            Format::Csv,
+            &profile,
+            expect![[r#"
+            test,method,calls,receivers
+            '=1+1#a,"shop.Cart#add(int,int)",3,
+        "#]],
+        );
+    }
 }

@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use suitescope_profile::{Outcome, Profile, Test};
 
-use super::folder_and_name;
+use super::measured::{file_name, package_folder};
+use crate::text::line_ranges;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,18 +45,10 @@ pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn entry<'p>(profile: &'p Profile, test: &'p Test) -> Entry<'p> {
-    let mut lines: BTreeMap<&str, BTreeMap<&str, Vec<u32>>> = BTreeMap::new();
-    for call in &test.calls {
-        let (folder, name) = folder_and_name(&profile.files[profile.method(call.method).file as usize]);
-        let mut covered = profile.trace(call.trace).line_numbers().peekable();
-        if covered.peek().is_some() {
-            lines.entry(folder).or_default().entry(name).or_default().extend(covered);
-        }
-    }
-    let file = |(file_name, lines)| File { file_name, covered_lines: ranges(lines) };
-    let (class, name) = test.id.split_once('#').unwrap_or(("", &test.id));
+    // A slash parts the path's segments, so one in the test's own name is escaped.
+    let uniform_path = format!("{}/{}", test.id.owner().replace(['.', ':'], "/"), test.id.member().replace('/', "\\/"));
     Entry {
-        uniform_path: format!("{}/{}", class.replace(['.', ':'], "/"), name.replace('/', "\\/")),
+        uniform_path,
         duration: test.duration_ns as f64 / 1e9,
         result: match test.outcome {
             Outcome::Pass => "PASSED",
@@ -64,20 +57,31 @@ fn entry<'p>(profile: &'p Profile, test: &'p Test) -> Entry<'p> {
             Outcome::FailRe | Outcome::FailCe | Outcome::Unfinished => "ERROR",
         },
         message: test.failure.as_ref().map(|failure| failure.stack_trace.as_str()),
-        paths: lines
-            .into_iter()
-            .map(|(path, files)| Folder { path, files: files.into_iter().map(file).collect() })
-            .collect(),
+        paths: covered_folders(profile, test),
     }
 }
 
-/// `3-5,9`.
-fn ranges(mut lines: Vec<u32>) -> String {
-    lines.sort_unstable();
-    lines.dedup();
-    let range = |run: &[u32]| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    };
-    lines.chunk_by(|one, next| one + 1 == *next).map(range).collect::<Vec<_>>().join(",")
+fn covered_folders<'p>(profile: &'p Profile, test: &Test) -> Vec<Folder<'p>> {
+    let mut lines_by_folder_and_file: BTreeMap<&str, BTreeMap<&str, Vec<u32>>> = BTreeMap::new();
+    for call in &test.calls {
+        let file = &profile.files[profile.method(call.method).file as usize];
+        let trace = profile.trace(call.trace);
+        if trace.line_numbers().next().is_some() {
+            let folder = lines_by_folder_and_file.entry(package_folder(file)).or_default();
+            folder.entry(file_name(file)).or_default().extend(trace.line_numbers());
+        }
+    }
+    let folders = lines_by_folder_and_file.into_iter().map(|(path, files)| Folder {
+        path,
+        files: files.into_iter().map(|(name, lines)| File::new(name, lines)).collect(),
+    });
+    folders.collect()
+}
+
+impl<'p> File<'p> {
+    fn new(file_name: &'p str, mut lines: Vec<u32>) -> Self {
+        lines.sort_unstable();
+        lines.dedup();
+        Self { file_name, covered_lines: line_ranges(&lines).join(",") }
+    }
 }

@@ -6,8 +6,10 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 
+/// Names with their values.
 pub(super) type Attributes<'a> = &'a [(&'a str, &'a dyn Display)];
 
+/// A document that is being written.
 pub(super) struct Xml<'w>(Writer<&'w mut dyn Write>);
 
 impl<'w> Xml<'w> {
@@ -20,6 +22,7 @@ impl<'w> Xml<'w> {
         Ok(Self(writer))
     }
 
+    /// Hands back what `content` gives, so that a parent can sum its children.
     pub fn element<T>(
         &mut self,
         name: &str,
@@ -34,6 +37,21 @@ impl<'w> Xml<'w> {
 
     pub fn empty(&mut self, name: &str, attributes: Attributes) -> io::Result<()> {
         self.0.write_event(Event::Empty(start(name, attributes)))
+    }
+
+    /// An element with a child for each item.
+    pub fn list<T>(
+        &mut self,
+        name: &str,
+        items: impl IntoIterator<Item = T>,
+        mut write_item: impl FnMut(&mut Self, T) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.element(name, &[], |xml| {
+            for item in items {
+                write_item(xml, item)?;
+            }
+            Ok(())
+        })
     }
 
     pub fn text(&mut self, text: &str) -> io::Result<()> {

@@ -1,27 +1,33 @@
 //! The report: one HTML file that holds the page's bundle and everything that was recorded.
 //!
-//! The data is cut into named parts, which the page unpacks as its views need them. `output/page/src/data/wire.ts`
-//! declares their shapes.
+//! The data is cut into named parts, which the page unpacks as its views need them. The page's types for them are
+//! generated from the types here; see `wire.rs`.
 
+mod advice;
 mod files;
 mod history;
 mod html;
 mod program;
 mod summary;
 mod test_table;
+mod totals;
 mod work;
+
+#[cfg(test)]
+mod wire;
 
 use rayon::prelude::*;
 use suitescope_classifier::Evolution;
 use suitescope_profile::Profile;
-use suitescope_surgeon::{DEFAULT_THRESHOLD, Suite};
+use suitescope_surgeon::{Advice, DEFAULT_THRESHOLD, Suite};
 
 use self::files::Files;
 use self::html::Part;
 use self::summary::{RunSummary, Summary};
 use self::work::Work;
-use crate::compare::{AdviceList, Clones};
+use crate::compare::Clones;
 
+/// The finished page, and what the user should hear about it.
 pub struct Report {
     pub html: String,
     /// Why each source file that the report lacks could not be used.
@@ -29,26 +35,40 @@ pub struct Report {
 }
 
 impl Report {
+    /// Either may be missing. The views that need it then name the command that would fill them.
     pub fn new(profile: Option<&Profile>, evolution: Option<&Evolution>) -> Self {
         let pairs = evolution.map_or(&[][..], |evolution| &evolution.pairs);
-        let mut parts: Vec<Part> = pairs.par_iter().enumerate().map(history::part).collect();
+        let mut parts: Vec<Part> =
+            pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
         let Some(profile) = profile else {
-            let summary = Part::json("summary", &Summary::new(None, evolution));
-            return Self { html: html::page(&summary, &parts), missing_sources: Vec::new() };
+            return Self {
+                html: html::page(&Summary::new(None, evolution).part(), &parts),
+                missing_sources: Vec::new(),
+            };
         };
 
-        let (suite, (work, mut files)) =
+        let (suite, (work, files)) =
             rayon::join(|| Suite::read(profile), || rayon::join(|| Work::of(profile), || Files::read(profile)));
-        let ((advice, clones), tables) = rayon::join(
-            || (suite.advise(DEFAULT_THRESHOLD), Part::json("clones", &Clones::new(&suite.clones()))),
-            || rayon::join(|| test_table::parts(profile, &suite, &work), || program::parts(profile, &work)),
-        );
-        let advice = AdviceList::new(profile, &advice).advice;
-        parts.extend(tables.0.into_iter().chain(tables.1).chain([clones, Part::json("advice", &advice)]));
-        parts.append(&mut files.parts);
+        let ((advice, advice_parts), table_parts) = rayon::join(|| advise(&suite), || tables(profile, &suite, &work));
+        parts.extend(table_parts);
+        parts.extend(advice_parts);
+        parts.extend(files.parts);
 
-        let run = RunSummary::new(profile, &files.rows, &advice);
-        let summary = Part::json("summary", &Summary::new(Some(run), evolution));
-        Self { html: html::page(&summary, &parts), missing_sources: files.problems }
+        let summary = Summary::new(Some(RunSummary::new(profile, &files.rows, &advice)), evolution);
+        Self { html: html::page(&summary.part(), &parts), missing_sources: files.problems }
     }
+}
+
+/// The advice, which the summary needs too, and the parts `clones` and `advice`.
+fn advise(suite: &Suite) -> (Vec<Advice>, Vec<Part>) {
+    let advice = suite.advise(DEFAULT_THRESHOLD);
+    let parts = vec![Part::json("clones", &Clones::new(&suite.clones())), advice::part(&advice)];
+    (advice, parts)
+}
+
+fn tables(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> {
+    let (mut parts, of_program) =
+        rayon::join(|| test_table::parts(profile, suite, work), || program::parts(profile, work));
+    parts.extend(of_program);
+    parts
 }

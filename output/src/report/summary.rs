@@ -5,32 +5,48 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use suitescope_classifier::Evolution;
-use suitescope_profile::{Build, Outcome, Profile, Test, Totals};
+use suitescope_profile::{Build, Outcome, Profile, Test};
+use suitescope_surgeon as surgeon;
 
+use super::advice::Advice;
 use super::files::FileRow;
 use super::history::PairSummary;
-use crate::compare::AdviceRow;
+use super::html::Part;
+use super::totals::Totals;
 
 /// How many rows each of the overview's lists has.
 const TOP: usize = 6;
+/// The overview shows only how a failure's message starts.
 const MESSAGE_LENGTH: usize = 300;
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Summary<'a> {
     version: &'static str,
     run: Option<RunSummary<'a>>,
     pairs: Vec<PairSummary<'a>>,
-    /// Which shard of how many the pairs are, where they are not the whole history.
-    shard: Option<(usize, usize)>,
+    /// Set where the pairs are one share of a longer history.
+    shard: Option<Shard>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Shard {
+    /// From 1.
+    index: usize,
+    count: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct RunSummary<'a> {
     name: String,
     started_ms: u64,
+    /// 0 when receivers were off.
     receiver_cap: u32,
     tests: usize,
     duration_ms: f64,
+    #[cfg_attr(test, ts(type = "Partial<Record<Outcome, number>>"))]
     outcomes: BTreeMap<Outcome, usize>,
     retried: usize,
     totals: Totals,
@@ -44,23 +60,27 @@ pub(super) struct RunSummary<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Slow<'a> {
     id: &'a str,
     duration_ms: f64,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Failing<'a> {
     id: &'a str,
+    #[cfg_attr(test, ts(type = "Outcome"))]
     outcome: Outcome,
     message: Option<String>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct AdviceSummary<'a> {
     strong: usize,
     weak: usize,
-    best: &'a [AdviceRow<'a>],
+    best: Vec<Advice<'a>>,
 }
 
 impl<'a> Summary<'a> {
@@ -69,21 +89,26 @@ impl<'a> Summary<'a> {
             version: env!("CARGO_PKG_VERSION"),
             run,
             pairs: evolution.iter().flat_map(|evolution| &evolution.pairs).map(PairSummary::new).collect(),
-            shard: evolution.and_then(|evolution| evolution.shard.as_ref()).map(|shard| (shard.index, shard.count)),
+            shard: evolution
+                .and_then(|evolution| evolution.shard.as_ref())
+                .map(|shard| Shard { index: shard.index, count: shard.count }),
         }
+    }
+
+    pub fn part(&self) -> Part {
+        Part::json("summary", self)
     }
 }
 
 impl<'a> RunSummary<'a> {
-    /// `advice` has its strong rows first.
-    pub fn new(profile: &'a Profile, files: &'a [FileRow<'a>], advice: &'a [AdviceRow<'a>]) -> Self {
+    pub fn new(profile: &'a Profile, files: &'a [FileRow<'a>], advice: &'a [surgeon::Advice]) -> Self {
         let Profile { run, tests, .. } = profile;
-        let (mut outcomes, mut totals) = (BTreeMap::new(), Totals::default());
-        tests.iter().for_each(|test| *outcomes.entry(test.outcome).or_default() += 1);
-        files.iter().for_each(|file| totals += file.totals);
+        let mut outcomes = BTreeMap::new();
+        for test in tests {
+            *outcomes.entry(test.outcome).or_default() += 1;
+        }
         let slowest = top(tests.iter(), |test| test.duration_ns).into_iter();
         let failing = top(tests.iter().filter(|test| test.outcome.is_failure()), |test| test.outcome);
-        let strong = advice.iter().take_while(|row| row.strength == "strong").count();
         Self {
             name: title(&run.build),
             started_ms: run.started_ms,
@@ -92,15 +117,23 @@ impl<'a> RunSummary<'a> {
             duration_ms: milliseconds(tests.iter().map(|test| test.duration_ns).sum()),
             outcomes,
             retried: tests.iter().filter(|test| test.attempts > 1).count(),
-            totals,
+            totals: profile.totals().into(),
             not_run: &run.not_run,
             incomplete: &run.incomplete,
             notices: &run.notices,
             slowest: slowest.map(|test| Slow { id: &test.id, duration_ms: milliseconds(test.duration_ns) }).collect(),
             failing: failing.into_iter().map(Failing::new).collect(),
-            worst_files: top(files.iter().filter(|file| missed_lines(file) > 0), |file| missed_lines(file)),
-            advice: AdviceSummary { strong, weak: advice.len() - strong, best: &advice[..strong.min(TOP)] },
+            worst_files: top(files.iter().filter(|file| file.missed_lines() > 0), |file| file.missed_lines()),
+            advice: AdviceSummary::new(advice),
         }
+    }
+}
+
+impl<'a> AdviceSummary<'a> {
+    /// `advice` has its strong rows first.
+    fn new(advice: &'a [surgeon::Advice]) -> Self {
+        let (strong, weak) = advice.split_at(advice.partition_point(surgeon::Advice::is_strong));
+        Self { strong: strong.len(), weak: weak.len(), best: strong.iter().take(TOP).map(Advice::new).collect() }
     }
 }
 
@@ -128,10 +161,6 @@ fn top<T, Key: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> Key) -> 
     items.sort_by_key(|item| Reverse(key(item)));
     items.truncate(TOP);
     items
-}
-
-fn missed_lines(file: &FileRow) -> u64 {
-    file.totals.lines.missed()
 }
 
 fn milliseconds(nanoseconds: u64) -> f64 {

@@ -8,31 +8,51 @@ use suitescope_profile::{FileIndex, Outcome, Profile, Test, TestIndex};
 use suitescope_surgeon::Suite;
 
 use super::html::Part;
-use super::work::{Work, distinct};
+use super::work::{Distinct, Work};
 
 /// Stack traces are long, so a test's page unpacks only those of the rows around it.
 const FAILURE_CHUNK: usize = 512;
 
-/// A file, and a first and last line in it. The lines are 0 where the method was not found in the file.
-type Span = (FileIndex, u32, u32);
-
+/// A table as columns: equally long arrays, but for the last two fields.
 #[derive(Serialize)]
-struct Tests<'a> {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Tests<'a> {
     ids: Vec<&'a str>,
+    #[cfg_attr(test, ts(type = "Array<Outcome>"))]
     outcomes: Vec<Outcome>,
     micros: Vec<u64>,
     attempts: Vec<u32>,
+    /// How many program methods it ran.
     methods: Vec<usize>,
+    /// Its list in the part `work`. Tests that did the same share one.
     work: &'a [u32],
-    /// A position in `spans`.
+    /// Its method's source, as a position in `spans`.
     span: Vec<u32>,
     spans: Vec<Option<Span>>,
+    /// How many rows each `failures/N` part stands for.
     failure_chunk: usize,
 }
 
+/// A file, and a first and last line in it. The lines are 0 where the method was not found in the file.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Span(FileIndex, u32, u32);
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct Failure<'a> {
+    /// The throwable's class.
+    kind: &'a str,
+    message: Option<&'a str>,
+    stack_trace: &'a str,
+}
+
+/// By row.
+pub(super) type Failures<'a> = BTreeMap<usize, Failure<'a>>;
+
 pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> {
-    let Profile { tests, .. } = profile;
-    let (spans, span) = distinct((0..).zip(tests).map(|(row, test)| span_of(profile, suite, row, test)));
+    let tests = &profile.tests;
+    let spans = Distinct::of((0..tests.len() as TestIndex).map(|row| span_of(profile, suite, row)));
     let table = Tests {
         ids: tests.iter().map(|test| test.id.as_str()).collect(),
         outcomes: tests.iter().map(|test| test.outcome).collect(),
@@ -40,22 +60,30 @@ pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> 
         attempts: tests.iter().map(|test| test.attempts).collect(),
         methods: tests.iter().map(|test| test.calls.len()).collect(),
         work: &work.list_of_test,
-        span,
-        spans,
+        span: spans.positions,
+        spans: spans.items,
         failure_chunk: FAILURE_CHUNK,
     };
-    let failures = tests.par_chunks(FAILURE_CHUNK).enumerate().map(|(chunk, tests)| {
-        let rows = (chunk * FAILURE_CHUNK..).zip(tests);
-        let failures: BTreeMap<_, _> = rows.filter_map(|(row, test)| Some((row, test.failure.as_ref()?))).collect();
-        Part::json(&format!("failures/{chunk}"), &failures)
-    });
-    rayon::iter::once(Part::json("tests", &table)).chain(failures).collect()
+    let mut parts = vec![Part::json("tests", &table)];
+    parts.par_extend(tests.par_chunks(FAILURE_CHUNK).enumerate().map(|(chunk, tests)| failures_part(chunk, tests)));
+    parts
+}
+
+fn failures_part(chunk: usize, tests: &[Test]) -> Part {
+    let mut failures = Failures::new();
+    for (row, test) in (chunk * FAILURE_CHUNK..).zip(tests) {
+        if let Some(suitescope_profile::Failure { kind, message, stack_trace }) = &test.failure {
+            failures.insert(row, Failure { kind, message: message.as_deref(), stack_trace });
+        }
+    }
+    Part::json(&format!("failures/{chunk}"), &failures)
 }
 
 /// Without its source a test still names its class's file, so that its page can say what became of that.
-fn span_of(profile: &Profile, suite: &Suite, row: TestIndex, test: &Test) -> Option<Span> {
-    match suite.place(row) {
-        Some(place) => Some((place.file, place.first_line, place.last_line)),
-        None => Some((suite.file_of(row).or_else(|| Some(profile.class_named(&test.class)?.file))?, 0, 0)),
+fn span_of(profile: &Profile, suite: &Suite, row: TestIndex) -> Option<Span> {
+    if let Some(place) = suite.place(row) {
+        return Some(Span(place.file, place.first_line, place.last_line));
     }
+    let file = suite.file_of(row).or_else(|| Some(profile.class_named(&profile.test(row).class)?.file))?;
+    Some(Span(file, 0, 0))
 }

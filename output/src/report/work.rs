@@ -1,4 +1,4 @@
-//! Packs what every test did, without its repeats.
+//! Packs what every test did, storing nothing twice.
 //!
 //! A suite has millions of calls by a test to a method, but few distinct ones, and many tests make exactly the same
 //! calls. So each distinct *use* of a method is stored once, and each distinct list of uses once.
@@ -19,13 +19,15 @@ pub(super) struct Work {
 
 impl Work {
     pub fn of(profile: &Profile) -> Self {
-        let (lists, list_of_test) = distinct(profile.tests.iter().map(|test| test.calls.as_slice()));
+        let Distinct { items: lists, positions: list_of_test } =
+            Distinct::of(profile.tests.iter().map(|test| test.calls.as_slice()));
         let uses: FxHashSet<Call> = lists.iter().copied().flatten().copied().collect();
         let mut uses = Vec::from_iter(uses);
         uses.sort_by_key(|call| (call.method, call.trace, call.calls, call.calls_before_assertion, call.receivers));
         let positions: FxHashMap<&Call, usize> = uses.iter().zip(0..).collect();
 
-        let (mut packed, mut gaps) = (Vec::new(), Vec::new());
+        let mut packed = Vec::new();
+        let mut gaps = Vec::new();
         for calls in lists {
             let mut previous = 0;
             for position in calls.iter().map(|call| positions[call]) {
@@ -39,19 +41,30 @@ impl Work {
     }
 }
 
-/// The distinct items in the order of their first coming, and each item's position among them.
-pub(super) fn distinct<T: Clone + Eq + Hash>(items: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
-    let (mut kept, mut known) = (Vec::new(), FxHashMap::default());
-    let position = |item: T| {
-        *known.entry(item).or_insert_with_key(|item| {
-            kept.push(item.clone());
-            kept.len() as u32 - 1
-        })
-    };
-    let positions = items.map(position).collect();
-    (kept, positions)
+/// A list with each of its values stored once.
+pub(super) struct Distinct<T> {
+    /// In the order of their first coming.
+    pub items: Vec<T>,
+    /// For each entry of the list, its position in `items`.
+    pub positions: Vec<u32>,
 }
 
+impl<T: Clone + Eq + Hash> Distinct<T> {
+    pub fn of(list: impl Iterator<Item = T>) -> Self {
+        let mut distinct = Self { items: Vec::new(), positions: Vec::new() };
+        let mut known = FxHashMap::default();
+        for item in list {
+            let position = *known.entry(item).or_insert_with_key(|item| {
+                distinct.items.push(item.clone());
+                distinct.items.len() as u32 - 1
+            });
+            distinct.positions.push(position);
+        }
+        distinct
+    }
+}
+
+/// In LEB128: seven bits to a byte, lowest first, with the top bit set on all but the last.
 fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);

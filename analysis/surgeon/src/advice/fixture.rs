@@ -5,162 +5,156 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use suitescope_classfile::{Assertions, op, text as decoded};
-use suitescope_profile::{ClassIndex, MethodIndex, TestIndex};
-use suitescope_source::{Method, Node, TokenKind, Word, words};
-
-use super::{Advice, Grade, Kind, count, listing, short, text};
-use crate::Suite;
+use suitescope_classfile::Assertions;
 use suitescope_profile::points::is_subset;
+use suitescope_profile::{ClassIndex, MethodIndex, TestIndex};
+use suitescope_source::{Method, Node, TokenKind, Word};
 
-/// The statements of a test that come before the one with its first assertion.
-struct SetUp<'s> {
-    row: TestIndex,
-    method: Method<'s>,
-    /// Those of them that could move: the leading ones that use no parameter of the test.
-    movable: Vec<Vec<Word<'s>>>,
+use super::model::{Advice, Evidence, SharedSetUp, Site, Statement};
+use super::set_up::SetUp;
+use crate::suite::Suite;
+
+/// Set-ups that begin alike.
+struct Prefix {
+    /// How many statements they share.
     length: usize,
-    /// The program methods that had run by then; sorted.
-    ran: Vec<MethodIndex>,
+    /// Positions among the class's set-ups.
+    members: Vec<usize>,
+}
+
+/// A prefix that waits to become a group. The greatest goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    /// At most so many statements would go. It falls as other groups take the prefix's members.
+    saving: usize,
+    length: usize,
+    prefix: Reverse<usize>,
 }
 
 pub(super) fn find(suite: &Suite) -> Vec<Advice> {
+    let classes = rows_by_declaring_class(suite).into_par_iter();
+    let advice =
+        classes.map_init(Assertions::default, |assertions, (class, rows)| in_class(suite, assertions, class, &rows));
+    advice.flatten().collect()
+}
+
+/// One row for each test as written: its first case, in the first class where no case fails.
+fn rows_by_declaring_class(suite: &Suite) -> BTreeMap<ClassIndex, Vec<TestIndex>> {
     let mut classes: BTreeMap<ClassIndex, Vec<TestIndex>> = BTreeMap::new();
-    for declaration in &suite.declarations {
-        let is_sound = |&row: &TestIndex| {
-            suite.is_advisable(row)
-                && suite.cases(row).iter().all(|&case| !suite.profile.test(case).outcome.is_failure())
-        };
-        let mut firsts = declaration.rows.iter().copied().filter(|&row| suite.cases(row)[0] == row);
-        if let (Some(method), Some(row)) = (declaration.compiled, firsts.find(is_sound)) {
+    for declaration in suite.declarations() {
+        let Some(method) = declaration.compiled else { continue };
+        let mut first_cases = declaration.rows.iter().copied().filter(|&row| suite.cases(row)[0] == row);
+        if let Some(row) = first_cases.find(|&row| suite.is_advisable(row) && !suite.has_failing_case(row)) {
             classes.entry(method.class).or_default().push(row);
         }
     }
-    let in_class = |assertions: &mut Assertions, (_, rows): (ClassIndex, Vec<TestIndex>)| {
-        let set_ups: Vec<_> = rows.into_iter().filter_map(|row| SetUp::of(suite, assertions, row)).collect();
-        groups(&set_ups).into_iter().map(|(length, members)| advise(suite, length, &members)).collect::<Vec<_>>()
-    };
-    classes.into_par_iter().map_init(Assertions::default, in_class).flatten().collect()
+    classes
 }
 
-impl<'s> SetUp<'s> {
-    fn of(suite: &'s Suite, assertions: &mut Assertions, row: TestIndex) -> Option<Self> {
-        let method = suite.legible(row).filter(|method| method.statements().nth(2).is_some())?;
-        let length = first_assertion(suite, assertions, row, method)?;
-        let parameters: Vec<_> = method.parameters().flat_map(Node::tokens).filter(|token| token.declares()).collect();
-        let is_free =
-            |statement: &Node| !statement.tokens().any(|used| parameters.iter().any(|one| one.kind() == used.kind()));
-        let statements: Vec<_> = method.statements().take(length).take_while(is_free).collect();
-        let mut all = words(statements.iter().flat_map(|statement| statement.tokens())).into_iter();
-        let movable =
-            statements.iter().map(|statement| all.by_ref().take(statement.tokens().len()).collect()).collect();
-        let calls = suite.cases(row).iter().flat_map(|&case| &suite.profile.test(case).calls);
-        let ran: BTreeSet<_> = calls.filter(|call| call.calls_before_assertion > 0).map(|call| call.method).collect();
-        Some(Self { row, method, movable, length, ran: ran.into_iter().collect() })
-    }
+fn in_class(suite: &Suite, assertions: &mut Assertions, class: ClassIndex, rows: &[TestIndex]) -> Vec<Advice> {
+    let set_ups: Vec<_> = rows.iter().filter_map(|&row| SetUp::of(suite, assertions, row)).collect();
+    groups(&set_ups).iter().map(|group| advise(suite, class, &set_ups, group)).collect()
 }
 
-/// The position of the first statement that asserts. The class file knows which calls do, helpers included.
-fn first_assertion(suite: &Suite, assertions: &mut Assertions, row: TestIndex, method: Method) -> Option<usize> {
-    let compiled = suite.declaration(row).compiled?;
-    let class = suite.classes.get(compiled.class);
-    let code = class.code(suite.classes.member(compiled)).ok()??;
-    let found = assertions.find(&suite.classes, class, &code);
-    // A line can hold several statements, so the statement must also have the right kind of thing in it.
-    let holds = |statement: Node, &index: &u32| {
-        let instruction = &code.instructions[index as usize];
-        let has = |kinds: &[&str]| statement.descendants().any(|node| kinds.contains(&node.kind()));
-        let callee = instruction.constant().and_then(|constant| class.pool.member(constant).ok());
-        (instruction.line == 0 || statement.lines().contains(&instruction.line.into()))
-            && match (instruction.op, callee.map(|callee| decoded(callee.name))) {
-                (op::GETSTATIC, _) => has(&["assert_statement"]),
-                (op::INVOKEDYNAMIC, _) => has(&["lambda_expression", "method_reference"]),
-                (_, Some(name)) if name == "<init>" => has(&["object_creation_expression"]),
-                (_, Some(name)) if !name.starts_with("access$") => statement.calls().any(|call| call.name() == name),
-                _ => true,
-            }
-    };
-    method.statements().position(|statement| found.iter().any(|index| holds(statement, index)))
-}
-
-/// Groups with how many statements they share. The one that saves most is formed first, and a test joins one only.
-fn groups<'a, 's>(set_ups: &'a [SetUp<'s>]) -> Vec<(usize, Vec<&'a SetUp<'s>>)> {
+/// Every way in which a set-up begins.
+fn prefixes(set_ups: &[SetUp]) -> Vec<Prefix> {
     // A trie: each prefix is known by the one before it and its last statement.
     let mut known: FxHashMap<(Option<usize>, &[Word]), usize> = FxHashMap::default();
-    let mut prefixes: Vec<(usize, Vec<usize>)> = Vec::new();
+    let mut prefixes = Vec::new();
     for (member, set_up) in set_ups.iter().enumerate() {
-        let mut before = None;
-        for (position, statement) in set_up.movable.iter().enumerate() {
-            let prefix = *known.entry((before, statement)).or_insert_with(|| {
-                prefixes.push((position + 1, Vec::new()));
-                prefixes.len() - 1
-            });
-            prefixes[prefix].1.push(member);
-            before = Some(prefix);
+        let mut shorter = None;
+        for (length, statement) in (1..).zip(&set_up.movable) {
+            let prefix = *known.entry((shorter, statement)).or_insert(prefixes.len());
+            if prefix == prefixes.len() {
+                prefixes.push(Prefix { length, members: Vec::new() });
+            }
+            prefixes[prefix].members.push(member);
+            shorter = Some(prefix);
         }
     }
-    let saved = |length: usize, members: usize| length * members.saturating_sub(1);
-    let worthwhile = prefixes.iter().enumerate().filter(|(_, (length, members))| *length > 1 && members.len() > 1);
-    let mut queue: BinaryHeap<_> = worthwhile
-        .map(|(prefix, (length, members))| (saved(*length, members.len()), *length, Reverse(prefix)))
-        .collect();
-    let mut taken = vec![false; set_ups.len()];
-    let mut groups = Vec::new();
-    while let Some((bound, length, Reverse(prefix))) = queue.pop() {
-        let free: Vec<usize> = prefixes[prefix].1.iter().copied().filter(|&member| !taken[member]).collect();
-        let members = running_alike(set_ups, free, length);
-        match saved(length, members.len()) {
-            0 => continue,
-            less if less < bound => queue.push((less, length, Reverse(prefix))),
-            _ => {
-                members.iter().for_each(|&member| taken[member] = true);
-                groups.push((length, members.iter().map(|&member| &set_ups[member]).collect()));
-                queue.push((bound, length, Reverse(prefix)));
-            }
+    prefixes
+}
+
+/// The prefixes to propose. The one that saves most is formed first, and a test joins one only.
+fn groups(set_ups: &[SetUp]) -> Vec<Prefix> {
+    let prefixes = prefixes(set_ups);
+    let mut queue = BinaryHeap::new();
+    for (index, prefix) in prefixes.iter().enumerate() {
+        if prefix.length > 1 && prefix.saving() > 0 {
+            queue.push(Waiting { saving: prefix.saving(), length: prefix.length, prefix: Reverse(index) });
         }
+    }
+
+    let mut is_taken = vec![false; set_ups.len()];
+    let mut groups = Vec::new();
+    while let Some(waiting) = queue.pop() {
+        let free = prefixes[waiting.prefix.0].members.iter().copied().filter(|&member| !is_taken[member]).collect();
+        let group = Prefix { length: waiting.length, members: running_alike(set_ups, free, waiting.length) };
+        if group.saving() == 0 {
+            continue;
+        }
+        if group.saving() < waiting.saving {
+            // Another prefix may now save more.
+            queue.push(Waiting { saving: group.saving(), ..waiting });
+            continue;
+        }
+        for &member in &group.members {
+            is_taken[member] = true;
+        }
+        groups.push(group);
+        // Members that ran other methods may yet form a group of their own.
+        queue.push(waiting);
     }
     groups
 }
 
-/// The most tests whose first `length` statements can have run the same program methods.
-///
-/// A test whose set-up ends there shows which those are. One whose set-up goes on must have run at least those.
-fn running_alike(set_ups: &[SetUp], members: Vec<usize>, length: usize) -> Vec<usize> {
-    let exact = members.iter().map(|&member| &set_ups[member]).filter(|set_up| set_up.length == length);
-    let agreeing = |ran: &Vec<MethodIndex>| {
-        let agrees =
-            |set_up: &SetUp| if set_up.length == length { set_up.ran == *ran } else { is_subset(ran, &set_up.ran) };
-        members.iter().copied().filter(|&member| agrees(&set_ups[member])).collect::<Vec<_>>()
-    };
-    let seen: BTreeSet<_> = exact.map(|set_up| &set_up.ran).collect();
-    seen.into_iter().map(agreeing).max_by_key(Vec::len).unwrap_or(members)
+impl Prefix {
+    /// How many statements would go if all members shared one copy.
+    fn saving(&self) -> usize {
+        self.length * self.members.len().saturating_sub(1)
+    }
 }
 
-fn advise(suite: &Suite, length: usize, members: &[&SetUp]) -> Advice {
-    let shared: Vec<Node> =
-        members[0].method.statements().take(length).filter(|&statement| !leaves_test(statement)).collect();
-    let what = if shared.len() < length { "all but the early return" } else { "them" };
-    let needed: BTreeSet<usize> = members.iter().flat_map(|member| needed_afterwards(member.method, length)).collect();
-    let calling = shared.iter().filter(|statement| statement.calls().next().is_some()).count();
-    let gain = (calling * (members.len() - 1)).saturating_sub(needed.len().saturating_sub(1));
-    let grade = (calling >= 3 && gain >= 4).then_some(Grade::SharedSetUp);
+/// The most members whose first `length` statements can have run the same program methods.
+///
+/// A test whose set-up ends there shows which those are. Where none does, nothing speaks against any member.
+fn running_alike(set_ups: &[SetUp], members: Vec<usize>, length: usize) -> Vec<usize> {
+    let ending_there = members.iter().map(|&member| &set_ups[member]).filter(|set_up| set_up.length == length);
+    let possibilities: BTreeSet<&[MethodIndex]> = ending_there.map(|set_up| set_up.ran.as_slice()).collect();
+    let agreeing = possibilities.into_iter().map(|ran| -> Vec<usize> {
+        members.iter().copied().filter(|&member| can_have_run(&set_ups[member], length, ran)).collect()
+    });
+    agreeing.max_by_key(Vec::len).unwrap_or(members)
+}
 
-    let sites: Vec<_> = members.iter().map(|member| suite.site(member.row, false)).collect();
-    let (class, quote) = (suite.home(members[0].row).1, text::quote(shared));
-    let declaring =
-        suite.declaring_class(members[0].row).map_or(class, |index| &suite.profile.classes[index as usize].name);
-    let reason = format!(
-        "{} begin with the same {}. Move {what} into a fixture or a helper of {}: {}",
-        listing(&sites),
-        count(length, "statement"),
-        short(declaring),
-        quote.join(" "),
-    );
-    Advice { target: Some(class.into()), quote, ..Advice::new(Kind::ExtractFixture, grade, gain, sites, reason) }
+/// Whether the first `length` statements can have run just these methods. A longer set-up may have gone on to others.
+fn can_have_run(set_up: &SetUp, length: usize, methods: &[MethodIndex]) -> bool {
+    if set_up.length == length { set_up.ran == methods } else { is_subset(methods, &set_up.ran) }
+}
+
+fn advise(suite: &Suite, declaring_class: ClassIndex, set_ups: &[SetUp], group: &Prefix) -> Advice {
+    let members: Vec<&SetUp> = group.members.iter().map(|&member| &set_ups[member]).collect();
+    let shared = members[0].method.statements().take(group.length);
+    let moving: Vec<Node> = shared.filter(|&statement| !leaves_test(statement)).collect();
+    let calling = moving.iter().filter(|statement| statement.calls().next().is_some()).count();
+    let fields: BTreeSet<usize> =
+        members.iter().flat_map(|member| locals_needed_afterwards(member.method, group.length)).collect();
+
+    let tests: Vec<_> = members.iter().map(|member| Site::of_test(suite, member.row)).collect();
+    let set_up = SharedSetUp {
+        tests: tests.clone(),
+        class: suite.running_class(members[0].row).name.into(),
+        declaring_class: suite.classes.row(declaring_class).name.clone(),
+        length: group.length,
+        has_early_return: moving.len() < group.length,
+        calling,
+        gain: (calling * (members.len() - 1)).saturating_sub(fields.len().saturating_sub(1)),
+    };
+    Advice::new(&tests, Evidence::SharedSetUp(set_up), moving.into_iter().map(Statement::of).collect())
 }
 
 /// Which of the locals that the first `length` statements declare are used after them, by order of declaration.
-fn needed_afterwards(method: Method, length: usize) -> Vec<usize> {
+fn locals_needed_afterwards(method: Method, length: usize) -> Vec<usize> {
     let declared = method.statements().take(length).flat_map(Node::tokens).filter(|token| token.declares());
     let later: Vec<TokenKind> =
         method.statements().skip(length).flat_map(Node::tokens).map(|token| token.kind()).collect();
@@ -170,7 +164,82 @@ fn needed_afterwards(method: Method, length: usize) -> Vec<usize> {
 /// Whether a statement can return from the test, which it could not do from a fixture.
 fn leaves_test(statement: Node) -> bool {
     statement.descendants().filter(|node| node.kind() == "return_statement").any(|exit| {
-        let mut within = exit.ancestors().take_while(|&node| statement.contains(node));
-        within.all(|node| !matches!(node.kind(), "lambda_expression" | "class_body"))
+        let mut around_exit = exit.ancestors().take_while(|&node| statement.contains(node));
+        around_exit.all(|node| !matches!(node.kind(), "lambda_expression" | "class_body"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+    use suitescope_specimens::java;
+
+    use crate::{Kind, pretend};
+
+    #[track_caller]
+    fn check(ran: &str, expected: Expect) {
+        let compiled = java(
+            r#"
+            import static org.junit.Assert.*;
+            class Cart { void open() {} void add() {} void pay() {} boolean ok() { return true; } }
+            class CartTest {
+                void a() { Cart c = new Cart(); c.open(); c.add(); c.pay(); assertTrue(c.ok()); }
+                void b() { Cart d = new Cart(); d.open(); d.add(); d.pay(); assertFalse(d.ok()); }
+                void fewer() { Cart c = new Cart(); c.open(); c.add(); assertNotNull(c); }
+                void opens() { Cart c = new Cart(); c.open(); assertTrue(c.ok()); }
+                void opensToo() { Cart c = new Cart(); c.open(); assertNotNull(c); }
+                void early() { Cart c = new Cart(); look(c); c.open(); c.add(); }
+                void earlyToo() { Cart c = new Cart(); look(c); c.open(); c.pay(); }
+                void look(Cart c) { assertNotNull(c); }
+                void guarded() { Cart c = new Cart(); if (!c.ok()) return; c.open(); assertTrue(c.ok()); }
+                void guardedToo() { Cart c = new Cart(); if (!c.ok()) return; c.open(); assertNotNull(c); }
+                void each(int n) { Cart c = new Cart(); c.open(); n++; c.add(); assertTrue(c.ok()); }
+                void eachToo(int n) { Cart c = new Cart(); c.open(); n++; c.add(); assertNotNull(c); }
+            }
+            "#,
+        );
+        expected.assert_eq(&pretend::advice(&compiled, ran, Kind::ExtractFixture));
+    }
+
+    #[test]
+    fn four_calls_are_worth_a_fixture_for_two_tests_and_three_are_not() {
+        check(
+            "CartTest#a: open add pay; CartTest#b: open add pay",
+            expect!["strong, 4 of 4 statements: CartTest#a CartTest#b"],
+        );
+        check(
+            "CartTest#a: open add pay; CartTest#fewer: open add",
+            expect!["weak, 3 of 3 statements: CartTest#a CartTest#fewer"],
+        );
+    }
+
+    #[test]
+    fn equal_statements_are_shared_only_if_they_run_the_same_methods() {
+        check(
+            "CartTest#opens: open; CartTest#opensToo: open",
+            expect!["weak, 2 of 2 statements: CartTest#opens CartTest#opensToo"],
+        );
+        check("CartTest#opens: open; CartTest#opensToo: open pay", expect!["none"]);
+    }
+
+    #[test]
+    fn a_helper_that_asserts_ends_the_set_up() {
+        check("CartTest#early: open; CartTest#earlyToo: open", expect!["none"]);
+    }
+
+    #[test]
+    fn an_early_return_stays_behind() {
+        check(
+            "CartTest#guarded: open ok; CartTest#guardedToo: open ok",
+            expect!["weak, 2 of 3 statements: CartTest#guarded CartTest#guardedToo"],
+        );
+    }
+
+    #[test]
+    fn the_set_up_moves_only_as_far_as_the_first_use_of_a_parameter() {
+        check(
+            "CartTest#each(int)[1]: open add; CartTest#eachToo(int)[1]: open add",
+            expect!["weak, 2 of 2 statements: CartTest#each(int) CartTest#eachToo(int)"],
+        );
+    }
 }

@@ -1,193 +1,232 @@
 //! Finds tests that are close to a test of another class, and to none of their own.
 
 use std::cell::LazyCell;
+use std::cmp::Ordering;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_classfile::binary_name;
-use suitescope_profile::{Role, TestIndex};
+use suitescope_profile::TestIndex;
 
-use super::{Advice, Grade, Kind, short};
-use crate::Suite;
-use crate::runs::{RunIndex, Runs};
-use crate::suite::DeclarationIndex;
+use super::model::{Advice, Evidence, Move, Site};
+use super::subjects::{Subjects, named_after};
+use crate::footprints::{FootprintIndex, Footprints};
+use crate::suite::{Declaration, DeclarationIndex, RunningClass, Suite};
 
-/// What one test class holds.
+/// So many openings are kept for a test, in case the tests that it would join move away themselves.
+const MAX_OPENINGS: usize = 8;
+
+/// What one test class runs.
 #[derive(Default)]
-struct Residents<'p> {
+struct Members<'p> {
     names: FxHashSet<&'p str>,
     tests: FxHashSet<DeclarationIndex>,
-    /// The tests that have each run.
-    runs: FxHashMap<RunIndex, FxHashSet<DeclarationIndex>>,
+    by_footprint: FxHashMap<FootprintIndex, FxHashSet<DeclarationIndex>>,
 }
 
-type Classes<'p> = FxHashMap<(u32, &'p str), Residents<'p>>;
+/// A test that could move.
+struct Stray {
+    row: TestIndex,
+    /// Best first, and never empty.
+    openings: Vec<Opening>,
+}
 
-/// A test of another class, beside which a test could go.
+/// A test of another class, beside which a stray could go.
 #[derive(Clone, Copy)]
 struct Opening {
     beside: TestIndex,
     similarity: f64,
+    /// Whether the stray calls that class's subject, and not its own.
     is_strong: bool,
 }
 
-/// So many openings are kept for a test, in case the tests that it would join move away themselves.
-const OPENINGS: usize = 8;
+struct Search<'a> {
+    suite: &'a Suite<'a>,
+    footprints: &'a Footprints<'a>,
+    classes: FxHashMap<RunningClass<'a>, Members<'a>>,
+    subjects: Subjects<'a>,
+}
 
-pub(super) fn find(suite: &Suite, runs: &Runs) -> Vec<Advice> {
-    let mut classes = Classes::default();
-    for (row, test) in (0..).zip(&suite.profile.tests) {
-        let residents = classes.entry(suite.home(row)).or_default();
-        residents.names.extend(test.method.as_deref());
-        residents.tests.insert(suite.declared_as(row));
-        if let Some(run) = runs.of_test[row as usize] {
-            residents.runs.entry(run).or_default().insert(suite.declared_as(row));
-        }
-    }
-    let subjects = Subjects::of(suite);
-    let own_rows =
-        suite.declarations.par_iter().filter_map(|one| one.rows.iter().copied().find(|&row| !suite.is_inherited(row)));
-    let strays = own_rows.map(|row| (row, openings(suite, runs, &classes, &subjects, row)));
-    let mut strays: Vec<_> = strays.filter(|(_, openings)| !openings.is_empty()).collect();
-    strays.sort_by(|(_, one), (_, other)| better_first(&one[0], &other[0]));
+pub(super) fn find<'a>(suite: &'a Suite<'a>, footprints: &'a Footprints<'a>) -> Vec<Advice> {
+    let search = Search::new(suite, footprints);
+    let mut strays: Vec<_> = suite.declarations().par_iter().filter_map(|test| search.stray(test)).collect();
+    strays.sort_by(|one, other| better_first(&one.openings[0], &other.openings[0]));
 
     // No test follows one that leaves, and one that is being joined leaves only for a test that stays put.
-    let movable: FxHashSet<_> = strays.iter().map(|&(row, _)| suite.declared_as(row)).collect();
-    let (mut moved, mut joined) = (FxHashSet::default(), FxHashSet::default());
+    let may_leave: FxHashSet<_> = strays.iter().map(|stray| suite.declared_as(stray.row)).collect();
+    let mut leaving = FxHashSet::default();
+    let mut joined = FxHashSet::default();
     let mut all = Vec::new();
-    for (row, openings) in strays {
-        let leaving = if joined.contains(&suite.declared_as(row)) { &movable } else { &moved };
-        if let Some(&opening) = openings.iter().find(|opening| !leaving.contains(&suite.declared_as(opening.beside))) {
-            moved.insert(suite.declared_as(row));
+    for stray in strays {
+        let own = suite.declared_as(stray.row);
+        let to_avoid = if joined.contains(&own) { &may_leave } else { &leaving };
+        let opening = stray.openings.iter().find(|opening| !to_avoid.contains(&suite.declared_as(opening.beside)));
+        if let Some(opening) = opening {
+            leaving.insert(own);
             joined.insert(suite.declared_as(opening.beside));
-            all.push(advise(suite, row, opening));
+            all.push(advise(suite, stray.row, opening));
         }
     }
     all
 }
 
-/// Where a test could go, best first; nowhere if it may not move, or is at home where it is.
-fn openings<'p>(
-    suite: &Suite<'p>,
-    runs: &Runs,
-    classes: &Classes,
-    subjects: &Subjects<'p>,
-    row: TestIndex,
-) -> Vec<Opening> {
-    let (home, own, cases) = (&classes[&suite.home(row)], suite.declared_as(row), suite.cases(row));
-    let may_move = home.tests.len() > 1
-        && cases.iter().any(|&case| suite.is_advisable(case))
-        && cases.iter().all(|&case| !suite.profile.test(case).outcome.is_failure());
-    let own_runs: FxHashSet<RunIndex> = cases.iter().filter_map(|&case| runs.of_test[case as usize]).collect();
-    if !may_move || own_runs.iter().any(|&run| is_at_home(runs, home, own, run)) {
-        return Vec::new();
+impl<'a> Search<'a> {
+    fn new(suite: &'a Suite<'a>, footprints: &'a Footprints<'a>) -> Self {
+        let mut classes = FxHashMap::<RunningClass, Members>::default();
+        for (row, test) in (0..).zip(&suite.profile.tests) {
+            let members = classes.entry(suite.running_class(row)).or_default();
+            members.names.extend(test.method.as_deref());
+            members.tests.insert(suite.declared_as(row));
+            if let Some(footprint) = footprints.of_row(row) {
+                members.by_footprint.entry(footprint).or_default().insert(suite.declared_as(row));
+            }
+        }
+        Self { suite, footprints, classes, subjects: Subjects::of(suite) }
     }
-    let name = suite.profile.test(row).method.as_deref().unwrap_or_default();
-    let mut closest: FxHashMap<RunIndex, f64> = FxHashMap::default();
-    for (other, similarity) in own_runs.iter().flat_map(|&run| runs.close_to(run)) {
-        closest.entry(other).and_modify(|best| *best = best.max(similarity)).or_insert(similarity);
+
+    /// `None` if the test may not move, belongs where it is, or has nowhere to go.
+    fn stray(&self, declaration: &Declaration) -> Option<Stray> {
+        let suite = self.suite;
+        let row = declaration.rows.iter().copied().find(|&row| !suite.is_inherited(row))?;
+        let cases = suite.cases(row);
+        let is_only_test = self.class_of(row).tests.len() == 1;
+        if is_only_test || suite.has_failing_case(row) || !cases.iter().any(|&case| suite.is_advisable(case)) {
+            return None;
+        }
+        let own_footprints: FxHashSet<_> = cases.iter().filter_map(|&case| self.footprints.of_row(case)).collect();
+        if own_footprints.iter().any(|&footprint| self.has_close_classmate(row, footprint)) {
+            return None;
+        }
+        let openings = self.openings(row, &own_footprints);
+        (!openings.is_empty()).then_some(Stray { row, openings })
     }
-    let called = LazyCell::new(|| subjects.called_instead(suite, row));
-    let suits = |(module, class): (u32, &str)| module == suite.home(row).0 && called.contains(named_after(class));
-    let mut found = Vec::new();
-    for (run, similarity) in closest {
-        let fits = |&&other: &&TestIndex| {
-            suite.is_advisable(other)
-                && suite.profile.test(other).method.is_some()
-                && !classes[&suite.home(other)].names.contains(name)
+
+    /// It goes through the class or the index, whichever is shorter.
+    fn has_close_classmate(&self, row: TestIndex, footprint: FootprintIndex) -> bool {
+        let in_class = &self.class_of(row).by_footprint;
+        let own = self.suite.declared_as(row);
+        let is_close_classmate = |other: &FootprintIndex| {
+            in_class.get(other).is_some_and(|tests| tests.iter().any(|&test| test != own))
+                && self.footprints.if_close(footprint, *other).is_some()
         };
-        let opening = |&beside| Opening { beside, similarity, is_strong: suits(suite.home(beside)) };
-        found.extend(runs.get(run).tests.iter().filter(fits).map(opening));
+        let candidates = self.footprints.candidates(footprint);
+        if in_class.len() < candidates.iter().map(|list| list.len()).sum() {
+            in_class.keys().any(is_close_classmate)
+        } else {
+            candidates.into_iter().flatten().any(is_close_classmate)
+        }
     }
-    found.sort_by(|one, other| better_first(one, other).then(one.beside.cmp(&other.beside)));
-    let mut seen = FxHashSet::default();
-    found.into_iter().filter(|opening| seen.insert(suite.declared_as(opening.beside))).take(OPENINGS).collect()
+
+    /// Best first, with one for each test as written.
+    fn openings(&self, row: TestIndex, own_footprints: &FxHashSet<FootprintIndex>) -> Vec<Opening> {
+        let suite = self.suite;
+        // Reading the test's code costs, and most tests have no opening.
+        let called_instead = LazyCell::new(|| self.subjects.called_instead(suite, row).unwrap_or_default());
+        let mut openings = Vec::new();
+        for (footprint, similarity) in self.close_to_any(own_footprints) {
+            for &beside in self.footprints.get(footprint).rows.iter().filter(|&&other| self.can_join(row, other)) {
+                let class = suite.running_class(beside);
+                let is_strong =
+                    class.module == suite.running_class(row).module && called_instead.contains(named_after(class.name));
+                openings.push(Opening { beside, similarity, is_strong });
+            }
+        }
+        openings.sort_by(|one, other| better_first(one, other).then(one.beside.cmp(&other.beside)));
+        let mut seen = FxHashSet::default();
+        openings
+            .into_iter()
+            .filter(|opening| seen.insert(suite.declared_as(opening.beside)))
+            .take(MAX_OPENINGS)
+            .collect()
+    }
+
+    /// Each close footprint, with its similarity to the nearest of these.
+    fn close_to_any(&self, own_footprints: &FxHashSet<FootprintIndex>) -> FxHashMap<FootprintIndex, f64> {
+        let mut found = FxHashMap::<FootprintIndex, f64>::default();
+        for close in own_footprints.iter().flat_map(|&footprint| self.footprints.close_to(footprint)) {
+            let best = found.entry(close.footprint).or_default();
+            *best = best.max(close.similarity);
+        }
+        found
+    }
+
+    /// A class that has a test of this name cannot take it. That rules out the test's own class too.
+    fn can_join(&self, row: TestIndex, other: TestIndex) -> bool {
+        let name = self.suite.profile.test(row).method.as_deref().unwrap_or_default();
+        self.suite.is_advisable(other)
+            && self.suite.profile.test(other).method.is_some()
+            && !self.class_of(other).names.contains(name)
+    }
+
+    fn class_of(&self, row: TestIndex) -> &Members<'a> {
+        &self.classes[&self.suite.running_class(row)]
+    }
 }
 
-fn better_first(one: &Opening, other: &Opening) -> std::cmp::Ordering {
+fn better_first(one: &Opening, other: &Opening) -> Ordering {
     other.is_strong.cmp(&one.is_strong).then(other.similarity.total_cmp(&one.similarity))
 }
 
-/// Whether another test of the class is close to this run. It goes through the class or the index, whichever is shorter.
-fn is_at_home(runs: &Runs, home: &Residents, own: DeclarationIndex, run: RunIndex) -> bool {
-    let is_company = |other: &RunIndex| {
-        home.runs.get(other).is_some_and(|tests| tests.iter().any(|&test| test != own))
-            && runs.closeness(run, *other).is_some()
+fn advise(suite: &Suite, row: TestIndex, opening: &Opening) -> Advice {
+    let test = Site::of_test(suite, row);
+    let to_class = suite.running_class(opening.beside).name;
+    let proposed = Move {
+        test: test.clone(),
+        beside: Site::of_case(suite, opening.beside),
+        similarity: opening.similarity,
+        from_class: suite.running_class(row).name.into(),
+        to_class: to_class.into(),
+        calls_instead: opening.is_strong.then(|| named_after(to_class).into()),
     };
-    let candidates = runs.candidates(run);
-    if home.runs.len() < candidates.iter().map(|list| list.len()).sum() {
-        home.runs.keys().any(is_company)
-    } else {
-        candidates.into_iter().flatten().any(is_company)
-    }
+    Advice::new([&test], Evidence::Misplaced(proposed), Vec::new())
 }
 
-/// The simple names of the program's top-level classes.
-struct Subjects<'p>(FxHashSet<&'p str>);
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+    use suitescope_specimens::java;
 
-impl<'p> Subjects<'p> {
-    fn of(suite: &Suite<'p>) -> Self {
-        let program = suite.profile.classes.iter().filter(|class| class.role == Role::Program);
-        Self(program.map(|class| outermost(&class.name)).collect())
+    use crate::{Kind, pretend};
+
+    #[track_caller]
+    fn check(ran: &str, expected: Expect) {
+        let compiled = java(
+            r#"
+            class Cart { void add() {} }
+            class Till { void pay() {} }
+            class CartTest {
+                void adds() { new Cart().add(); }
+                void stray() { new Till().pay(); }
+                void mentionsCart() { Cart cart = null; new Till().pay(); }
+                void pays() { new Till().pay(); }
+            }
+            class TillTest { void pays() { new Till().pay(); } }
+            class HeirTest extends CartTest {}
+            "#,
+        );
+        expected.assert_eq(&pretend::advice(&compiled, ran, Kind::MoveTest));
     }
 
-    /// `Cart` for `CartTest` and `CartTotalsTest`. A class such as `BugsTest` has none: it gathers tests by another rule.
-    fn of_class(&self, test_class: &'p str) -> Option<&'p str> {
-        let name = named_after(test_class);
-        let word_ends = name.match_indices(char::is_uppercase).map(|(at, _)| at).chain([name.len()]);
-        word_ends.rev().map(|end| &name[..end]).find(|prefix| self.0.contains(prefix))
+    #[test]
+    fn a_test_of_another_subject_is_strong_unless_it_mentions_its_own() {
+        check(
+            "CartTest#adds: add; CartTest#stray: pay; TillTest#pays: pay",
+            expect!["strong, to TillTest: CartTest#stray TillTest#pays"],
+        );
+        check(
+            "CartTest#adds: add; CartTest#mentionsCart: pay; TillTest#pays: pay",
+            expect!["weak, to TillTest: CartTest#mentionsCart TillTest#pays"],
+        );
     }
 
-    /// The program classes that a test calls, if its source shows that it has nothing to do with its own class.
-    fn called_instead(&self, suite: &Suite<'p>, row: TestIndex) -> FxHashSet<&'p str> {
-        let (Some(own), Some(source), Some(compiled)) =
-            (self.of_class(suite.home(row).1), suite.source(row), suite.declaration(row).compiled)
-        else {
-            return FxHashSet::default();
-        };
-        let calls = suite.classes.references(compiled).into_iter().filter(|member| member.descriptor.starts_with(b"("));
-        let owners = calls.filter_map(|call| suite.profile.class_named(&binary_name(call.owner)));
-        let called: FxHashSet<_> =
-            owners.filter(|class| class.role == Role::Program).map(|class| outermost(&class.name)).collect();
-        let is_unrelated = !called.contains(own) && source.node.tokens().all(|token| token.text() != own);
-        if is_unrelated && suite.stands_alone(row) { called } else { FxHashSet::default() }
+    #[test]
+    fn a_test_stays_where_it_has_a_close_classmate_or_no_classmate() {
+        check("CartTest#mentionsCart: pay; CartTest#stray: pay; TillTest#pays: pay", expect!["none"]);
+        check("CartTest#stray: pay; TillTest#pays: pay", expect!["none"]);
     }
-}
 
-fn outermost(class: &str) -> &str {
-    short(class).split('$').next().unwrap_or(class)
-}
-
-/// `Cart` for `com.acme.CartTest` and `com.acme.TestCart`.
-fn named_after(test_class: &str) -> &str {
-    let name = outermost(test_class);
-    let without_ending =
-        ["TestCase", "Tests", "Test", "IT", "Spec"].iter().find_map(|ending| name.strip_suffix(ending));
-    without_ending.or_else(|| name.strip_prefix("Test")).unwrap_or(name)
-}
-
-fn advise(suite: &Suite, row: TestIndex, opening: Opening) -> Advice {
-    let (own, target) = (suite.home(row).1, suite.home(opening.beside).1);
-    let (site, beside) = (suite.site(row, false), suite.site(opening.beside, true));
-    let seen = format!(
-        "{} runs like {} (similarity {:.2}), and like no test of its own class.",
-        short(&site.id),
-        short(&beside.id),
-        opening.similarity
-    );
-    let reason = if opening.is_strong {
-        format!(
-            "{seen} It calls {}, and not what {} tests. Move it to {}.",
-            named_after(target),
-            short(own),
-            short(target)
-        )
-    } else {
-        format!("{seen} If they test the same thing, move it to {}.", short(target))
-    };
-    let grade = opening.is_strong.then_some(Grade::NamedForAnother);
-    let mut advice = Advice::new(Kind::MoveTest, grade, (opening.similarity * 1e6) as usize, vec![site], reason);
-    advice.target = Some(target.into());
-    advice.sites.push(beside);
-    advice
+    #[test]
+    fn a_test_stays_if_it_is_inherited_or_its_name_is_taken() {
+        check("HeirTest#adds: add; HeirTest#stray: pay; TillTest#pays: pay", expect!["none"]);
+        check("CartTest#adds: add; CartTest#pays: pay; TillTest#pays: pay", expect!["none"]);
+    }
 }

@@ -1,15 +1,20 @@
 //! The compiled test classes: where a test is declared, and what its code calls.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use suitescope_bytecode::discover::class_run_as;
+use suitescope_bytecode::hierarchy;
 use suitescope_classfile::{ClassFile, Member, MemberRef, Project, access, binary_name, descriptor, text};
-use suitescope_profile::{ClassIndex, ModuleIndex, Profile, Role, Test};
+use suitescope_profile::{Class, ClassIndex, ModuleIndex, Profile, Role, Test, class_names};
 
 pub(crate) struct TestClasses<'p> {
     profile: &'p Profile,
-    /// By [`ClassIndex`]; `None` for the program's.
+    /// By [`ClassIndex`]; `None` for the program's, and for one that does not parse.
     parsed: Vec<Option<ClassFile<'p>>>,
+    /// By [`ClassIndex`]. Each is worked out once, since that parses every supertype anew.
+    ancestries: Vec<OnceLock<Vec<ClassIndex>>>,
 }
 
 /// A method of a test class, by its position in the class file.
@@ -21,32 +26,18 @@ pub(crate) struct Compiled {
 
 impl<'p> TestClasses<'p> {
     pub fn of(profile: &'p Profile) -> Self {
-        let parse = |class: &'p suitescope_profile::Class| {
-            (class.role == Role::Test).then(|| ClassFile::parse(&class.bytes).ok()).flatten()
-        };
-        Self { profile, parsed: profile.classes.par_iter().map(parse).collect() }
+        let parsed = profile.classes.par_iter().map(parse_if_test).collect();
+        Self { profile, parsed, ancestries: vec![OnceLock::new(); profile.classes.len()] }
     }
 
-    /// The test class of this name, from `module` where several modules have one.
-    pub fn find(&self, name: &str, module: ModuleIndex) -> Option<ClassIndex> {
-        let classes = &self.profile.classes;
-        let first = classes.partition_point(|class| class.name.as_str() < name);
-        let namesakes = (first..classes.len()).take_while(|&index| classes[index].name == name);
-        let found =
-            namesakes.filter(|&index| self.parsed[index].is_some()).min_by_key(|&i| classes[i].module != module);
-        found.map(|index| index as ClassIndex)
-    }
-
-    /// As [`Self::find`], where the name may be the run name of an inherited inner class.
-    fn find_run_as(&self, run_name: &str, module: ModuleIndex) -> Option<ClassIndex> {
-        let lookup = |name: &[u8]| Some(self.get(self.find(&binary_name(name), module)?).bytes);
-        let inherited = || class_run_as(run_name.replace('.', "/").as_bytes(), &lookup);
-        self.find(run_name, module).or_else(|| self.find(&binary_name(inherited()?.name), module))
-    }
-
-    /// `index` comes from [`Self::find`].
+    /// `index` comes from this type's own answers.
     pub fn get(&self, index: ClassIndex) -> &ClassFile<'p> {
         self.parsed[index as usize].as_ref().expect("only parsed classes are found")
+    }
+
+    /// The profile's row for a class, with its name, module and file.
+    pub fn row(&self, index: ClassIndex) -> &'p Class {
+        &self.profile.classes[index as usize]
     }
 
     pub fn member(&self, method: Compiled) -> &Member<'p> {
@@ -59,36 +50,25 @@ impl<'p> TestClasses<'p> {
         code.instructions.iter().map(|instruction| u32::from(instruction.line)).find(|&line| line > 0)
     }
 
-    /// A class and its supertypes among the test classes, nearest first.
-    pub fn lineage(&self, name: &str, module: ModuleIndex) -> Vec<ClassIndex> {
-        let mut all = Vec::from_iter(self.find_run_as(name, module));
-        let mut next = 0;
-        while let Some(&class) = all.get(next) {
-            for supertype in self.get(class).supertypes().filter_map(|name| self.find(&binary_name(name), module)) {
-                if !all.contains(&supertype) {
-                    all.push(supertype);
-                }
-            }
-            next += 1;
-        }
-        // A superclass's method wins over an interface's.
-        all.sort_by_key(|&class| self.get(class).is(access::INTERFACE));
-        all
+    /// The class that runs under this name and its supertypes among the test classes, as methods are looked up.
+    pub fn ancestry(&self, run_name: &str, module: ModuleIndex) -> &[ClassIndex] {
+        let Some(class) = self.find_run_as(run_name, module) else { return &[] };
+        self.ancestries[class as usize].get_or_init(|| {
+            let module = self.row(class).module;
+            let classes = hierarchy(self.get(class), &|name| self.bytes_of(name, module));
+            classes.iter().filter_map(|found| self.find(&binary_name(found.name), module)).collect()
+        })
     }
 
-    /// The method that a test runs, in the lineage of its class.
-    pub fn declaration(&self, lineage: &[ClassIndex], test: &Test) -> Option<Compiled> {
+    /// The method that a test runs, in the ancestry of its class.
+    pub fn declaration(&self, ancestry: &[ClassIndex], test: &Test) -> Option<Compiled> {
         let name = test.method.as_deref()?;
-        let list =
-            test.method_id().strip_suffix(')').and_then(|id| id.rsplit_once('(')).filter(|_| !name.ends_with(')'));
-        let parameters = list.map_or("", |(_, parameters)| parameters);
-        let is_it = |member: &Member| {
-            (member.name == name.as_bytes() || !name.is_ascii() && text(member.name) == name)
-                && !member.is(access::BRIDGE)
-                && descriptor::parameter_list(member.descriptor) == parameters
-        };
-        let within = |&class| Some(Compiled { class, position: self.get(class).methods.iter().position(is_it)? });
-        lineage.iter().find_map(within)
+        // Kotlin allows a name such as `adds (twice)`, whose end would be taken for parameters.
+        let parameters = if name.ends_with(')') { "" } else { test.id.parameters() };
+        ancestry.iter().find_map(|&class| {
+            let position = self.get(class).methods.iter().position(|method| has_signature(method, name, parameters))?;
+            Some(Compiled { class, position })
+        })
     }
 
     /// The fields and methods that a method and its lambdas name.
@@ -97,10 +77,11 @@ impl<'p> TestClasses<'p> {
         let mut found = FxHashSet::default();
         let mut pending = vec![self.member(method)];
         while let Some(member) = pending.pop() {
-            let instructions = class.code(member).ok().flatten().map(|code| code.instructions).unwrap_or_default();
-            for constant in instructions.iter().filter_map(|instruction| instruction.constant()) {
+            let Ok(Some(code)) = class.code(member) else { continue };
+            for constant in code.instructions.iter().filter_map(|instruction| instruction.constant()) {
                 for named in class.pool.member(constant).into_iter().chain(class.handles_of(constant)) {
-                    if found.insert(named) && named.owner == class.name && named.name.starts_with(b"lambda$") {
+                    let is_own_lambda = named.owner == class.name && named.name.starts_with(b"lambda$");
+                    if found.insert(named) && is_own_lambda {
                         pending.extend(class.method(named.name, named.descriptor));
                     }
                 }
@@ -111,26 +92,66 @@ impl<'p> TestClasses<'p> {
 
     /// The fields, methods and nested classes that code in this class can name without a qualifier.
     pub fn names_in_scope(&self, class: ClassIndex) -> FxHashSet<&'p [u8]> {
-        let all = &self.profile.classes;
-        let class = &all[class as usize];
-        let enclosing = std::iter::successors(Some(class.name.as_str()), |name| Some(name.rsplit_once('$')?.0));
+        let class = self.row(class);
         let mut names = FxHashSet::default();
-        for index in enclosing.flat_map(|name| self.lineage(name, class.module)) {
-            let (parsed, prefix) = (self.get(index), format!("{}$", all[index as usize].name));
-            names.extend(parsed.fields.iter().chain(&parsed.methods).map(|member| member.name));
-            let nested = all[all.partition_point(|class| class.name < prefix)..].iter();
-            names.extend(nested.map_while(|class| class.name.strip_prefix(&prefix)).map(str::as_bytes));
+        for enclosing in class_names::enclosing(&class.name) {
+            for &holder in self.ancestry(enclosing, class.module) {
+                let parsed = self.get(holder);
+                names.extend(parsed.fields.iter().chain(&parsed.methods).map(|member| member.name));
+                names.extend(self.nested_names(holder).into_iter().map(str::as_bytes));
+            }
         }
         names
     }
+
+    /// `Line` for `Cart$Line`. Classes are sorted by name, so those within one class stand together.
+    fn nested_names(&self, outer: ClassIndex) -> Vec<&'p str> {
+        let all = &self.profile.classes;
+        let prefix = format!("{}$", self.row(outer).name);
+        let first = all.partition_point(|class| class.name < prefix);
+        all[first..].iter().map_while(|class| class.name.strip_prefix(&prefix)).collect()
+    }
+
+    /// The test class of this binary name, from `module` where several modules have one.
+    fn find(&self, name: &str, module: ModuleIndex) -> Option<ClassIndex> {
+        let all = &self.profile.classes;
+        let first = all.partition_point(|class| class.name.as_str() < name);
+        let namesakes = (first..all.len()).take_while(|&index| all[index].name == name);
+        let test_classes = namesakes.filter(|&index| self.parsed[index].is_some());
+        test_classes.min_by_key(|&index| all[index].module != module).map(|index| index as ClassIndex)
+    }
+
+    /// As [`Self::find`], where the name may be the run name of an inherited inner class.
+    fn find_run_as(&self, run_name: &str, module: ModuleIndex) -> Option<ClassIndex> {
+        if let Some(class) = self.find(run_name, module) {
+            return Some(class);
+        }
+        let inherited = class_run_as(run_name.replace('.', "/").as_bytes(), &|name| self.bytes_of(name, module))?;
+        self.find(&binary_name(inherited.name), module)
+    }
+
+    fn bytes_of(&self, internal_name: &[u8], module: ModuleIndex) -> Option<&'p [u8]> {
+        Some(self.get(self.find(&binary_name(internal_name), module)?).bytes)
+    }
 }
 
+/// Lets the search for assertions follow calls into helpers.
 impl Project for TestClasses<'_> {
     fn test_class(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.find(&binary_name(name), 0).map(|class| self.get(class).bytes.to_vec())
+        self.bytes_of(name, 0).map(<[u8]>::to_vec)
     }
 
     fn is_program(&self, name: &[u8]) -> bool {
         self.profile.class_named(&binary_name(name)).is_some_and(|class| class.role == Role::Program)
     }
+}
+
+fn parse_if_test(class: &Class) -> Option<ClassFile<'_>> {
+    if class.role == Role::Test { ClassFile::parse(&class.bytes).ok() } else { None }
+}
+
+fn has_signature(method: &Member, name: &str, parameters: &str) -> bool {
+    // Class files spell some letters otherwise than UTF-8 does. Decoding costs, and ASCII never needs it.
+    let has_name = method.name == name.as_bytes() || (!name.is_ascii() && text(method.name) == name);
+    has_name && !method.is(access::BRIDGE) && descriptor::parameter_list(method.descriptor) == parameters
 }

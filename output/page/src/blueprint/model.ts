@@ -28,6 +28,11 @@ export interface Blueprint {
   selfCalls: Edge[];
 }
 
+function colourOf([red, blue]: Mark["calls"]): Colour {
+  if (blue === 0) return "red";
+  return red === 0 ? "blue" : "gray";
+}
+
 export function blueprintOf(profile: Profile, red: Subject, blue: Subject, setUp: boolean): Blueprint {
   const { methods, self_calls } = profile.program;
   const marks: Mark[] = [];
@@ -40,7 +45,7 @@ export function blueprintOf(profile: Profile, red: Subject, blue: Subject, setUp
       method,
       id: at(methods.ids, method),
       class: at(methods.class, method),
-      colour: calls[1] === 0 ? "red" : calls[0] === 0 ? "blue" : "gray",
+      colour: colourOf(calls),
       calls,
       receivers: setUp || profile.receiverCap === 0 ? null : [left?.receivers ?? 0, right?.receivers ?? 0],
       capped: [left?.capped ?? false, right?.capped ?? false],

@@ -1,187 +1,209 @@
-// The parts that output/src/report/ packs into the page. Large tables are columns: equally long arrays.
+// @generated from output/src/report/ by `UPDATE_EXPECT=1 cargo quick wire`. DO NOT EDIT.
 
 export const OUTCOMES = ["pass", "fail-ae", "fail-re", "fail-ce", "unfinished", "skip"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
-
-export interface Counter {
-  covered: number;
-  total: number;
-}
-
-export interface Totals {
-  lines: Counter;
-  branches: Counter;
-  methods: Counter;
-}
-
-/** All that the overview needs. */
-export interface Summary {
-  version: string;
-  run: RunSummary | null;
-  pairs: PairSummary[];
-  /** Set where the pairs are one share of a longer history. */
-  shard: [index: number, count: number] | null;
-}
-
-export interface RunSummary {
-  name: string;
-  started_ms: number;
-  /** 0 when receivers were off. */
-  receiver_cap: number;
-  tests: number;
-  duration_ms: number;
-  outcomes: Partial<Record<Outcome, number>>;
-  retried: number;
-  totals: Totals;
-  not_run: string[];
-  incomplete: string[];
-  notices: string[];
-  slowest: { id: string; duration_ms: number }[];
-  failing: { id: string; outcome: Outcome; message: string | null }[];
-  worst_files: FileRow[];
-  advice: { strong: number; weak: number; best: Advice[] };
-}
-
-export interface Tests {
-  ids: string[];
-  outcomes: Outcome[];
-  micros: number[];
-  attempts: number[];
-  /** How many program methods it ran. */
-  methods: number[];
-  /** Its list in the part `work`. Tests that did the same share one. */
-  work: number[];
-  /** Its method's source, as a position in `spans`. */
-  span: number[];
-  spans: (Span | null)[];
-  /** How many rows each `failures/N` part stands for. */
-  failure_chunk: number;
-}
-
-/** The lines are 0 where the method was not found in the file. */
-export type Span = [file: number, first: number, last: number];
-
-export interface Failure {
-  kind: string;
-  message: string | null;
-  stack_trace: string;
-}
-
-export interface Program {
-  methods: { ids: string[]; class: number[]; file: number[]; line: number[] };
-  classes: { names: string[]; superclass: (number | null)[] };
-  /** Calls on `this` or `super`, with the methods that each can reach. */
-  self_calls: [from: number, line: number, targets: number[]][];
-  /** Each distinct way in which a test used a method, sorted by method. `lines` is a position in `line_sets`. */
-  uses: { method: number[]; lines: number[]; calls: number[]; before: number[]; receivers: number[] };
-  line_sets: number[][];
-}
-
-export interface FileRow extends Totals {
-  /** Its path, after `MODULE:` where two modules hold the same path. */
-  key: string;
-  path: string;
-  role: "program" | "test";
-  unmeasured: number;
-}
-
-export type LineRow = [
-  line: number,
-  instructionsCovered: number,
-  instructions: number,
-  branchesCovered: number,
-  branches: number,
-];
-
-export interface Source {
-  /** Null unless it is the text that was recorded; `problem` then says why. */
-  text: string | null;
-  problem: string | null;
-  lines: LineRow[];
-  unmeasured: { method: string; reason: string }[];
-}
-
-export type AdviceKind = "duplicate" | "extract-fixture" | "move-test" | "subsumed";
-
-export interface Advice {
-  kind: AdviceKind;
-  strength: "strong" | "weak";
-  tests: string[];
-  target: string | null;
-  reason: string;
-  /** The tests that the reason is about, and then the target. */
-  locations: { test: string }[];
-  /** The statements that the reason is about. */
-  statements: string[];
-}
-
-export interface ClonePair {
-  tests: [string, string];
-  source_share: number;
-  execution_share: number;
-}
-
-export interface Clones {
-  pairs: ClonePair[];
-  correlation: number | null;
-}
-
-export const CATEGORIES = [
-  "TestRep",
-  "TestModNotRep",
-  "TestDel(AE|RE)",
-  "TestDel(CE)",
-  "TestDel(P)",
-  "TestAdd(AE|RE)",
-  "TestAdd(CE)",
-  "TestAdd(P)",
-] as const;
+export const CATEGORIES = ["TestRep", "TestModNotRep", "TestDel(AE|RE)", "TestDel(CE)", "TestDel(P)", "TestAdd(AE|RE)", "TestAdd(CE)", "TestAdd(P)"] as const;
 export type Category = (typeof CATEGORIES)[number];
 export type Counts = Record<Category, number>;
-
-export interface PairSummary {
-  old: string;
-  new: string;
-  error: string | null;
-  counts: Counts;
-  moved: Counts;
-  /** How many tests the part `pair/N` leaves out: they are unchanged, and pass or skip alike on both versions. */
-  unchanged: number;
-}
-
-export interface ChangedTest {
-  id: string;
-  change: "added" | "deleted" | "modified" | "indirect" | "unchanged";
-  category: Category | null;
-  reason: string | null;
-  outcomes: Record<"old_on_old" | "old_on_new" | "new_on_old" | "new_on_new", Outcome | null>;
-  repairs: string[];
-  branches_lost: number | null;
-  branches_gained: number | null;
-  covers_changed_code: boolean | null;
-  renamed_to: string | null;
-  renamed_from: string | null;
-  flaky: boolean;
-  failure: string | null;
-  old_source?: string;
-  new_source?: string;
-}
-
-export interface PairDetail {
-  java: string | null;
-  notices: string[];
-  findings: { rule: string; test: string | null; detail: string }[];
-  tests: ChangedTest[];
-}
+export type Outcomes = Record<"new_on_new" | "new_on_old" | "old_on_new" | "old_on_old", Outcome | null>;
+export type Change = "added" | "deleted" | "modified" | "indirect" | "unchanged";
+export type Reason = "fails-on-old" | "fails-on-new" | "skipped";
+export type Repair = "assertion-added" | "assertion-deleted" | "assertion-modified" | "call-added" | "call-deleted" | "data-or-control-flow" | "expected-value-modified" | "parameter-added" | "parameter-deleted" | "parameter-modified";
+export type Rule = "coverage-lost" | "hard-to-fix" | "regression" | "untested-change";
+export type AdviceKind = "duplicate" | "subsumed" | "extract-fixture" | "move-test";
 
 export interface Parts {
   summary: Summary;
   tests: Tests;
   program: Program;
-  files: FileRow[];
-  advice: Advice[];
+  files: Array<FileRow>;
+  advice: Array<Advice>;
   clones: Clones;
-  [failures: `failures/${number}`]: Record<number, Failure>;
+  [failures: `failures/${number}`]: { [key in number]: Failure };
   [source: `source/${number}`]: Source;
   [pair: `pair/${number}`]: PairDetail;
 }
+
+export type Advice = { kind: AdviceKind, strength: Strength,
+/**
+ * Sorted.
+ */
+tests: Array<string>,
+/**
+ * The larger test, or a class.
+ */
+target: string | null,
+/**
+ * The tests that the sentences are about, and then any test that they are set against.
+ */
+sites: Array<string>, sentences: string,
+/**
+ * The statements that complete the sentences, if any do.
+ */
+quote: Array<string>, };
+
+export type AdviceSummary = { strong: number, weak: number, best: Array<Advice>, };
+
+/**
+ * A row of `evolve --json`, with the test's source where that is known.
+ */
+export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, renamed_to: string | null, renamed_from: string | null, flaky: boolean, failure: string | null, old_source: string | null, new_source: string | null, };
+
+export type Classes = { names: Array<string>,
+/**
+ * Null where that is not the program's.
+ */
+superclass: Array<number | null>, };
+
+export type ClonePair = {
+/**
+ * A test, then its partner.
+ */
+tests: [string, string], source_share: number, execution_share: number, };
+
+/**
+ * What `clones --json` prints, and the report's part `clones`.
+ */
+export type Clones = { pairs: Array<ClonePair>, correlation: number | null, };
+
+export type Counter = { covered: number, total: number, };
+
+export type Failing = { id: string, outcome: Outcome, message: string | null, };
+
+export type Failure = {
+/**
+ * The throwable's class.
+ */
+kind: string, message: string | null, stack_trace: string, };
+
+export type FileRole = "program" | "test";
+
+export type FileRow = {
+/**
+ * Its path, after `MODULE:` where two modules hold the same path.
+ */
+key: string, path: string, role: FileRole,
+/**
+ * How many of its methods are.
+ */
+unmeasured: number, lines: Counter, branches: Counter, methods: Counter, };
+
+export type Finding = { rule: Rule,
+/**
+ * Null where the pair as a whole offends.
+ */
+test: string | null, detail: string, };
+
+/**
+ * A line's number, its covered and total instructions, and its covered and total branches. Names would outweigh them.
+ */
+export type LineRow = [number, number, number, number, number];
+
+export type Methods = { ids: Array<string>, class: Array<number>, file: Array<number>,
+/**
+ * 0 where it has none.
+ */
+line: Array<number>, };
+
+export type PairDetail = { java: string | null, notices: Array<string>, findings: Array<Finding>, tests: Array<ChangedTest>, };
+
+export type PairSummary = { old: string, new: string,
+/**
+ * Why the two were not compared.
+ */
+error: string | null, counts: Counts, moved: Counts,
+/**
+ * How many tests the pair's part leaves out: they are unchanged, and pass or skip alike on both versions.
+ */
+unchanged: number, };
+
+/**
+ * Its large tables are columns: equally long arrays.
+ */
+export type Program = { methods: Methods, classes: Classes, self_calls: Array<SelfCall>, uses: Uses, line_sets: Array<Array<number>>, };
+
+export type RunSummary = { name: string, started_ms: number,
+/**
+ * 0 when receivers were off.
+ */
+receiver_cap: number, tests: number, duration_ms: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, };
+
+/**
+ * A call on `this` or `super`: its caller, its line, and the methods that it can reach.
+ */
+export type SelfCall = [number, number, Array<number>];
+
+export type Shard = {
+/**
+ * From 1.
+ */
+index: number, count: number, };
+
+export type Slow = { id: string, duration_ms: number, };
+
+export type Source = {
+/**
+ * Only ever the text that was recorded, since the lines would not fit any other.
+ */
+text: string | null,
+/**
+ * Why there is no text.
+ */
+problem: string | null, lines: Array<LineRow>, unmeasured: Array<Unmeasured>, };
+
+/**
+ * A file, and a first and last line in it. The lines are 0 where the method was not found in the file.
+ */
+export type Span = [number, number, number];
+
+/**
+ * Advice is strong where the tests' source agrees with what they ran.
+ */
+export type Strength = "strong" | "weak";
+
+export type Summary = { version: string, run: RunSummary | null, pairs: Array<PairSummary>,
+/**
+ * Set where the pairs are one share of a longer history.
+ */
+shard: Shard | null, };
+
+/**
+ * A table as columns: equally long arrays, but for the last two fields.
+ */
+export type Tests = { ids: Array<string>, outcomes: Array<Outcome>, micros: Array<number>, attempts: Array<number>,
+/**
+ * How many program methods it ran.
+ */
+methods: Array<number>,
+/**
+ * Its list in the part `work`. Tests that did the same share one.
+ */
+work: Array<number>,
+/**
+ * Its method's source, as a position in `spans`.
+ */
+span: Array<number>, spans: Array<Span | null>,
+/**
+ * How many rows each `failures/N` part stands for.
+ */
+failure_chunk: number, };
+
+export type Totals = { lines: Counter, branches: Counter, methods: Counter, };
+
+/**
+ * A method that counts neither as covered nor as missed.
+ */
+export type Unmeasured = { method: string, reason: string, };
+
+/**
+ * Each distinct way in which a test used a method, sorted by method.
+ */
+export type Uses = { method: Array<number>,
+/**
+ * A position in `line_sets`.
+ */
+lines: Array<number>, calls: Array<number>,
+/**
+ * The calls ahead of the test's first assertion.
+ */
+before: Array<number>, receivers: Array<number>, };

@@ -36,19 +36,18 @@ export function AdviceTabs({ route }: { route: Route }): JSX.Element {
 }
 
 /** The row's tests, starting with those that its reason is about. */
-function testsOf({ tests, locations }: Advice): string[] {
-  return [...new Set([...locations.map(({ test }) => test).filter((test) => tests.includes(test)), ...tests])];
+function testsOf({ tests, sites }: Advice): string[] {
+  return [...new Set([...sites.filter((test) => tests.includes(test)), ...tests])];
 }
 
-/** A reason that ends by quoting statements shows them as code. */
-function Reason({ advice: { reason, statements } }: { advice: Advice }): JSX.Element {
-  const quote = statements.join(" ");
-  if (!quote || !reason.endsWith(quote)) return <p class="reason">{reason}</p>;
+/** Statements that complete the sentences are shown as code. */
+function Reason({ advice: { sentences, quote } }: { advice: Advice }): JSX.Element {
+  if (quote.length === 0) return <p class="reason">{sentences}</p>;
   return (
     <div class="reason">
-      {reason.slice(0, -quote.length)}
+      {sentences}
       <div class="code quote">
-        {highlight(statements.join("\n")).map((line, index) => (
+        {highlight(quote.join("\n")).map((line, index) => (
           <div key={index} class="line">
             <code>
               <Tokens line={line} />
@@ -59,6 +58,14 @@ function Reason({ advice: { reason, statements } }: { advice: Advice }): JSX.Ele
     </div>
   );
 }
+
+/** What stands between a row's first test and the rest. */
+const LINKING_WORDS: Record<AdviceKind, string> = {
+  duplicate: "and ",
+  subsumed: "by ",
+  "extract-fixture": "and ",
+  "move-test": "to ",
+};
 
 /** The row in a line: its kind and whom it is about. */
 export function AdviceTitle({ advice }: { advice: Advice }): JSX.Element {
@@ -73,7 +80,7 @@ export function AdviceTitle({ advice }: { advice: Advice }): JSX.Element {
           <Id id={at(tests, 0)} />
         </span>
         <span>
-          <span class="muted">{kind === "move-test" ? "to " : kind === "subsumed" ? "by " : "and "}</span>
+          <span class="muted">{LINKING_WORDS[kind]}</span>
           {other ? <Id id={other} beside={at(tests, 0)} /> : <span class="muted">{number(tests.length - 1)} more</span>}
         </span>
       </span>

@@ -55,7 +55,8 @@ export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Elem
       </Heading>
       {shard && (
         <Notice>
-          This is shard {shard[0]} of {shard[1]}. <code>suitescope merge</code> joins the shards into the whole history.
+          This is shard {shard.index} of {shard.count}. <code>suitescope merge</code> joins the shards into the whole
+          history.
         </Notice>
       )}
       <Card

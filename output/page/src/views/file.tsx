@@ -21,7 +21,8 @@ const STATES = {
 type State = keyof typeof STATES;
 
 function stateOf([, ran, instructions, taken, branches]: LineRow): State {
-  return ran === 0 ? "missed" : ran < instructions || taken < branches ? "partly" : "covered";
+  if (ran === 0) return "missed";
+  return ran < instructions || taken < branches ? "partly" : "covered";
 }
 
 /** A test whose lines the URL asks to have marked. */
@@ -109,7 +110,8 @@ export async function fileView(route: Route): Promise<JSX.Element> {
   const drawLine = (line: number): ComponentChildren => {
     const row = rows.get(line);
     const state = row && stateOf(row);
-    const isOpen = line === picked && Boolean(row?.[1]) && route.text("open") !== "";
+    const [, ran = 0, , taken = 0, branches = 0] = row ?? [];
+    const isOpen = line === picked && ran > 0 && route.text("open") !== "";
     const tokens = code[line - 1];
     return [
       <div key={line} class={`line ${state ?? ""} ${line === picked ? "picked" : ""}`} data-line={line}>
@@ -119,8 +121,8 @@ export async function fileView(route: Route): Promise<JSX.Element> {
             <span class="state" title={state && STATES[state].meaning}>
               {state && STATES[state].sign}
             </span>
-            <span class="branches" title={row?.[4] ? `${row[3]} of ${count(row[4], "branch")} taken` : undefined}>
-              {row?.[4] ? `${row[3]}/${row[4]}` : ""}
+            <span class="branches" title={branches > 0 ? `${taken} of ${count(branches, "branch")} taken` : undefined}>
+              {branches > 0 ? `${taken}/${branches}` : ""}
             </span>
             <span class="test-count">
               {state && state !== "missed" && (

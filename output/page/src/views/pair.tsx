@@ -8,7 +8,7 @@ import { Chip, isOn, Search, Switch } from "../components/filters";
 import { type Column, Table } from "../components/table";
 import { matcher } from "../data/ids";
 import { part } from "../data/parts";
-import { CATEGORIES, type ChangedTest, type PairSummary, type Summary } from "../data/wire";
+import { CATEGORIES, type ChangedTest, type PairSummary, type Reason, type Summary } from "../data/wire";
 import { count } from "../format";
 import { link, type Route } from "../route";
 import { NoHistory } from "./evolution";
@@ -26,7 +26,7 @@ interface Row {
 /** The groups for tests without a category. */
 const OTHERS = { regression: "Regressions", indirect: "Helper changed", other: "No category" };
 const GROUPS: string[] = ["regression", ...CATEGORIES, "indirect", "other"];
-const REASONS: Record<string, string> = {
+const REASONS: Record<Reason, string> = {
   "fails-on-old": "fails on the old version",
   "fails-on-new": "fails on the new version",
   skipped: "skipped",
@@ -39,7 +39,9 @@ const RUNS = [
 ] as const;
 
 function groupOf({ test, regressed }: Row): string {
-  return test.category ?? (regressed ? "regression" : test.change === "indirect" ? "indirect" : "other");
+  if (test.category) return test.category;
+  if (regressed) return "regression";
+  return test.change === "indirect" ? "indirect" : "other";
 }
 
 function effects({ test, regressed }: Row): ComponentChildren {
@@ -54,7 +56,7 @@ function effects({ test, regressed }: Row): ComponentChildren {
     test.covers_changed_code && tag("covers changed code", "good"),
     test.renamed_to && tag(["moved to ", <Id key="id" id={test.renamed_to} />]),
     test.renamed_from && tag(["moved from ", <Id key="id" id={test.renamed_from} />]),
-    test.reason && tag(REASONS[test.reason] ?? test.reason, test.reason === "skipped" ? "" : "bad"),
+    test.reason && tag(REASONS[test.reason], test.reason === "skipped" ? "" : "bad"),
   ];
 }
 
