@@ -84,7 +84,7 @@ export type FileRow = {
  */
 key: string, path: string, role: FileRole,
 /**
- * How many of its methods are.
+ * How many of its methods have no coverage figures.
  */
 unmeasured: number, lines: Counter, branches: Counter, methods: Counter, };
 
