@@ -1,7 +1,7 @@
 //! An init script for Gradle: a list of patterns, and then `apply.gradle`, which sets them on every test task.
 
 use super::names::Selection;
-use super::pattern::Wildcards;
+use super::pattern::Dialect;
 use crate::file::GENERATED;
 
 /// The JVM allows a string constant 65,535 bytes.
@@ -22,8 +22,8 @@ pub fn gradle(selection: &Selection) -> String {
 fn patterns(selection: &Selection) -> Vec<String> {
     let mut patterns = Vec::new();
     for (name, selected) in &selection.classes {
-        let class = Wildcards::Star.class(name, ".");
-        match Wildcards::Star.methods(selected) {
+        let class = Dialect::Gradle.class(name, ".");
+        match Dialect::Gradle.methods(selected) {
             Some(methods) => patterns.extend(methods.iter().map(|method| format!("{class}.{method}"))),
             None => patterns.push(class),
         }

@@ -97,8 +97,8 @@ mod tests {
     }
 
     #[test]
-    fn surefire_is_told_of_the_cases_that_a_junit_4_runner_may_add() {
-        check(&["a.MoreRows#g"], "a/MoreRows#g+g[*/**", "a.MoreRows.g");
+    fn the_cases_that_a_junit_4_runner_may_add_have_a_pattern_too() {
+        check(&["a.MoreRows#g"], "a/MoreRows#g+g[*/**", "a.MoreRows.g a.MoreRows.g[*");
     }
 
     #[test]

@@ -4,26 +4,38 @@
 
 use super::names::{MethodName, SelectedClass};
 
-/// The wildcards that a tool knows.
+/// A tool's pattern language.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wildcards {
-    /// `*` for any text.
-    Star,
-    /// That, and `?` for one of Java's characters.
-    StarAndQuestionMark,
+pub(super) enum Dialect {
+    /// `*` stands for any text.
+    Gradle,
+    /// A name is a path. `?` stands for one of Java's characters, `*` for any within a segment, and `**` for segments.
+    Surefire,
 }
 
-impl Wildcards {
+impl Dialect {
     /// The pattern for a binary name, with `separator` between its packages.
     pub fn class(self, name: &str, separator: &str) -> String {
         name.split('.').map(|part| self.spell(part)).collect::<Vec<_>>().join(separator)
     }
 
-    /// A pattern for each method; `None` if one has none, so that the whole class must run.
+    /// Patterns for the methods and their cases; `None` if one has none, so that the whole class must run.
     pub fn methods(self, class: &SelectedClass) -> Option<Vec<String>> {
         let mut patterns: Vec<_> = class.methods.iter().map(|&name| self.method(name)).collect::<Option<_>>()?;
         patterns.dedup();
+        if class.has_runner {
+            let of_cases: Vec<_> = patterns.iter().map(|method| format!("{method}{}", self.any_case())).collect();
+            patterns.extend(of_cases);
+        }
         Some(patterns)
+    }
+
+    /// Under JUnit 4 both tools match a case's whole name, such as `adds[0: 1/2]`.
+    fn any_case(self) -> &'static str {
+        match self {
+            Self::Gradle => "[*",
+            Self::Surefire => "[*/**",
+        }
     }
 
     fn method(self, name: MethodName) -> Option<String> {
@@ -55,7 +67,7 @@ impl Wildcards {
             let is_one_character = letter.len_utf16() == 1;
             if letter.is_ascii_alphanumeric() || "_$-".contains(letter) {
                 pattern.push(letter);
-            } else if is_one_character && self == Self::StarAndQuestionMark {
+            } else if is_one_character && self == Self::Surefire {
                 pattern.push('?');
             } else {
                 push_star(pattern);
