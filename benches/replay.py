@@ -114,11 +114,11 @@ class Project:
         for checkout in (self.ours, self.plain):
             git(checkout, "checkout", "--quiet", "--force", commit)
 
-    def ask(self, *arguments: str) -> Any:
+    def ask(self, *arguments: str) -> dict[str, Any]:
         done = start([self.binary, *arguments, "--json", "--dir", self.results], self.ours)
         if done is None or done.code != 0:
             raise SystemExit(f"suitescope {' '.join(arguments)} failed: {done and done.stderr}")
-        return json.loads(done.stdout)
+        return dict(json.loads(done.stdout))
 
     def run(self, *options: str) -> Ended:
         arguments = ["--build-tool", self.tool, *(f"--build-arg={argument}" for argument in self.build_args)]
@@ -163,22 +163,23 @@ class Project:
         )
         return step
 
-    def record(self) -> float:
-        """Records the checkout afresh, warms the plain build up, and gives its time."""
-        self.run()
+    def record(self) -> float | None:
+        """Warms the plain build up and records the checkout afresh. Gives the build's time; None if it fails."""
         built = self.build()
         if built is None:
-            raise SystemExit(f"{self.name} does not build")
+            return None
+        self.run()
         return built[0]
 
     def replay(self, count: int) -> list[Step]:
-        base, *commits = git(self.ours, "rev-list", "--first-parent", "--reverse", f"-{count + 1}", "HEAD").split()
-        self.check_out(base)
-        self.record()
-        steps = []
+        commits = git(self.ours, "rev-list", "--first-parent", "--reverse", f"-{count + 1}", "HEAD").split()
+        steps, is_recorded = [], False
         for commit in commits:
             self.check_out(commit)
-            steps.append(self.step(commit[:8]))
+            if is_recorded:
+                steps.append(self.step(commit[:8]))
+            elif not (is_recorded := self.record() is not None):
+                print(f"{self.name} {commit[:8]}: passed over, as it does not build", file=sys.stderr)
         return [step for step in steps if step]
 
     def faults(self) -> Iterator[Fault]:
@@ -206,7 +207,10 @@ class Project:
         return None
 
     def seed(self, count: int) -> list[Step]:
-        limit = PATIENCE * self.record()
+        plain_seconds = self.record()
+        if plain_seconds is None:
+            raise SystemExit(f"{self.name} does not build")
+        limit = PATIENCE * plain_seconds
         saved = self.results.with_name("profile")
         shutil.copyfile(self.results / "profile", saved)
         steps: list[Step] = []
