@@ -194,8 +194,9 @@ fn with_repeat(mut first: Test, mut repeat: Test) -> Test {
     let helpers = [take(&mut first.helpers), take(&mut repeat.helpers)].concat();
     let reads = [take(&mut first.reads), take(&mut repeat.reads)].concat();
     let turn = first.turn.into_iter().chain(repeat.turn).min();
+    let attempts = first.attempts.max(repeat.attempts);
     let worse = if repeat.outcome > first.outcome { repeat } else { first };
-    Test { calls, helpers, reads, turn, ..worse }
+    Test { calls, helpers, reads, turn, attempts, ..worse }
 }
 
 /// Gives its module to each id that several modules hold.

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use suitescope_needs::needs;
+
 use super::{FIXTURES, edit, fails_with, impacted, measured_files, suitescope, under_our_runner};
-use crate::support::{Done, Sandbox, tool};
+use crate::support::{Done, Sandbox};
 
 const OUTCOMES: [&str; 4] = [
     "mill.StonesTest#fails fail-ae",
@@ -30,9 +32,9 @@ impl Drop for Home {
 }
 
 /// One test, since a daemon takes far longer to start than any of these builds.
+#[needs(gradle)]
 #[test]
 fn gradle_really_runs_its_tests_and_keeps_no_agent() {
-    let Some(_) = tool("gradle") else { return };
     let (sandbox, home) = (Sandbox::from(&format!("{FIXTURES}/gradle")), Home);
     let run = |args: &[&str]| Done::of(home.enter(&mut suitescope(&sandbox, "", &[&["run"], args].concat())));
     for _ in 0..2 {

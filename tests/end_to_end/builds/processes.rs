@@ -5,8 +5,10 @@ use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
+use suitescope_needs::needs;
+
 use super::{fails_with, run, suitescope, wait_until};
-use crate::support::{Done, JUNIT4, Sandbox, jars, skip};
+use crate::support::{Done, JUNIT4, Sandbox, jars};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_suitescope");
 
@@ -52,6 +54,7 @@ fn a_build_ends_when_our_process_group_is_killed() {
     wait_until(|| fs::read_to_string(&status).map_or(true, |text| text.contains("zombie")));
 }
 
+#[needs(script)]
 #[test]
 fn ctrl_c_in_a_terminal_reaches_the_command_once() {
     let sandbox = Sandbox::new();
@@ -61,7 +64,7 @@ fn ctrl_c_in_a_terminal_reaches_the_command_once() {
     let mut terminal = sandbox.command("script");
     terminal.args(["-qc", &format!("exec '{BINARY}' run -- sh count.sh"), "/dev/null"]);
     terminal.env("XDG_CACHE_HOME", sandbox.path("cache")).stdin(Stdio::piped()).stdout(Stdio::null());
-    let Ok(mut terminal) = terminal.spawn() else { return skip("script, from util-linux").unwrap_or_default() };
+    let mut terminal = terminal.spawn().unwrap();
     wait_until(|| sandbox.path("ready").exists());
     let mut keyboard = terminal.stdin.take().unwrap();
     keyboard.write_all(b"\x03").unwrap();

@@ -3,6 +3,8 @@
 use std::fs;
 use std::process::Stdio;
 
+use suitescope_needs::needs;
+
 use super::{FIXTURES, fails_with, run, signal_while_waiting, suitescope, wait_until, waiting_version};
 use crate::support::{Done, JUNIT4, Sandbox, jars, jdk};
 
@@ -14,9 +16,10 @@ fn kiln(framework: &str, library: &str) -> Sandbox {
     sandbox
 }
 
+#[needs(jdk8)]
 #[test]
 fn junit3_keeps_a_suites_decorator_after_an_exit_also_on_jdk_8() {
-    let Some(home) = jdk(8) else { return };
+    let home = jdk(8);
     let (sandbox, junit) = (Sandbox::from(&format!("{FIXTURES}/runner")), jars(&["junit:junit:3.8.2"]));
     let program = sandbox.javac(Some(&home), &["main"], "program", &[]);
     sandbox.javac(Some(&home), &["junit3"], "tests", &[&[program], &junit[..]].concat());

@@ -6,8 +6,10 @@ use roxmltree::{Document, Node, ParsingOptions};
 use serde_json::{Value, json};
 use suitescope_profile::{Call, Method, Profile, Test};
 
+use suitescope_needs::needs;
+
 use super::recorded;
-use crate::support::{Done, JUNIT4, Sandbox, jars, tool};
+use crate::support::{Done, JUNIT4, Sandbox, jars};
 
 fn export(sandbox: &Sandbox, format: &str) -> String {
     let file = format!("out put, \"é\"/{format}");
@@ -85,12 +87,17 @@ fn the_other_formats_agree_with_the_profile() {
     assert!(export(&sandbox, "csv").contains("\nlift.LiftTest#rises,\"lift.Lift#go(int,int)\",1,0\n"));
     let failed = sandbox.suitescope(&["export", "csv", "--output", "version.toml/table.csv"]).exits(1);
     assert!(failed.stderr.contains("cannot write version.toml/table.csv"), "{}", failed.stderr);
+}
 
-    let Some(genhtml) = tool("genhtml") else { return };
+#[needs(genhtml)]
+#[test]
+fn genhtml_reads_the_profiles_figures_from_lcov() {
+    let sandbox = recorded("exports", 3, |_| {});
+    let coverage = sandbox.json(&["coverage"]);
     sandbox.write("lcov.info", export(&sandbox, "lcov"));
-    let read = Done::of(sandbox.command(genhtml).args(["lcov.info", "--branch-coverage", "-o", "html"])).exits(0);
+    let read = Done::of(sandbox.command("genhtml").args(["lcov.info", "--branch-coverage", "-o", "html"])).exits(0);
     for (what, theirs) in [("lines", "lines"), ("branches", "branches"), ("methods", "functions")] {
-        let [covered, total] = figures(what);
+        let (covered, total) = (&coverage[what]["covered"], &coverage[what]["total"]);
         assert!(read.stdout.contains(&format!("({covered} of {total} {theirs})")), "{}", read.stdout);
     }
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use suitescope_needs::needs;
+
 use super::lines;
-use crate::support::{Sandbox, tool};
+use crate::support::Sandbox;
 
 const KEPT: [&str; 5] = [
     "pick.VintageTest#late",
@@ -42,12 +44,15 @@ fn run_by(sandbox: &Sandbox, build: &[&str], option: &str) -> Vec<String> {
 }
 
 #[test]
-fn surefire_and_gradle_run_the_kept_methods() {
+fn surefire_runs_the_kept_methods() {
     let sandbox = minimized(&MAVEN);
     assert_eq!(run_by(&sandbox, &MAVEN, "-Dsurefire.includesFile=surefire.txt"), KEPT);
-    if tool("gradle").is_some() {
-        assert_eq!(run_by(&sandbox, &["gradle", "test", "--no-daemon"], "--init-script=gradle.txt"), KEPT);
-    }
+}
+
+#[needs(gradle)]
+#[test]
+fn gradle_runs_the_kept_methods() {
+    assert_eq!(run_by(&minimized(&MAVEN), &["gradle", "test", "--no-daemon"], "--init-script=gradle.txt"), KEPT);
 }
 
 #[test]

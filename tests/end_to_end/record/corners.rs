@@ -2,6 +2,8 @@
 
 use serde_json::json;
 
+use suitescope_needs::needs;
+
 use super::{JUNIT_CORE, Subject};
 use crate::support::{Done, JUNIT4, Sandbox, jars, jdk};
 
@@ -56,17 +58,19 @@ fn groovy() {
     assert_eq!([6, 11, 13].map(ran), [true, true, false], "{lines}");
 }
 
+#[needs(jdk25)]
 #[test]
 fn a_hundred_thousand_virtual_threads() {
-    let Some(home) = jdk(25) else { return };
+    let home = jdk(25);
     let subject = Subject::zoo(Some(&home), &["virtual"], &[JUNIT4]);
     subject.record(&["-Xmx400m", JUNIT_CORE, "zoo.CrowdTest"]).exits(0);
     assert_eq!(subject.work("everyVisitorIsCounted"), ["Keeper#<init>() 1 1", "Keeper#wash() 200000 1"]);
 }
 
+#[needs(jdk25)]
 #[test]
 fn classes_from_an_aot_cache_are_not_taken_for_uncovered() {
-    let Some(home) = jdk(25) else { return };
+    let home = jdk(25);
     let mut subject = Subject::zoo(Some(&home), &["counts"], &[JUNIT4]);
     // The cache takes classes only from jars.
     for root in ["program", "tests"] {

@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use suitescope_needs::needs;
+
 use super::{JUNIT_CORE, Subject};
 use crate::support::{Done, JUNIT4, Sandbox, jars, jdk};
 
@@ -72,15 +74,17 @@ fn compiled(home: Option<&Path>, sources: &[&str]) -> Sandbox {
     sandbox
 }
 
+#[needs(jdk8)]
 #[test]
 fn javac_8() {
-    let Some(home) = jdk(8) else { return };
+    let home = jdk(8);
     expect_jacocos_figures(compiled(Some(&home), &["main"]), Some(&home), "Classic");
 }
 
+#[needs(jdk25)]
 #[test]
 fn javac_25() {
-    let Some(home) = jdk(25) else { return };
+    let home = jdk(25);
     expect_jacocos_figures(compiled(Some(&home), &["main", "modern"]), Some(&home), "Classic,Modern");
 }
 

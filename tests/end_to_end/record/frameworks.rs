@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use suitescope_needs::needs;
+
 use super::{CONSOLE, JUNIT_CORE, Subject};
 use crate::support::{JUNIT4, JUPITER, jdk};
 
@@ -67,9 +69,10 @@ fn junit4() {
     expect_junit4(None, JUNIT4);
 }
 
+#[needs(jdk8)]
 #[test]
 fn junit4_that_builds_instances_early_on_jdk_8() {
-    let Some(home) = jdk(8) else { return };
+    let home = jdk(8);
     expect_junit4(Some(&home), "junit:junit:4.11");
     expect_junit4(Some(&home), "junit:junit:4.4");
 }
@@ -100,9 +103,10 @@ fn jupiter_alone_and_in_a_suite() {
     expect_jupiter(&subject, "zoo.Everything");
 }
 
+#[needs(jdk25)]
 #[test]
 fn junit6_on_jdk_25() {
-    let Some(home) = jdk(25) else { return };
+    let home = jdk(25);
     let console = "org.junit.platform:junit-platform-console-standalone:6.0.1";
     expect_jupiter(&Subject::zoo(Some(&home), &["jupiter"], &[console]), "zoo.FiveTest");
 }

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use suitescope_needs::needs;
+
 use super::{JUNIT_CORE, Subject};
 use crate::support::{Done, JUNIT4, jdk};
 
@@ -28,9 +30,10 @@ fn tests_cannot_tell() {
     expect_transparency(&Subject::zoo(None, &["hazards"], &[JUNIT4]));
 }
 
+#[needs(jdk8)]
 #[test]
 fn tests_cannot_tell_on_jdk_8() {
-    let Some(home) = jdk(8) else { return };
+    let home = jdk(8);
     let subject = Subject::zoo(Some(&home), &["hazards"], &[JUNIT4]);
     expect_transparency(&subject);
     subject.record(&[JUNIT_CORE, "zoo.HazardTest$Guarded"]).exits(0);

@@ -1,33 +1,26 @@
 //! Records the fixture, writes its reports, and hands them to the tests in `output/page/tests/`.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
-use crate::support::{Done, JUNIT4, Sandbox, jars, skip, tool};
+use suitescope_needs::needs;
 
+use crate::support::{Done, JUNIT4, Sandbox, jars};
+
+#[needs(npm, chromium)]
 #[test]
 fn every_view_works_in_a_browser() {
-    let Some((npm, ())) = tool("npm").zip(find_browser()) else { return };
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("output/page");
     if !page.join("node_modules/playwright-core").exists() {
-        Done::of(Command::new(&npm).arg("ci").current_dir(&page)).exits(0);
+        Done::of(Command::new("npm").arg("ci").current_dir(&page)).exits(0);
     }
     let sandbox = reports();
-    let mut tests = Command::new(npm);
+    let mut tests = Command::new("npm");
     tests.args(["test", "--silent"]).current_dir(page).env("SUITESCOPE", env!("CARGO_BIN_EXE_suitescope"));
     tests.env("SUITESCOPE_DIR", sandbox.path(".suitescope")).env("SUITESCOPE_REPORTS", sandbox.path("reports"));
     let output = Done::of(&mut tests).exits(0).stdout;
     assert!(output.contains("# fail 0") && !output.contains("# pass 0"), "{output}");
-}
-
-/// Looks where `output/page/tools/browser.ts` does.
-fn find_browser() -> Option<()> {
-    let holds_one = |folder: std::path::PathBuf| {
-        ["chromium", "chromium-browser", "google-chrome"].iter().any(|name| folder.join(name).is_file())
-    };
-    let found = env::var_os("CHROMIUM").is_some() || env::split_paths(&env::var_os("PATH")?).any(holds_one);
-    if found { Some(()) } else { skip("chromium on the PATH, or its path in CHROMIUM") }
 }
 
 fn reports() -> Sandbox {

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
-pub use tools::{JUNIT4, JUPITER, jars, jdk, skip, tool};
+pub use tools::{JUNIT4, JUPITER, jars, jdk};
 
 /// How a command ended.
 #[derive(Debug)]

@@ -1,7 +1,6 @@
-//! Finds the JDKs, programs and jars that tests need.
+//! Finds the JDKs and jars that tests need.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -45,25 +44,8 @@ pub fn jars(coordinates: &[&str]) -> Vec<PathBuf> {
     jars
 }
 
-/// The home of a JDK, from `JDK8_HOME` and the like. Without one the test is to be skipped.
-pub fn jdk(feature: u32) -> Option<PathBuf> {
+/// The home of a JDK, from `JDK8_HOME` and the like, for a test that `#[needs(jdk8)]` or the like.
+pub fn jdk(feature: u32) -> PathBuf {
     let variable = format!("JDK{feature}_HOME");
-    env::var_os(&variable).map(PathBuf::from).or_else(|| skip(&format!("JDK {feature}; set {variable}")))
-}
-
-/// A program on the `PATH`. Without it the test is to be skipped.
-pub fn tool(name: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path)
-        .map(|folder| folder.join(name))
-        .find(|file| file.is_file())
-        .or_else(|| skip(&format!("{name} on the PATH")))
-}
-
-/// Says what this test lacks, past the harness's capture. CI must lack nothing.
-pub fn skip<T>(needs: &str) -> Option<T> {
-    assert!(env::var_os("CI").is_none(), "CI needs {needs}");
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::stderr().write_all(format!("skipped {test}: it needs {needs}\n").as_bytes()).unwrap();
-    None
+    env::var_os(&variable).unwrap_or_else(|| panic!("set {variable} to the home of a JDK {feature}")).into()
 }

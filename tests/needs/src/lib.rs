@@ -2,12 +2,15 @@
 
 use proc_macro::TokenStream;
 
-/// `#[needs(gradle)]`, before `#[test]`. `build.rs` lists what can be needed.
+/// `#[needs(npm, chromium)]`, before `#[test]`. `build.rs` lists what can be needed.
 #[proc_macro_attribute]
-pub fn needs(need: TokenStream, test: TokenStream) -> TokenStream {
-    let need = need.to_string();
-    let lacking = env!("LACKING").split(';').find_map(|entry| entry.strip_prefix(&need)?.strip_prefix('='));
-    let Some(words) = lacking else { return test };
+pub fn needs(needs: TokenStream, test: TokenStream) -> TokenStream {
+    let Some(words) = needs.into_iter().find_map(|need| lacking(&need.to_string())) else { return test };
     let ignore: TokenStream = format!("#[ignore = \"needs {words}\"]").parse().expect("the attribute is valid");
     ignore.into_iter().chain(test).collect()
+}
+
+/// What to install, if the need is not met.
+fn lacking(need: &str) -> Option<&'static str> {
+    env!("LACKING").split(';').find_map(|entry| entry.strip_prefix(need)?.strip_prefix('='))
 }
