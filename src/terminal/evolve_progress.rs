@@ -40,18 +40,18 @@ impl Display {
     pub fn show(&self, event: Event) {
         match event {
             Event::Failed(error) => self.bar.suspend(|| say_error(error)),
-            Event::Progress { done, activity } => self.show_progress(done, &activity),
+            Event::Progress { done, step, tally } => self.show_progress(done, &step, &tally),
         }
     }
 
-    fn show_progress(&self, done: f64, activity: &str) {
+    fn show_progress(&self, done: f64, step: &str, tally: &str) {
+        let activity = &if tally.is_empty() { step.to_owned() } else { format!("{step} ({tally})") };
         let message = match time_left(done, self.bar.elapsed()) {
             Some(left) => format!("about {} left; {}", HumanDuration(left), text(activity)),
             None => text(activity).into_owned(),
         };
         if self.bar.is_hidden() {
-            // The figures in parentheses change all the time, and make no new step.
-            self.log(activity.split(" (").next().unwrap_or_default(), &message);
+            self.log(step, &message);
         }
         self.bar.set_position((done * BAR_LENGTH as f64) as u64);
         self.bar.set_message(message);

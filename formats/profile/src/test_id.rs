@@ -114,6 +114,11 @@ impl TestRef {
         self.0.split_once('#').map_or(&self.0, |(owner, _)| owner)
     }
 
+    /// The class or engine, without its module, whatever that is named.
+    pub fn class(&self) -> &str {
+        self.owner().rsplit_once(':').map_or(self.owner(), |(_, class)| class)
+    }
+
     /// All after the owner; empty for the id of a class.
     pub fn member(&self) -> &str {
         self.0.split_once('#').map_or("", |(_, member)| member)
@@ -235,6 +240,7 @@ mod tests {
         let twin = TestRef::new("a.B#c").in_module("app/core");
         assert_eq!(twin.without_module("app/core").as_str(), "a.B#c");
         assert_eq!(twin.without_module("app").as_str(), "app/core:a.B#c");
+        assert_eq!(twin.class(), "a.B");
     }
 
     #[test]

@@ -30,8 +30,8 @@ pub struct Request<'a> {
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// `done` is the share of all the work, from 0 to 1.
-    Progress { done: f64, activity: String },
+    /// `done` is the share of all the work, from 0 to 1. `tally` counts within the step, and may be empty.
+    Progress { done: f64, step: String, tally: String },
     /// A version cannot be built, or a pair cannot be run. The other pairs go on.
     Failed(String),
 }
@@ -81,9 +81,9 @@ impl History<'_> {
             && let Some(new) = stops.front_mut()
         {
             let (old_name, new_name, position) = (old.name.clone(), new.name.clone(), pairs.len());
-            let progress = |done: f64, activity: &str| {
+            let progress = |done: f64, step: &str, tally: String| {
                 let done = (position as f64 + done) / pair_count as f64;
-                (self.on_event)(Event::Progress { done, activity: format!("{old_name} to {new_name}: {activity}") });
+                (self.on_event)(Event::Progress { done, step: format!("{old_name} to {new_name}: {step}"), tally });
             };
             let comparison =
                 Comparison { tools: self.tools, cache: &cache, timeout: self.request.timeout, progress: &progress };
@@ -110,8 +110,9 @@ impl History<'_> {
         if let (Err(message), _) | (_, Err(message)) = (&old.version, &new.version) {
             return Ok(Err(message.clone()));
         }
-        let old = self.build(old, &|step| (comparison.progress)(0.0, &step.to_string()))?;
-        let new = self.build(new, &|step| (comparison.progress)(pair::BUILT / 2.0, &step.to_string()))?;
+        let old = self.build(old, &|step| (comparison.progress)(0.0, &step.to_string(), String::new()))?;
+        let new =
+            self.build(new, &|step| (comparison.progress)(pair::BUILT / 2.0, &step.to_string(), String::new()))?;
         match (old, new) {
             (Ok(old), Ok(new)) => self.tried(comparison.of(old, new)),
             (Err(message), _) | (_, Err(message)) => Ok(Err(message.clone())),

@@ -43,8 +43,8 @@ pub(super) struct Comparison<'a> {
     pub tools: &'a Tools<'a>,
     pub cache: &'a Cache,
     pub timeout: Option<Duration>,
-    /// Takes the share of this pair's work that is done, and what goes on.
-    pub progress: &'a (dyn Fn(f64, &str) + Sync),
+    /// Takes the share of this pair's work that is done, the step that goes on, and a tally within that.
+    pub progress: &'a (dyn Fn(f64, &str, String) + Sync),
 }
 
 /// What the cross run of one direction is to run.
@@ -71,7 +71,7 @@ impl Comparison<'_> {
             })
         })?;
 
-        (self.progress)(RAN_OWN, "comparing the tests");
+        (self.progress)(RAN_OWN, "comparing the tests", String::new());
         let sources = builds.each_ref().map(open_sources);
         let readers = sources.each_ref().map(|sources| {
             move |module: ModuleIndex, path: &str| {
@@ -91,7 +91,7 @@ impl Comparison<'_> {
             })?;
         let reruns = self.rerun(&key(NEW), &builds[NEW], &difference)?;
 
-        (self.progress)(RAN_ALONE, "classifying");
+        (self.progress)(RAN_ALONE, "classifying", String::new());
         let mut pair = difference.classify(&forward, &backward, &reruns);
         let names = builds.each_ref().map(|build| build.name.as_str());
         let crossed = [&forward.profile, &backward.profile];
@@ -120,7 +120,7 @@ impl Comparison<'_> {
                 let share = (old.classes_done + new.classes_done) as f64
                     / (old.classes_total + new.classes_total).max(1) as f64;
                 let tests = old.tests_done + new.tests_done;
-                (self.progress)(span.start + (span.end - span.start) * share, &format!("{activity} ({tests} done)"));
+                (self.progress)(span.start + (span.end - span.start) * share, activity, format!("{tests} done"));
             })
         };
         let (old, new) = thread::scope(|scope| {
@@ -178,10 +178,8 @@ impl Comparison<'_> {
         let suite = Suite { build: build.clone(), parts, limits: Limits::all(self.timeout()) };
         let report = self.progress;
         let on_progress = |progress: Progress| {
-            report(
-                RAN_CROSSED,
-                &format!("running new failures alone ({} of {})", progress.classes_done, progress.classes_total),
-            );
+            let tally = format!("{} of {}", progress.classes_done, progress.classes_total);
+            report(RAN_CROSSED, "running new failures alone", tally);
         };
         self.cache.run(&(key, &failing), || Ok(run_suite(&suite, self.tools, &on_progress)?))
     }

@@ -49,7 +49,7 @@ impl<'a> Selection<'a> {
         let mut by_class = BTreeMap::<&str, Vec<&TestRef>>::new();
         for id in tests.into_iter().map(TestRef::new) {
             if has_method(id) {
-                by_class.entry(run_name(id)).or_default().push(id);
+                by_class.entry(id.class()).or_default().push(id);
             } else {
                 selection.unnamed = Some(id);
             }
@@ -82,11 +82,6 @@ impl<'a> Selection<'a> {
 fn has_method(id: &TestRef) -> bool {
     let member = id.without_case().member();
     !member.is_empty() && !member.starts_with('[')
-}
-
-/// The class that runs a test. The module is dropped whatever its name, as the id may be from an earlier build.
-fn run_name(id: &TestRef) -> &str {
-    id.owner().rsplit_once(':').map_or(id.owner(), |(_, class)| class)
 }
 
 /// The class that runs under this name, and then its supertypes; empty if it was not compiled here.
