@@ -94,14 +94,19 @@ final class ClassOrder {
         Object plugins = call(container, "lookup", "org.apache.maven.plugin.MavenPluginManager");
         Object twin = call(plugins, "getConfiguredMojo", Reflect.type("org.apache.maven.plugin.Mojo"), session, execution);
         try {
+            Class<?> mojo = realm.loadClass("org.apache.maven.plugin.surefire.AbstractSurefireMojo");
             // The plugin does this before it takes the checksum.
             Class<?> properties = realm.loadClass("org.apache.maven.plugin.surefire.SurefireProperties");
-            call(twin, "setProperties", properties.getConstructor(Properties.class).newInstance(call(twin, "getProperties")));
-            Method checksum = realm.loadClass("org.apache.maven.plugin.surefire.AbstractSurefireMojo").getDeclaredMethod("getConfigChecksum");
-            checksum.setAccessible(true);
-            return (String) checksum.invoke(twin);
+            call(twin, "setProperties", properties.getConstructor(Properties.class).newInstance(callPrivate(mojo, twin, "getProperties")));
+            return (String) callPrivate(mojo, twin, "getConfigChecksum");
         } finally {
             call(plugins, "releaseMojo", twin, execution);
         }
+    }
+
+    private static Object callPrivate(Class<?> owner, Object target, String name) throws ReflectiveOperationException {
+        Method method = owner.getDeclaredMethod(name);
+        method.setAccessible(true);
+        return method.invoke(target);
     }
 }
