@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::project::Settings;
+use crate::project::{Edit, Settings};
 use crate::reports::{self, Reported};
 use crate::results::{self, Coverage, Evolution, Summary, Test, Tests};
-use crate::scratch::Scratch;
+use crate::scratch::{Counted, Scratch};
 use crate::tally::{self, Tally, Verdict};
 
 /// Each way in which suitescope differs from the project's build. An error means that there was nothing to compare.
@@ -20,6 +20,10 @@ pub fn differences(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>
     if settings.evolve {
         differences.extend(evolve(scratch, &tests).unwrap_or_else(|error| vec![error]));
     }
+    if let Some(edit) = &settings.edit {
+        let found = impacted(scratch, edit, settings.failing).unwrap_or_else(|error| vec![error]);
+        differences.extend(found.iter().map(|difference| format!("after the edit, {difference}")));
+    }
     Ok(differences)
 }
 
@@ -27,8 +31,7 @@ pub fn differences(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>
 fn plain_build(scratch: &Scratch, settings: &Settings) -> Result<Vec<Reported>, String> {
     let done = scratch.plain_build();
     let reported = reports::read(&scratch.folder());
-    let mut total = Tally::default();
-    reported.iter().for_each(|test| total.add(test.verdict));
+    let total = Tally::of(&reported);
     if total.tests == 0 || total.failed != settings.failing {
         let expected = settings.failing;
         return Err(format!("the plain build has {total}, but {expected} must fail:\n{}{}", done.stdout, done.stderr));
@@ -39,11 +42,41 @@ fn plain_build(scratch: &Scratch, settings: &Settings) -> Result<Vec<Reported>, 
 /// Records the profile, and checks what `run` itself says.
 fn run(scratch: &Scratch, settings: &Settings) -> Result<Vec<String>, String> {
     let done = scratch.build_with(&["run"]);
-    let Summary { incomplete } = results::parse("run", &done)?;
+    let Summary { incomplete, .. } = results::parse("run", &done)?;
     let mut differences: Vec<_> = incomplete.iter().map(|reason| format!("`run` is incomplete: {reason}")).collect();
     let expected = if settings.failing > 0 { 3 } else { 0 };
     if done.code != expected {
         differences.push(format!("`run` exits with {}, not {expected}", done.code));
+    }
+    Ok(differences)
+}
+
+/// Makes the edit, and holds `run --impacted` and the profile that it updates against the plain build.
+fn impacted(scratch: &Scratch, edit: &Edit, failing_before: usize) -> Result<Vec<String>, String> {
+    scratch.apply(edit);
+    let Counted { done, starts } = scratch.build_counting(&["run", "--impacted"]);
+    let Summary { incomplete, impacted } = results::parse("run --impacted", &done)?;
+    let Tests { tests, .. } = results::parse("tests", &scratch.read_with("tests"))?;
+
+    reports::remove(&scratch.folder());
+    let plain = scratch.plain_build();
+    let reported = reports::read(&scratch.folder());
+    let total = Tally::of(&reported);
+    if total.failed <= failing_before {
+        return Err(format!("the plain build has {total}, but more must fail:\n{}{}", plain.stdout, plain.stderr));
+    }
+
+    let mut differences = tally::differences(&reported, &tests);
+    differences.extend(incomplete.iter().map(|reason| format!("`run --impacted` is incomplete: {reason}")));
+    if done.code != 3 {
+        differences.push(format!("`run --impacted` exits with {}, not 3", done.code));
+    }
+    if starts != 1 {
+        differences.push(format!("`run --impacted` starts the build tool {starts} times"));
+    }
+    let spared = impacted.map_or(0, |saving| saving.spared);
+    if spared < edit.spares {
+        differences.push(format!("`run --impacted` spares {spared} tests, not {}:\n{}", edit.spares, done.stderr));
     }
     Ok(differences)
 }

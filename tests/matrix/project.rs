@@ -37,6 +37,20 @@ pub struct Settings {
     pub evolve: bool,
     /// Lines that the tests run, by the program's source file.
     pub covered: BTreeMap<String, Vec<u32>>,
+    pub edit: Option<Edit>,
+}
+
+/// A change that makes one more test fail, and that `run --impacted` must follow.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    /// Relative to the project.
+    pub file: String,
+    pub from: String,
+    pub to: String,
+    /// The fewest test methods that need not run. It shows that the tool was told what to leave out.
+    #[serde(default)]
+    pub spares: usize,
 }
 
 impl Project {

@@ -28,15 +28,26 @@ pub struct Name {
 
 /// The tests in all reports under a folder. One that several executions or tasks report keeps its worst verdict.
 pub fn read(folder: &Path) -> Vec<Reported> {
-    let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != TESTNG_COPIES);
     let mut tests = BTreeMap::new();
-    for file in entries.map(Result::unwrap).filter(is_report) {
+    for file in files(folder) {
         for (name, verdict) in last_attempts(file.path()) {
             let worst = tests.entry(name).or_insert(verdict);
             *worst = verdict.max(*worst);
         }
     }
     tests.into_iter().map(|(name, verdict)| Reported { name, verdict }).collect()
+}
+
+/// Removes the reports under a folder, so that the next build's stand alone.
+pub fn remove(folder: &Path) {
+    for file in files(folder) {
+        fs::remove_file(file.path()).unwrap();
+    }
+}
+
+fn files(folder: &Path) -> Vec<DirEntry> {
+    let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != TESTNG_COPIES);
+    entries.map(Result::unwrap).filter(is_report).collect()
 }
 
 fn is_report(entry: &DirEntry) -> bool {

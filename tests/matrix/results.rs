@@ -16,6 +16,13 @@ pub fn parse<T: DeserializeOwned>(subcommand: &str, done: &Done) -> Result<T, St
 #[derive(Deserialize)]
 pub struct Summary {
     pub incomplete: Vec<String>,
+    /// `None` unless just the impacted tests ran.
+    pub impacted: Option<Saving>,
+}
+
+#[derive(Deserialize)]
+pub struct Saving {
+    pub spared: usize,
 }
 
 #[derive(Deserialize)]

@@ -32,7 +32,15 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, verdict: Verdict) {
+    pub fn of(reported: &[Reported]) -> Self {
+        let mut total = Self::default();
+        for test in reported {
+            total.add(test.verdict);
+        }
+        total
+    }
+
+    fn add(&mut self, verdict: Verdict) {
         self.tests += 1;
         self.failed += usize::from(verdict == Verdict::Failed);
         self.skipped += usize::from(verdict == Verdict::Skipped);
