@@ -1,5 +1,7 @@
 //! A Maven reactor with a named module, a test-support module, Failsafe, and settings that must reach the tests.
 
+use std::fs;
+
 use super::{FIXTURES, edit, fails_with, impacted, measured_files, run, suitescope, under_our_runner};
 use crate::support::Sandbox;
 
@@ -38,6 +40,29 @@ fn failsafe_is_recorded_and_filters_narrow_each_plugins_own_choice() {
     let expected = ["CrossingIT#crosses pass", "PortTest#charges pass", "PortTest#seesTheSettings fail-ae"];
     assert_eq!(sandbox.outcomes(), expected.map(|row| format!("ferry.port.{row}")));
     assert_eq!(sandbox.counts("crosses")["ferry.deck.Deck#metres(int)"], (1, 0));
+}
+
+#[test]
+fn classes_that_failed_go_first_and_the_projects_settings_hold() {
+    let sandbox = Sandbox::from("tests/fixtures/matrix/failsafe");
+    sandbox.write("suitescope.toml", "test-exclude = ['*.FareTest']");
+    for (class, cents) in [("A", 150), ("B", 150), ("C", 0), ("D", 150), ("E", 0)] {
+        let test = format!("@org.junit.jupiter.api.Test void pays() {{ assert Fare.cents(1) == {cents}; }}");
+        sandbox.write(
+            &format!("src/test/java/tram/{class}Test.java"),
+            format!("package tram; class {class}Test {{ {test} }}"),
+        );
+    }
+    run(&sandbox, &[]).exits(3);
+    edit(&sandbox, "src/main/java/tram/Fare.java", "150 * zones", "zones * 150");
+    assert_eq!(impacted(&mut suitescope(&sandbox, "", &["run"]), 3), Some((5, 0)));
+
+    let log = fs::read_to_string(sandbox.path(".suitescope/builds/logs/tests.log")).unwrap();
+    let mut classes: Vec<&str> = log.lines().filter_map(|line| line.strip_prefix("[INFO] Running tram.")).collect();
+    classes[..2].sort_unstable();
+    assert_eq!(classes[..2], ["CTest", "ETest"], "{log}");
+    let mut names = fs::read_dir(sandbox.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    assert!(!names.any(|name| name.to_string_lossy().starts_with(".surefire")));
 }
 
 #[test]
