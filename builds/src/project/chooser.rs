@@ -15,7 +15,8 @@ use crate::{Options, Result, Version};
 /// Is asked about each module with tests, by its position in the build, when it and all that it needs are compiled.
 ///
 /// The build may lack every other module, so a module may count as the program's that the whole build counts as test
-/// code, or the reverse. Names are the same. A module is asked about again if a later task brings more classes.
+/// code, or the reverse. Under Gradle, another module whose tests have not begun has only its folders, and no libraries
+/// or settings. Names are the same. A module is asked about again if a later task brings more classes.
 pub type Choose<'a> = &'a (dyn Fn(&Build, usize) -> Choice + Sync);
 
 pub(super) struct Chooser<'a> {
