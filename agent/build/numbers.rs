@@ -13,6 +13,7 @@ const ENUMS: &[Numbered] = &[
     Numbered { name: "ScopeKind", variants: &["Unowned", "Startup", "Fixture", "Initializer"] },
     Numbered { name: "Ending", variants: &["Done", "Skipped", "Retried"] },
     Numbered { name: "Reach", variants: &["Members", "WholeClass", "ThoseThatRan"] },
+    Numbered { name: "Access", variants: &["LookedFor", "Listed", "Outlined", "Opened"] },
 ];
 
 pub struct JavaClass {

@@ -6,6 +6,7 @@ mod classes;
 mod jvm;
 mod log;
 mod project;
+mod reads;
 pub mod rewrite;
 mod session;
 pub mod shim;

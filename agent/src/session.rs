@@ -8,6 +8,7 @@ use suitescope_recording::{FOLDER, Jvm, Options, Record, Series};
 use crate::classes::Classes;
 use crate::log::Log;
 use crate::project::Project;
+use crate::reads::Reads;
 
 pub struct Session {
     /// The most receivers to count per method and test.
@@ -15,6 +16,8 @@ pub struct Session {
     pub log: Log,
     pub project: Project,
     pub classes: Classes,
+    /// `None` where the options turn them off.
+    pub reads: Option<Reads>,
 }
 
 impl Session {
@@ -25,9 +28,10 @@ impl Session {
         let folder = path::absolute(options.dir.join(FOLDER)).map_err(unusable)?;
         fs::create_dir_all(&folder).map_err(unusable)?;
         let log = Log::new(folder);
+        let workdir = env::current_dir().unwrap_or_default();
         log.append(&Record::Jvm(Jvm {
             started_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
-            workdir: env::current_dir().unwrap_or_default().to_string_lossy().into_owned(),
+            workdir: workdir.to_string_lossy().into_owned(),
             receivers: options.receivers,
             include: options.include.clone(),
             exclude: options.exclude.clone(),
@@ -36,6 +40,7 @@ impl Session {
             log.append(&Record::Reruns(Series::Named(name.clone())));
         }
         let project = Project::new(&options, &log)?;
-        Ok(Self { receivers: options.receivers, project, classes: Classes::new(&options), log })
+        let reads = options.reads.then(|| Reads::new(&options, workdir));
+        Ok(Self { receivers: options.receivers, project, reads, classes: Classes::new(&options), log })
     }
 }

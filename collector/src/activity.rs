@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use suitescope_recording::{Ending, Reach, Record, ScopeId, ScopeKind, Series, TestName, Thrown, work_entries};
+use suitescope_recording::{
+    Access, Ending, Place, Reach, Record, ScopeId, ScopeKind, Series, TestName, Thrown, work_entries,
+};
 
 #[derive(Default)]
 pub struct Activity {
@@ -13,6 +15,9 @@ pub struct Activity {
     pub work: FxHashMap<ScopeId, Vec<Count>>,
     /// Each once, as most tests cover a method as some other test does.
     pub hits: Vec<Hit>,
+    pub reads: Vec<RecordedRead>,
+    /// By start-up scope, the Spring context that it got.
+    pub contexts: FxHashMap<ScopeId, ContextUse>,
     /// In the order in which they failed.
     pub failed_initializers: Vec<FailedInitializer>,
 }
@@ -68,6 +73,20 @@ pub struct Count {
     pub calls_before_assertion: u64,
 }
 
+pub struct RecordedRead {
+    /// `None` where a library keeps the result for all tests.
+    pub scope: Option<ScopeId>,
+    pub place: Place,
+    pub access: Access,
+}
+
+pub struct ContextUse {
+    /// The test class that asked; empty if that is not known.
+    pub class: String,
+    /// The JVM's own numbers for the context, and then for its ancestors.
+    pub contexts: Vec<u32>,
+}
+
 pub struct FailedInitializer {
     pub class: String,
     pub thrown: Vec<Thrown>,
@@ -119,12 +138,18 @@ impl ActivityReader {
                 self.activity.failed_initializers.push(FailedInitializer { class, thrown });
             }
             Record::Reruns(series) => self.activity.events.push(Event::Reruns(series)),
+            Record::Read { scope, place, access } => self.activity.reads.push(RecordedRead { scope, place, access }),
+            Record::Context { scope, class, contexts } => {
+                self.activity.contexts.insert(scope, ContextUse { class, contexts });
+            }
             // These make up the outline.
             Record::Jvm(_)
             | Record::Root { .. }
             | Record::Class(_)
             | Record::Bypassed { .. }
             | Record::Notice(_)
+            | Record::Extent(_)
+            | Record::WatchesReads(_)
             | Record::End => {}
         }
     }

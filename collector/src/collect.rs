@@ -13,6 +13,7 @@ use crate::ledger::Ledger;
 use crate::modules::Modules;
 use crate::not_run::classes_not_run;
 use crate::outcome::unfinished;
+use crate::reads::Reads;
 use crate::recorded::RecordedClasses;
 use crate::replay::Replay;
 use crate::rows::Rows;
@@ -57,13 +58,15 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let mut ledger = Ledger::open(&inventory, Unmeasured::of(&inventory, &modules, &jvms));
     let mut rows = Rows::new(&inventory);
     let mut shared = Shared::default();
+    let mut reads = Reads::new(&modules);
     for (batch, jvms) in jvms.chunks_mut(READ_AT_ONCE).enumerate() {
         let activities = jvms.par_iter_mut().map(RecordedJvm::take_activity).collect::<Result<Vec<_>, _>>()?;
-        for ((number, jvm), activity) in (batch * READ_AT_ONCE..).zip(jvms).zip(activities) {
+        for ((number, jvm), mut activity) in (batch * READ_AT_ONCE..).zip(jvms).zip(activities) {
             let mut replay = Replay::start(number, jvm, &activity, &inventory, &modules, is_watched);
-            let mut scopes = ledger.translate(&inventory, number, jvm, &activity.hits, activity.work);
+            let (counts, scope_reads) = (std::mem::take(&mut activity.work), reads.translate(&activity.reads));
+            let mut scopes = ledger.translate(&inventory, number, jvm, &activity.hits, counts, scope_reads);
             rows.add(&activity.events, &mut replay, &mut scopes, &mut ledger);
-            shared.add(&activity.shared, &replay, &mut scopes, &mut ledger);
+            shared.add(&activity, &replay, &mut scopes, &mut ledger);
             notices.append(&mut jvm.notices);
         }
     }
@@ -86,10 +89,12 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         incomplete: sorted_and_distinct(incomplete),
         notices: sorted_and_distinct(notices),
         recordings,
+        has_reads: !jvms.is_empty() && jvms.iter().all(|jvm| reads.are_all_in(jvm)),
         ..Run::default()
     };
     let mut profile = Profile { run, tests, shared: shared.into_work(), ..inventory.into_profile() };
     ledger.finish(&mut profile);
+    reads.finish(&mut profile);
     Ok(profile)
 }
 

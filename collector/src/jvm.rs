@@ -22,6 +22,10 @@ pub struct RecordedJvm {
     pub classes: Vec<JvmClass>,
     pub bypassed: Vec<Bypassed>,
     pub notices: Vec<String>,
+    /// The folder below which it recorded reads.
+    extent: Option<PathBuf>,
+    /// `None` if it never said.
+    watches_reads: Option<bool>,
     has_ended: bool,
     lost_records: bool,
     /// If it was read along with the outline.
@@ -74,6 +78,8 @@ impl RecordedJvm {
                     jvm.bypassed.push(Bypassed { root, class, bypass });
                 }
                 Record::Notice(notice) => jvm.notices.push(notice.into_owned()),
+                Record::Extent(folder) => jvm.extent = Some(folder.into()),
+                Record::WatchesReads(watches) => jvm.watches_reads = Some(watches && jvm.watches_reads != Some(false)),
                 Record::End => jvm.has_ended = true,
                 other if with_activity => activity.add(other),
                 _ => {}
@@ -111,6 +117,12 @@ impl RecordedJvm {
         } else {
             None
         }
+    }
+
+    /// Whether it has every read at or below this path.
+    pub fn has_reads_of(&self, path: &Path) -> bool {
+        let is_within = self.extent.as_ref().is_some_and(|extent| path.starts_with(extent));
+        is_within && self.watches_reads == Some(true) && !self.lost_records
     }
 
     fn has_root(&self, root: u32) -> bool {

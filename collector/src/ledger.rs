@@ -6,29 +6,44 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::probe::{Edge, Probe};
 use suitescope_classfile::{ClassFile, text};
-use suitescope_profile::{Call, ClassIndex, Helper, HelperIndex, MethodIndex, Profile, Role};
+use suitescope_profile::{Call, ClassIndex, Helper, HelperIndex, MethodIndex, Profile, ReadIndex, Role};
 use suitescope_recording::{Measure, ProbeSite, ScopeId};
 
 use crate::activity::{Count, Hit};
 use crate::inventory::Inventory;
 use crate::jvm::RecordedJvm;
+use crate::reads::ScopeReads;
 use crate::traces::{ProbeSets, SetIndex};
 use crate::unmeasured::Unmeasured;
 
 /// What a test or a shared scope ran. Its indexes are provisional until [`Ledger::finish`]: a call's `trace` is a
-/// [`SetIndex`], and helpers are numbered as they come.
+/// [`SetIndex`], and helpers and reads are numbered as they come.
 #[derive(Clone, Default)]
 pub struct Work {
     pub calls: Vec<Call>,
     pub helpers: Vec<HelperIndex>,
+    pub reads: Vec<ReadIndex>,
 }
 
 /// The work of one JVM, which [`Ledger::add_up`] takes out scope by scope.
 pub struct Scopes {
     counts: FxHashMap<ScopeId, Vec<Count>>,
+    reads: ScopeReads,
     /// By hit.
     targets: Vec<Target>,
     receiver_cap: u32,
+}
+
+impl Scopes {
+    /// Whether the scope ran or read anything of the project's.
+    pub fn has_work(&self, scope: ScopeId) -> bool {
+        self.counts.contains_key(&scope) || self.reads.contains_key(&Some(scope))
+    }
+
+    /// Takes out what libraries read once for all tests, if anything.
+    pub fn take_cached_reads(&mut self) -> Option<Work> {
+        Some(Work { reads: self.reads.remove(&None)?, ..Work::default() })
+    }
 }
 
 /// What a [`Hit`] is in the profile.
@@ -71,6 +86,7 @@ impl Ledger {
         jvm: &RecordedJvm,
         hits: &[Hit],
         counts: FxHashMap<ScopeId, Vec<Count>>,
+        reads: ScopeReads,
     ) -> Scopes {
         let classes = jvm.classes.iter().zip(&inventory.loaded[number]);
         let by_first_id: BTreeMap<_, _> = classes.map(|(class, index)| (class.first_method, (class, index))).collect();
@@ -80,7 +96,7 @@ impl Ledger {
             Some(self.target(inventory, place, class.recorded.methods.get(place.position)?, &hit.bits))
         });
         let targets = targets.map(|target| target.unwrap_or(Target::Unknown)).collect();
-        Scopes { counts, targets, receiver_cap: jvm.header.receivers }
+        Scopes { counts, reads, targets, receiver_cap: jvm.header.receivers }
     }
 
     fn target(&mut self, inventory: &Inventory, place: Place, measure: &Measure, bits: &[u64]) -> Target {
@@ -107,7 +123,8 @@ impl Ledger {
     /// Takes out what all threads did in one scope.
     pub fn add_up(&mut self, scopes: &mut Scopes, scope: ScopeId) -> Work {
         let counts = scopes.counts.remove(&scope).unwrap_or_default();
-        let mut work = Work { calls: Vec::with_capacity(counts.len()), helpers: Vec::new() };
+        let reads = scopes.reads.remove(&Some(scope)).unwrap_or_default();
+        let mut work = Work { calls: Vec::with_capacity(counts.len()), helpers: Vec::new(), reads };
         for Count { hit, receivers, calls, calls_before_assertion } in counts {
             match scopes.targets[hit as usize] {
                 Target::Method(method, trace) => {
@@ -136,6 +153,7 @@ impl Ledger {
     pub fn add_repeat(&mut self, first: &mut Work, repeat: Work) {
         first.calls.extend(repeat.calls);
         first.helpers.extend(repeat.helpers);
+        first.reads.extend(repeat.reads);
         self.fold(first, |_, _| {});
     }
 
@@ -143,6 +161,8 @@ impl Ledger {
     fn fold(&mut self, work: &mut Work, add_counts: impl Fn(&mut Call, &Call)) {
         work.helpers.sort_unstable();
         work.helpers.dedup();
+        work.reads.sort_unstable();
+        work.reads.dedup();
         work.calls.sort_by_key(|call| call.method);
         work.calls.dedup_by(|later, earlier| {
             let is_same = later.method == earlier.method;

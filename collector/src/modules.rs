@@ -96,7 +96,8 @@ fn roots_in(output: &Path) -> Vec<PathBuf> {
     if output.is_dir() { class_folders(output) } else { vec![output.into()] }
 }
 
-fn canonical(path: &Path) -> PathBuf {
+/// The path as it is, if nothing is there.
+pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 

@@ -195,7 +195,7 @@ impl<'i> Rows<'i> {
                     calls: row.work.calls,
                     helpers: row.work.helpers,
                     turn: row.turn,
-                    reads: Vec::new(),
+                    reads: row.work.reads,
                 });
             }
         }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use suitescope_profile::{ModuleIndex, SharedKind, SharedWork};
-use suitescope_recording::{ScopeId, ScopeKind};
+use suitescope_recording::ScopeKind;
 
-use crate::activity::SharedScope;
+use crate::activity::{Activity, SharedScope};
+use crate::contexts::Contexts;
 use crate::ledger::{Ledger, Scopes, Work};
 use crate::replay::Replay;
 
@@ -14,27 +15,39 @@ pub struct Shared(BTreeMap<(SharedKind, ModuleIndex), Work>);
 
 impl Shared {
     /// Comes after the JVM's tests, whose modules say whom the work may have served.
-    pub fn add(
-        &mut self,
-        shared: &BTreeMap<ScopeId, SharedScope>,
-        replay: &Replay,
-        scopes: &mut Scopes,
-        ledger: &mut Ledger,
-    ) {
-        for (&id, scope) in shared {
-            let work = ledger.add_up(scopes, id);
-            let kind = kind_of(scope);
-            for module in modules_served(&kind, replay) {
-                ledger.add_repeat(self.0.entry((kind.clone(), module)).or_default(), work.clone());
+    pub fn add(&mut self, activity: &Activity, replay: &Replay, scopes: &mut Scopes, ledger: &mut Ledger) {
+        let contexts = Contexts::of(activity);
+        for (&id, scope) in &activity.shared {
+            // A scope is also declared for a read that turns out to be none.
+            if !scopes.has_work(id) {
+                continue;
             }
+            let work = ledger.add_up(scopes, id);
+            match contexts.users(id) {
+                Some(classes) => {
+                    for &class in classes {
+                        self.add_work(SharedKind::Context(class.into()), &work, replay, ledger);
+                    }
+                }
+                None => self.add_work(kind_of(scope), &work, replay, ledger),
+            }
+        }
+        if let Some(work) = scopes.take_cached_reads() {
+            self.add_work(SharedKind::Unowned, &work, replay, ledger);
+        }
+    }
+
+    fn add_work(&mut self, kind: SharedKind, work: &Work, replay: &Replay, ledger: &mut Ledger) {
+        for module in modules_served(&kind, replay) {
+            ledger.add_repeat(self.0.entry((kind.clone(), module)).or_default(), work.clone());
         }
     }
 
     pub fn into_work(self) -> Vec<SharedWork> {
         let mut all = Vec::new();
-        for ((kind, module), Work { calls, helpers }) in self.0 {
+        for ((kind, module), Work { calls, helpers, reads }) in self.0 {
             let methods = calls.iter().map(|call| (call.method, call.trace)).collect();
-            all.push(SharedWork { kind, module, methods, helpers, reads: Vec::new() });
+            all.push(SharedWork { kind, module, methods, helpers, reads });
         }
         all
     }

@@ -81,6 +81,51 @@ public final class FrameworksTest extends Steps {
         check("java.lang.Object.run: done");
     }
 
+    static final class Context {
+        private final Context parent;
+
+        Context(Context parent) {
+            this.parent = parent;
+        }
+
+        Context getParent() {
+            return parent;
+        }
+    }
+
+    public static void aSpringContextIsStartUpAndGoesWithItsParentToTheClassThatAsked() {
+        test("a", () -> {
+            Spring.loadingBegins();
+            call(1);
+            Spring.loadingEnds(new Context(new Context(null)));
+        });
+        check("startup: m1 x1", "'T' gets 2", "T.a: done");
+    }
+
+    public static void aSpringContextThatAnInitialiserAskedForHasNoKnownUser() {
+        test("a", () -> {
+            Initializers.begins("C");
+            Spring.loadingBegins();
+            Spring.loadingEnds(new Context(null));
+        });
+        check("'' gets 1", "T.a: done");
+    }
+
+    public static void aSpringContextThatFailsToLoadGoesToNoClass() {
+        Spring.loadingBegins();
+        call(1);
+        Spring.loadingEnds(new Error());
+        check("startup: m1 x1");
+    }
+
+    public static void onlyTheProjectsArchivesReachTheAgent() {
+        test("a", () -> {
+            Archives.opens(new java.io.File("project.zip"));
+            Archives.opens(new java.io.File("library.jar"));
+        });
+        check("T.a: reads project.zip", "T.a: done");
+    }
+
     public static void aHandlersFaultBecomesANoticeAndDoesNotReachTheFramework() {
         Hooks.on(null, null, null, 0, -1);
         check("a hook failed, so a test may be missing or misattributed: java.lang.IllegalArgumentException");

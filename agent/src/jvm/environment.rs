@@ -30,6 +30,11 @@ pub fn has_run_tests() -> bool {
     HAS_RUN_TESTS.load(SeqCst)
 }
 
+/// Whether this is Maven's own JVM, with no test framework executing.
+pub fn is_building() -> bool {
+    IS_MAVEN.load(SeqCst) && OPEN_EXECUTIONS.load(SeqCst) == 0
+}
+
 /// The first execution shows that this JVM runs tests, and makes its recording a file.
 pub fn begin_execution(env: &mut Env, session: &Session) -> Result<()> {
     let is_first = !HAS_RUN_TESTS.swap(true, SeqCst);

@@ -1,7 +1,8 @@
-//! The JVMTI events: loading, start-up, each class, and shutdown. No other module uses the bindings.
+//! The JVMTI events: loading, start-up, each class, and shutdown.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{self, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{ptr, slice};
 
 use jni::errors::Result;
@@ -9,15 +10,18 @@ use jni::objects::{JClassLoader, JObject};
 use jni::strings::JNIString;
 use jni::{Env, EnvUnowned, jni_sig, jni_str};
 use jvmti_bindings::env::Jvmti;
-use jvmti_bindings::sys::jni::{JNIEnv, JavaVM, jclass, jint, jobject, jthread};
-use jvmti_bindings::sys::jvmti::{self, jvmtiEnv, jvmtiEventCallbacks};
+use jvmti_bindings::sys::jni::{JNIEnv, JavaVM, jclass, jint, jmethodID, jobject, jthread};
+use jvmti_bindings::sys::jvmti::{self, jvmtiCapabilities, jvmtiEnv, jvmtiEventCallbacks};
 use suitescope_classfile::ClassFile;
-use suitescope_recording::Bypass;
+use suitescope_recording::{Bypass, Record};
 
-use super::{SESSION, environment, guarded, origin};
+use super::{SESSION, environment, file_natives, guarded, origin, thread, zip_file};
 use crate::log::give_up;
 use crate::session::Session;
 use crate::shim::{self, ShimClass};
+
+/// Whether the JVM lets us stand in front of its natives for files.
+static BINDS_NATIVES: AtomicBool = AtomicBool::new(false);
 
 /// Always succeeds: any other answer would stop the JVM.
 ///
@@ -36,10 +40,13 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, options: *const c_ch
         let mut callbacks = jvmtiEventCallbacks::default();
         callbacks.VMInit = Some(on_start);
         callbacks.VMDeath = Some(on_death);
+        callbacks.NativeMethodBind = Some(on_bind);
         let started = Session::start(&options.unwrap_or_default()).and_then(|session| {
-            SESSION.get_or_init(|| session);
+            let session = SESSION.get_or_init(|| session);
             // SAFETY: `vm` is the running JVM.
-            unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_VM_INIT, jvmti::JVMTI_EVENT_VM_DEATH]) }
+            let jvmti = unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_VM_INIT, jvmti::JVMTI_EVENT_VM_DEATH]) }?;
+            BINDS_NATIVES.store(session.reads.is_some() && listen_to_binding(&jvmti), Ordering::Release);
+            Ok(())
         });
         started.unwrap_or_else(give_up);
     });
@@ -50,12 +57,43 @@ pub unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, options: *const c_ch
 ///
 /// # Safety
 /// `vm` must be the running JVM.
-unsafe fn listen(vm: *mut JavaVM, callbacks: jvmtiEventCallbacks, events: &[u32]) -> std::result::Result<(), String> {
+unsafe fn listen(
+    vm: *mut JavaVM,
+    callbacks: jvmtiEventCallbacks,
+    events: &[u32],
+) -> std::result::Result<Jvmti, String> {
     // SAFETY: the caller's promise.
     let jvmti =
         unsafe { Jvmti::from_java_vm_raw(vm) }.map_err(|code| format!("this JVM has no JVMTI (error {code})"))?;
     let enabled = jvmti.set_event_callbacks(callbacks).and_then(|()| jvmti.enable_events_global(events));
-    enabled.map_err(|error| format!("this JVM refuses the agent's events: {error:?}"))
+    enabled.map_err(|error| format!("this JVM refuses the agent's events: {error:?}"))?;
+    Ok(jvmti)
+}
+
+/// Returns whether this JVM's natives are known, and it will tell us as it binds each.
+fn listen_to_binding(jvmti: &Jvmti) -> bool {
+    let version = jvmti.get_system_property("java.vm.specification.version").unwrap_or_default();
+    let release = version.strip_prefix("1.").unwrap_or(&version).parse();
+    let mut capabilities = jvmtiCapabilities::default();
+    capabilities.set_can_generate_native_method_bind_events(true);
+    release.is_ok_and(|release| file_natives::KNOWN_RELEASES.contains(&release))
+        && jvmti.add_capabilities(&capabilities).is_ok()
+        && jvmti.enable_events_global(&[jvmti::JVMTI_EVENT_NATIVE_METHOD_BIND]).is_ok()
+}
+
+/// It also runs before the JVM has started, with no JNI environment.
+unsafe extern "system" fn on_bind(
+    _: *mut jvmtiEnv,
+    _: *mut JNIEnv,
+    _: jthread,
+    _: jmethodID,
+    address: *mut c_void,
+    new_address: *mut *mut c_void,
+) {
+    if let Some(replacement) = file_natives::replacement(address) {
+        // SAFETY: the JVM gave this place to write to.
+        unsafe { *new_address = replacement };
+    }
 }
 
 unsafe extern "system" fn on_start(jvmti: *mut jvmtiEnv, env: *mut JNIEnv, _: jthread) {
@@ -72,12 +110,53 @@ unsafe extern "system" fn on_start(jvmti: *mut jvmtiEnv, env: *mut JNIEnv, _: jt
         callbacks.ClassFileLoadHook = Some(on_class);
         let vm = env.get_java_vm()?.get_raw().cast();
         // SAFETY: `vm` is the running JVM.
-        unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]) }.unwrap_or_else(give_up);
+        if let Err(reason) = unsafe { listen(vm, callbacks, &[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]) } {
+            give_up(reason);
+        }
         for name in loaded_early {
             session.project.note_bypass(&name, Bypass::LoadedEarly, &session.log);
         }
+        // SAFETY: the environments are this thread's and ours, and the shim is defined.
+        let watches_files = BINDS_NATIVES.load(Ordering::Acquire) && unsafe { thread::prepare(env.get_raw(), jvmti) };
+        let watches_reads = watches_files && (zip_file::load(env)? || hook_zip_file_late(env)?);
+        session.log.append(&Record::WatchesReads(watches_reads));
         Ok(())
     });
+}
+
+/// Retransforms `ZipFile` in an environment of its own, as the one that rewrites all else must not be able to.
+fn hook_zip_file_late(env: &mut Env) -> Result<bool> {
+    // SAFETY: this is the running JVM.
+    let Ok(jvmti) = (unsafe { Jvmti::from_java_vm_raw(env.get_java_vm()?.get_raw().cast()) }) else { return Ok(false) };
+    let mut capabilities = jvmtiCapabilities::default();
+    capabilities.set_can_retransform_classes(true);
+    let mut callbacks = jvmtiEventCallbacks::default();
+    callbacks.ClassFileLoadHook = Some(on_retransform);
+    // It goes on listening, since Mockito's retransformation of the class would otherwise drop the hooks.
+    let listens = jvmti.add_capabilities(&capabilities).is_ok()
+        && jvmti.set_event_callbacks(callbacks).is_ok()
+        && jvmti.enable_events_global(&[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]).is_ok();
+    Ok(listens && zip_file::retransform(env, &jvmti)?)
+}
+
+unsafe extern "system" fn on_retransform(
+    jvmti: *mut jvmtiEnv,
+    env: *mut JNIEnv,
+    redefined: jclass,
+    loader: jobject,
+    name: *const c_char,
+    domain: jobject,
+    length: jint,
+    bytes: *const u8,
+    new_length: *mut jint,
+    new_bytes: *mut *mut u8,
+) {
+    // SAFETY: the JVM lends the name for this call, and the arguments are those of the same event.
+    unsafe {
+        if loader.is_null() && !name.is_null() && zip_file::is_wanted(CStr::from_ptr(name).to_bytes()) {
+            on_class(jvmti, env, redefined, loader, name, domain, length, bytes, new_length, new_bytes);
+        }
+    }
 }
 
 /// The internal names of the classes that are loaded, less the JDK's.
@@ -135,8 +214,9 @@ unsafe extern "system" fn on_class(
 ) {
     // SAFETY: the JVM lends the name, if there is one, for this call.
     let name = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes());
+    let is_zip_file = loader.is_null() && name.is_some_and(zip_file::is_wanted);
     // The boot loader has classes of the project only under -Xbootclasspath/a.
-    if bytes.is_null() || loader.is_null() && name.is_none_or(is_of_the_jdk) {
+    if bytes.is_null() || loader.is_null() && name.is_none_or(is_of_the_jdk) && !is_zip_file {
         return;
     }
     // SAFETY: the JVM passes this thread's JNI environment.
@@ -145,8 +225,13 @@ unsafe extern "system" fn on_class(
         let (bytes, domain) =
             unsafe { (slice::from_raw_parts(bytes, length as usize), JObject::from_raw(env, domain.cast())) };
         let Some(name) = name.or_else(|| Some(ClassFile::parse(bytes).ok()?.name)) else { return Ok(()) };
-        let origin = origin::of(env, session, &domain)?;
-        if let Some(rewritten) = session.classes.transform(name, origin, bytes, &session.project, &session.log) {
+        let rewritten = if is_zip_file {
+            zip_file::hooked(bytes, session)
+        } else {
+            let origin = origin::of(env, session, &domain)?;
+            session.classes.transform(name, origin, bytes, &session.project, &session.log)
+        };
+        if let Some(rewritten) = rewritten {
             // SAFETY: `jvmti` is our environment. The JVM frees what it allocated, and gave both places to write to.
             unsafe {
                 if let Ok(copy) = Jvmti::from_raw(jvmti).allocate_raw(rewritten.len() as i64) {

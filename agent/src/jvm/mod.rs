@@ -2,12 +2,18 @@
 
 mod environment;
 #[allow(unsafe_code)]
+mod file_natives;
+#[allow(unsafe_code)]
 mod getters;
 #[allow(unsafe_code)]
 mod lifecycle;
 #[allow(unsafe_code)]
 mod natives;
 mod origin;
+#[allow(unsafe_code)]
+mod thread;
+#[allow(unsafe_code)]
+mod zip_file;
 
 use std::sync::OnceLock;
 

@@ -3,12 +3,12 @@
 //! The JVM finds them by name. Registering them would make it warn on stdout, as the shim is in `java.base`.
 
 use jni::errors::Result;
-use jni::objects::{JClass, JLongArray, JObjectArray, JString};
+use jni::objects::{JClass, JIntArray, JLongArray, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned};
 use suitescope_recording::{Case, Record, Series, TestName, Thrown};
 
-use super::{environment, guarded, string};
+use super::{environment, guarded, string, thread};
 use crate::shim::numbers;
 
 /// Exports each function under its JNI name, and runs its body [`guarded`], with the JNI environment and the session.
@@ -94,6 +94,28 @@ natives! {
 
     fn reruns(_, session, are_on: jboolean) {
         session.log.append(&Record::Reruns(if are_on { Series::ThisExecution } else { Series::None }));
+        Ok(())
+    }
+
+    fn context(env, session, scope: jint, class: JString<'j>, contexts: JIntArray<'j>) {
+        let mut hashes = vec![0; contexts.len(env)?];
+        contexts.get_region(env, 0, &mut hashes)?;
+        let contexts = hashes.into_iter().map(|hash| hash as u32).collect();
+        session.log.append(&Record::Context { scope: scope as u32, class: text(env, &class)?, contexts });
+        Ok(())
+    }
+
+    fn watchesArchive(env, _, path: JString<'j>) -> jboolean {
+        let path = text(env, &path)?;
+        // SAFETY: this is the thread's environment, within a native call.
+        Ok(unsafe { thread::reading(env.get_raw()) }.is_some_and(|reading| reading.watches_archive(&path)))
+    }
+
+    fn archiveRead(env, _, path: JString<'j>, entry: JString<'j>, access: jint) {
+        // SAFETY: this is the thread's environment, within a native call.
+        if let Some(reading) = unsafe { thread::reading(env.get_raw()) } {
+            reading.archive(&text(env, &path)?, string(env, &entry)?.as_deref(), numbers::ACCESS[access as usize]);
+        }
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Tells the project's classes from libraries and generated code, and its tests from its program.
 
+mod extent;
 mod layout;
 mod locate;
 mod noted;
@@ -15,6 +16,7 @@ use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use dashmap::DashMap;
+use extent::Extent;
 pub use locate::Found;
 use noted::Noted;
 use output::Output;
@@ -50,6 +52,7 @@ pub struct CodeSource {
 
 /// The project as far as this JVM has come to know it.
 pub struct Project {
+    extent: Extent,
     roots: Mutex<Roots>,
     noted: Mutex<Noted>,
     /// By the path of a code source's URL.
@@ -62,14 +65,18 @@ pub struct Project {
 
 impl Project {
     pub fn new(options: &Options, log: &Log) -> Result<Self, String> {
+        let extent = Extent::around(&resolved(Path::new(".")), log);
         let mut roots = Roots::default();
         // Tests first, as on a class path.
         for (paths, is_tests) in [(&options.tests, true), (&options.program, false)] {
             for path in paths {
-                roots.add(&resolved(path), is_tests, log).map_err(|error| error.to_string())?;
+                let path = resolved(path);
+                extent.take_in(&path, log);
+                roots.add(&path, is_tests, log).map_err(|error| error.to_string())?;
             }
         }
         Ok(Self {
+            extent,
             roots: Mutex::new(roots),
             noted: Mutex::new(Noted::in_folder(resolved(&options.dir.join(suitescope_notes::FOLDER)))),
             origins: DashMap::default(),
@@ -96,9 +103,13 @@ impl Project {
                 }
             }
         }
+        for path in noted.take_new_paths() {
+            self.extent.take_in(&path, log);
+        }
         let outputs = noted.roots_around(&entry).unwrap_or_else(|| self.guess_roots_around(&entry));
         lock(&self.roots).look_again(&entry);
         for Output { path, is_tests } in &outputs {
+            self.extent.take_in(path, log);
             lock(&self.roots).look_again(path);
             let is_sought = if *is_tests { self.finds_tests } else { self.finds_program };
             if is_sought && let Err(error) = lock(&self.roots).add(path, *is_tests, log) {
@@ -106,6 +117,26 @@ impl Project {
             }
         }
         !outputs.is_empty() || noted.is_beside_a_jar(&entry)
+    }
+
+    /// False only for a path that is surely not the project's.
+    pub fn may_hold(&self, path: &Path) -> bool {
+        self.extent.holds(path)
+    }
+
+    /// Whether this jar is a root, or was packed from roots. Unlike [`Self::discover`], it adds no root.
+    pub fn is_own_jar(&self, jar: &Path) -> bool {
+        let jar = resolved(jar);
+        let noted = lock(&self.noted);
+        noted.roots_around(&jar).is_some()
+            || noted.is_beside_a_jar(&jar)
+            || lock(&self.roots).in_use_at(&jar).is_some()
+            || !layout::roots_around(&jar, self.started).is_empty()
+    }
+
+    /// By its internal name.
+    pub fn has_class(&self, name: &str) -> bool {
+        self.root_of(name).is_some()
     }
 
     fn guess_roots_around(&self, entry: &Path) -> Vec<Output> {

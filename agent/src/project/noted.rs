@@ -34,6 +34,8 @@ pub struct Noted {
     roots_of: FxHashMap<PathBuf, Vec<Output>>,
     /// Where the project's jars are.
     jar_folders: FxHashSet<PathBuf>,
+    /// The modules' folders and outputs that nobody has asked for yet.
+    new_paths: Vec<PathBuf>,
 }
 
 impl Noted {
@@ -66,10 +68,17 @@ impl Noted {
         program
     }
 
+    /// Each module's folder and outputs, from the notes that were read since the last call.
+    pub fn take_new_paths(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.new_paths)
+    }
+
     /// Returns the program's folders that were not known.
     fn take_in(&mut self, text: &str) -> Vec<PathBuf> {
         let note = Note::parse_only(text, is_wanted);
         let program = outputs_in(&note, "program");
+        self.new_paths.extend(note.one("folder").map(|folder| resolved(Path::new(folder))));
+        self.new_paths.extend(program.iter().map(|output| output.path.clone()));
         let mut new_program = Vec::new();
         for output in &program {
             if self.roots_of.insert(output.path.clone(), vec![output.clone()]).is_none() {
@@ -77,6 +86,7 @@ impl Noted {
             }
         }
         for tests in outputs_in(&note, "tests") {
+            self.new_paths.push(tests.path.clone());
             // A task's note names its tests again, and no program.
             let known = self.roots_of.entry(tests.path.clone()).or_insert_with(|| vec![tests]);
             if known.len() == 1 {

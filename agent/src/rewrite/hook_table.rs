@@ -43,7 +43,7 @@ const THIS: Argument = Object(0);
 pub const INITIALIZER_BEGINS: Handler = call("Initializers.begins", &[Object(0)]);
 pub const INITIALIZER_ENDS: Handler = call("Initializers.ends", &[Argument::Result, Object(0)]);
 
-const TABLE: &[&[Hooked]] = &[JUNIT3, JUNIT4, PLATFORM, TESTNG, SPRING, SUREFIRE];
+const TABLE: &[&[Hooked]] = &[JUNIT3, JUNIT4, PLATFORM, TESTNG, SPRING, SUREFIRE, ARCHIVES];
 
 const JUNIT3: &[Hooked] = &[
     Hooked {
@@ -169,13 +169,39 @@ const TESTNG_CONFIGURATION: Hook = around(
 
 const SPRING: &[Hooked] = &[Hooked {
     classes: &["org/springframework/test/context/cache/DefaultCacheAwareContextLoaderDelegate"],
-    hooks: &[around("loadContext(", call("Spring.loadingBegins", &[]), call("Spring.loadingEnds", &[]))],
+    hooks: &[around(
+        "loadContext(",
+        call("Spring.loadingBegins", &[]),
+        call("Spring.loadingEnds", &[Argument::Result]),
+    )],
 }];
 
 const SUREFIRE: &[Hooked] = &[Hooked {
     classes: &["org/apache/maven/surefire/testset/TestRequest", "org/apache/maven/surefire/api/testset/TestRequest"],
     hooks: &[on_return("<init>(", call("Surefire.executionBegins", &[THIS]))],
 }];
+
+/// The one class of the JDK that is rewritten.
+pub const ZIP_FILE: &str = "java/util/zip/ZipFile";
+
+const ARCHIVES: &[Hooked] = &[Hooked {
+    classes: &[ZIP_FILE],
+    hooks: &[
+        on_entry("<init>(Ljava/io/File;ILjava/nio/charset/Charset;)", call("Archives.opens", &[Object(1)])),
+        on_return("getEntry(Ljava/lang/String;", call("Archives.looksFor", &[Argument::Result, THIS, Object(1)])),
+        on_entry("getInputStream(", call("Archives.reads", &[THIS, Object(1)])),
+        lists_archive("entries("),
+        lists_archive("stream("),
+        // From JDK 9 on, `JarFile` lists by these.
+        lists_archive("jarEntries("),
+        lists_archive("jarStream("),
+        lists_archive("entryNameStream("),
+    ],
+}];
+
+const fn lists_archive(method: &'static str) -> Hook {
+    on_entry(method, call("Archives.lists", &[THIS]))
+}
 
 const fn call(name: &'static str, arguments: &'static [Argument]) -> Handler {
     Handler { name, arguments }

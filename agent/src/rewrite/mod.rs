@@ -11,5 +11,6 @@ mod properties;
 #[cfg(test)]
 mod tests;
 
+pub use hook_table::ZIP_FILE;
 pub use hooks::{hook, is_hooked};
 pub use measure::{Treatment, class};

@@ -5,6 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use suitescope_profile::{Build, ModuleIndex, Profile, Read, ReadIndex, Target};
 
+use crate::reads::relative_name;
+
 /// Appends the reads of one part to those of the whole, each once for a module.
 pub(super) struct ReadMover<'p> {
     part: &'p Profile,
@@ -57,10 +59,7 @@ fn rebased(path: &str, part: &Build, from: ModuleIndex, whole: &Build, to: Modul
             file.push(component);
         }
     }
-    let (ups, below) = root.ancestors().enumerate().find_map(|(ups, it)| Some((ups, file.strip_prefix(it).ok()?)))?;
-    let mut names = vec![".."; ups];
-    names.extend(below.iter().filter_map(|name| name.to_str()));
-    Some(names.join("/"))
+    relative_name(&file, &root)
 }
 
 /// Sorts the profile's reads and lists each once, and does the same to those of each test and shared work.

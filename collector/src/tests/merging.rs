@@ -139,8 +139,8 @@ fn the_jvms_of_a_later_part_come_after_those_of_an_earlier_one() {
 
 #[test]
 fn a_merge_unites_reads() {
-    let first = reading("test CartTest#adds\nstartup", &["c a", "s"]);
-    let second = reading("test CartTest#adds\ntest CartTest#removes\nstartup", &["b c", "d", "t"]);
+    let first = reading("test CartTest#adds\nstartup | ran Cart.log", &["c a", "s"]);
+    let second = reading("test CartTest#adds\ntest CartTest#removes\nstartup | ran Cart.log", &["b c", "d", "t"]);
     expect![[r#"
         all: a b c d s t
         CartTest#adds: a b c
@@ -264,7 +264,7 @@ fn fresh_jvms_come_after_the_old_ones() {
 
 #[test]
 fn an_update_keeps_only_the_reads_of_what_it_keeps() {
-    let old = reading("test CartTest#adds\ntest CartTest#removes\nstartup", &["gone", "b z", "s"]);
+    let old = reading("test CartTest#adds\ntest CartTest#removes\nstartup | ran Cart.log", &["gone", "b z", "s"]);
     expect![[r#"
         all: a b s z
         CartTest#adds: a z

@@ -6,5 +6,6 @@ mod ids;
 mod kit;
 mod merging;
 mod mishaps;
+mod reads;
 mod runs;
 mod work;

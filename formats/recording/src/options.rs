@@ -26,18 +26,22 @@ pub struct Options {
     pub receivers: u32,
     /// Names the JVMs among which the build reruns its failed tests.
     pub reruns: Option<String>,
+    /// Whether to record the files that tests read.
+    pub reads: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionsError {
     #[error(
-        "`{0}` is not one of dir=, program=, tests=, include=, exclude=, receivers= and reruns=; write a comma in a value as %2C"
+        "`{0}` is not one of dir=, program=, tests=, include=, exclude=, receivers=, reads= and reruns=; write a comma in a value as %2C"
     )]
     Unknown(String),
     #[error("`{0}` needs a value")]
     Empty(String),
     #[error("receivers= takes a whole number, not `{0}`")]
     Receivers(String),
+    #[error("reads= takes true or false, not `{0}`")]
+    Reads(String),
 }
 
 impl Default for Options {
@@ -50,6 +54,7 @@ impl Default for Options {
             exclude: Vec::new(),
             receivers: DEFAULT_RECEIVERS,
             reruns: None,
+            reads: true,
         }
     }
 }
@@ -68,6 +73,7 @@ impl Options {
                 "include" => self.include.push(value),
                 "exclude" => self.exclude.push(value),
                 "receivers" => self.receivers = value.parse().map_err(|_| OptionsError::Receivers(value))?,
+                "reads" => self.reads = value.parse().map_err(|_| OptionsError::Reads(value))?,
                 "reruns" => self.reruns = Some(value),
                 _ => return Err(OptionsError::Unknown(option.into())),
             }
@@ -92,6 +98,9 @@ impl fmt::Display for Options {
         }
         if let Some(series) = &self.reruns {
             write!(out, ",reruns={}", percent_encode(series.as_bytes(), ESCAPED))?;
+        }
+        if !self.reads {
+            write!(out, ",reads=false")?;
         }
         write!(out, ",receivers={}", self.receivers)
     }

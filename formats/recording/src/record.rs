@@ -71,6 +71,47 @@ pub enum Record<'a> {
         class: String,
         bypass: Bypass,
     },
+    /// A folder that holds all of the project that the agent knows so far. Reads outside it are not recorded.
+    Extent(String),
+    /// Whether every hook for reads is in place. A recording has all reads if it says so, and never says otherwise.
+    WatchesReads(bool),
+    /// Repeats within a scope are mostly left out.
+    Read {
+        /// `None` where a library keeps what it read, for whichever test asks next.
+        scope: Option<ScopeId>,
+        place: Place,
+        access: Access,
+    },
+    /// A start-up scope got a context from Spring's cache, and loaded it if it was not there.
+    Context {
+        scope: ScopeId,
+        /// The test class that asked; empty if that is not known.
+        class: String,
+        /// The identity hashes of the context, and then of its ancestors.
+        contexts: Vec<u32>,
+    },
+}
+
+/// What was read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Place {
+    /// A file or folder, by its absolute path.
+    Path(String),
+    /// An entry of one of the project's own jars, without a `/` at its end. The empty name is the jar's top folder.
+    Packed(String),
+}
+
+/// What about a file can have made a difference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Access {
+    /// Whether it is there.
+    LookedFor,
+    /// The names in a folder.
+    Listed,
+    /// A class file's declarations and annotations.
+    Outlined,
+    /// Its bytes.
+    Opened,
 }
 
 /// How a class's code got past the probes.

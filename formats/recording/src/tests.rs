@@ -81,7 +81,7 @@ fn any_value_survives_the_options_text() {
     for receivers in 0..300 {
         let (dir, program, tests) = (word().into(), vec![word().into(), word().into()], vec![word().into()]);
         let (include, exclude, reruns) = (vec![word()], vec![word()], Some(word()));
-        let options = Options { dir, program, tests, include, exclude, receivers, reruns };
+        let options = Options { dir, program, tests, include, exclude, receivers, reruns, reads: receivers % 2 == 0 };
         let text = options.to_string();
         assert!(text.is_ascii() && !text.contains([' ', '"', '\'']));
         assert_eq!(Options::default().parse(&text), Ok(options));
@@ -94,6 +94,7 @@ fn wrong_options_are_named() {
     assert_eq!(parse("dir=a,b"), Err(OptionsError::Unknown("b".into())));
     assert_eq!(parse("tests="), Err(OptionsError::Empty("tests=".into())));
     assert_eq!(parse("receivers=-1"), Err(OptionsError::Receivers("-1".into())));
+    assert_eq!(parse("reads=no"), Err(OptionsError::Reads("no".into())));
     assert_eq!(parse(" dir=100% sure, ").unwrap().dir.to_str(), Some("100% sure"));
 }
 

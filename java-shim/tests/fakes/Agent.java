@@ -82,6 +82,18 @@ final class Agent {
         LINES.add("reruns " + areOn);
     }
 
+    static void context(int scope, String className, int[] contexts) {
+        LINES.add("'" + className + "' gets " + contexts.length);
+    }
+
+    static boolean watchesArchive(String path) {
+        return path.contains("project");
+    }
+
+    static void archiveRead(String path, String entry, int access) {
+        note(Scopes.reader(), "reads " + path);
+    }
+
     static void notice(String message) {
         LINES.add(message);
     }

@@ -8,6 +8,7 @@ mod coverage;
 mod frameworks;
 mod hazards;
 mod limits;
+mod reads;
 mod stored;
 
 use std::env;

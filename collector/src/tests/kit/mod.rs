@@ -8,9 +8,9 @@
 //!
 //! | event | clauses |
 //! |---|---|
-//! | `jvm` starts another recording | `started MS`, `module NAME`, `cap N`, `exclude GLOB`, `unseen CLASS`, `killed` |
+//! | `jvm` starts another recording | `started MS`, `module NAME`, `cap N`, `exclude GLOB`, `unseen CLASS`, `killed`, `watches FOLDER`, `unhooked` |
 //! | `test CLASS#NAME`, by default JUnit 4's | `id UNIQUE_ID`, `takes TYPES`, `round N`, `instance N`, `row N` (TestNG's), `skipped`, `retried`, `hangs`, work, failures |
-//! | `fixture CLASS`, `initializer CLASS`, `startup`, `unowned` | work; failures, for an initialiser |
+//! | `fixture CLASS`, `initializer CLASS`, `startup`, `unowned` | work; failures, for an initialiser; `context NUMBERS`, for start-up, whose CLASS asked for it |
 //! | `class CLASS`, `after CLASS`, `members CLASS` | `member CLASS#NAME`, failures; with none, the tests are skipped |
 //! | `reruns`, `reruns NAME` | |
 //! | `unprobed CLASS.METHOD`, `early CLASS` | |
@@ -18,6 +18,8 @@
 //! Work is `ran CLASS.METHOD LINES`, and then any of `calls N`, `before N` and `receivers N`. The lines are those that
 //! the call passed, in order; a last `!` says that a call on the last line threw. Failures are `throws TYPE: MESSAGE`,
 //! and then any of `cause` and `suppressed`. `A<B` is a type with its superclass.
+//!
+//! Work is also `opened PATH` and `cached PATH`, from the module's folder; `!NAME` is an entry of the project's jar.
 //!
 //! A class is a test class if its outermost class's name ends in `Test`. A JVM loads the classes that its lines name.
 
@@ -57,6 +59,11 @@ impl Recorded {
             fs::rename(recorder::record(specimen, &jvm, number as u64, &folder), &file).unwrap();
             self.files.push(file);
         }
+    }
+
+    /// Makes the project's folder, which holds the modules' folders, the top of a repository.
+    pub fn mark_as_repository(&self) {
+        fs::create_dir(self.folder.path().join(".git")).unwrap();
     }
 
     pub fn collect(&self, known: Known) -> Profile {

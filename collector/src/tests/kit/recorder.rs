@@ -7,8 +7,8 @@ use suitescope_classfile::probe::{Flow, Probe, is_listed};
 use suitescope_classfile::{ClassFile, Member, text};
 use suitescope_profile::class_names::top_level;
 use suitescope_recording::{
-    Bypass, Case, Ending, Jvm, LoadedClass, Measure, ProbeSite, Reach, Record, ScopeId, ScopeKind, Series, TestName,
-    Thrown, Writer, files_in,
+    Access, Bypass, Case, Ending, Jvm, LoadedClass, Measure, Place, ProbeSite, Reach, Record, ScopeId, ScopeKind,
+    Series, TestName, Thrown, Writer, files_in,
 };
 use suitescope_specimens::{Class, Compiled};
 
@@ -24,12 +24,16 @@ const METHODS_PER_CLASS: usize = 100;
 pub fn record(specimen: &Compiled, script: &JvmScript, number: u64, project: &Path) -> PathBuf {
     let settings = &script.settings;
     let workdir = project.join(settings.get("module").unwrap_or("app"));
-    let mut recorder = Recorder { writer: Writer::default(), classes: specimen.classes(), script };
+    let mut recorder = Recorder { writer: Writer::default(), classes: specimen.classes(), script, workdir: &workdir };
     let mut jvm = Jvm { workdir: workdir.display().to_string(), ..Jvm::default() };
     jvm.started_ms = settings.number("started").unwrap_or(number);
     jvm.receivers = settings.number("cap").unwrap_or(1000);
     jvm.exclude.extend(settings.get("exclude").map(String::from));
     recorder.write(Record::Jvm(jvm));
+    if let Some(folder) = settings.get("watches") {
+        recorder.write(Record::Extent(project.join(folder).display().to_string()));
+        recorder.write(Record::WatchesReads(!settings.has("unhooked")));
+    }
     recorder.load_classes(&workdir);
     for (scope, event) in (0..).zip(&script.events) {
         recorder.event(scope, event);
@@ -47,6 +51,7 @@ struct Recorder<'s> {
     writer: Writer,
     classes: Vec<Class>,
     script: &'s JvmScript<'s>,
+    workdir: &'s Path,
 }
 
 impl Recorder<'_> {
@@ -126,6 +131,10 @@ impl Recorder<'_> {
         let class = line.head().rest;
         self.write(Record::Scope { scope, kind, class: class.into() });
         self.work(scope, line);
+        if let Some(numbers) = line.get("context") {
+            let contexts = numbers.split(' ').map(|number| number.parse().unwrap()).collect();
+            self.write(Record::Context { scope, class: class.into(), contexts });
+        }
         for thrown in failures(line) {
             self.write(Record::InitializerFailed { class: class.into(), thrown });
         }
@@ -147,6 +156,22 @@ impl Recorder<'_> {
             let (before, receivers) = (ran.number("before").unwrap_or(calls), ran.number("receivers").unwrap_or(0));
             self.write(Record::Work { scope, words: vec![method, calls, before, receivers, 1, bits].into() });
         }
+        for clause in &line.0 {
+            match clause.word {
+                "opened" => self.read(Some(scope), clause.rest),
+                "cached" => self.read(None, clause.rest),
+                _ => {}
+            }
+        }
+    }
+
+    fn read(&mut self, scope: Option<ScopeId>, name: &str) {
+        let place = match (name.strip_prefix('!'), name.strip_prefix("../")) {
+            (Some(entry), _) => Place::Packed(entry.into()),
+            (_, Some(above)) => Place::Path(self.workdir.with_file_name(above).display().to_string()),
+            _ => Place::Path(self.workdir.join(name).display().to_string()),
+        };
+        self.write(Record::Read { scope, place, access: Access::Opened });
     }
 
     /// The id of the method in `Cart.add 4 5`, and the bits of the probes on those lines.

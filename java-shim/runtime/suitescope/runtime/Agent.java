@@ -39,6 +39,15 @@ final class Agent {
     /** An execution of the build's test plugin begins, which does or does not run its failed tests again. */
     static native void reruns(boolean areOn);
 
+    /** The scope got these contexts from Spring's cache for this test class. */
+    static native void context(int scope, String className, int[] contexts);
+
+    /** Whether a jar or zip file lies in the project. */
+    static native boolean watchesArchive(String path);
+
+    /** {@code entry} is null where the archive is only being opened. */
+    static native void archiveRead(String path, String entry, int access);
+
     static native void notice(String message);
 
     /** A JNI id for an instance method, or 0 if the class has none such. */

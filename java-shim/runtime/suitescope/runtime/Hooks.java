@@ -23,6 +23,7 @@ public final class Hooks {
         tally.pack(muted, new long[tally.packedSize()], 0);
         Scopes.pop(muted);
         Tests.isNested(null);
+        Archives.prepare();
     }
 
     /** The agent's table of hooks says what each event's arguments are. {@link Events} is generated from it. */

@@ -73,11 +73,16 @@ final class Scope {
         if (kind == MUTED) {
             return;
         }
+        declare();
+        Agent.work(id, words, length);
+    }
+
+    /** Tells the recording what kind of scope this is, ahead of its first work or read. Needs {@link Scopes#LOCK}. */
+    void declare() {
         if (!declared && kind != TEST) {
             Agent.scope(id, kind == INSTANCE ? FIXTURE : kind, className);
             declared = true;
         }
-        Agent.work(id, words, length);
     }
 
     /** Lets go of the framework's objects, since threads that the test created may keep the scope alive. */

@@ -219,6 +219,18 @@ final class Scopes {
         }
     }
 
+    /** The agent calls this for the id of the scope that a read on this thread belongs to. */
+    static int reader() {
+        Lane lane = Lanes.current();
+        synchronized (LOCK) {
+            Scope scope = chargeOf(lane);
+            // A message that a file gave may be kept, and shown to a test later.
+            scope = scope.kind == Scope.MUTED ? UNOWNED : scope;
+            scope.declare();
+            return scope.id;
+        }
+    }
+
     /** Takes the lane's last reading. Needs {@link #LOCK}. */
     static void retire(Lane lane) {
         if (lane.charged != null) {
