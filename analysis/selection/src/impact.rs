@@ -212,9 +212,11 @@ impl<'a> Findings<'_, 'a> {
         let outside = outside.into_iter().map(|(module, reason)| (Some(module), reason));
         for (source, reason) in outside.chain(self.sweeps().into_iter().map(|(source, it)| (source, Reason::Sweep(it))))
         {
+            let spreads = !matches!(&reason, Reason::Sweep(sweep) if sweep.is_a_setting());
             for (module, known) in (0..).zip(&mut swept) {
+                let reaches = |source| source == module || spreads && depends_on(self.build, module, source);
                 // Without its module, a change could be anywhere.
-                if known.is_none() && source.is_none_or(|source| depends_on(self.build, module, source)) {
+                if known.is_none() && source.is_none_or(reaches) {
                     *known = Some(reason.clone());
                 }
             }

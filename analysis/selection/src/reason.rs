@@ -120,6 +120,14 @@ pub enum Sweep {
     },
 }
 
+impl Sweep {
+    /// Whether it is in how one module's tests are started. Its dependents have class paths and options of their own.
+    pub(crate) fn is_a_setting(&self) -> bool {
+        use InputKind::{ClassPath, Filters, Jdk, JvmSettings, Library};
+        matches!(self, Self::Input { kind: Library | Jdk | JvmSettings | Filters | ClassPath, .. })
+    }
+}
+
 /// Why a profile is no guide at all.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Unguided {

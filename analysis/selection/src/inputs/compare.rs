@@ -38,7 +38,7 @@ pub(crate) struct InputChanges {
     pub resources: BTreeMap<String, Fate>,
     /// By path from the build's root, and by how they were read.
     pub files: BTreeMap<(String, Access), Fate>,
-    /// Changes that can reach any test of a module of the new build, and of its dependents.
+    /// Changes that can reach any test of a module of the new build.
     pub sweeps: Vec<(ModuleIndex, Sweep)>,
 }
 

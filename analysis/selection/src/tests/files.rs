@@ -1,6 +1,7 @@
 //! Resources, project files, libraries and settings.
 
 use expect_test::expect;
+use suitescope_profile::Module;
 
 use super::kit::Case;
 
@@ -120,4 +121,18 @@ fn an_incomplete_profile_selects_all() {
         ATest#a: the profile is incomplete: cut short
         ATest#b: the profile is incomplete: cut short
         BTest#c: the profile is incomplete: cut short"#]]);
+}
+
+#[test]
+fn a_modules_libraries_are_not_those_of_its_dependents() {
+    let mut case = Case::unedited("ATest#a; ATest#b; BTest#c");
+    for build in [&mut case.profile.run.build, &mut case.new] {
+        let workdir = build.modules[0].workdir.join("core");
+        let core = Module { name: "core".into(), program: vec![workdir.join("main")], workdir, ..Module::default() };
+        build.modules[0].libraries.extend(core.program.clone());
+        build.modules.push(core);
+    }
+    let core = &mut case.new.modules[1];
+    core.test_libraries.push(core.workdir.join("lib"));
+    case.file("core/main/x.csv", "1", "1").file("core/lib/a", "", "1").check(expect![""]);
 }

@@ -66,7 +66,7 @@ impl Case {
     }
 
     pub fn select(&mut self) -> Selection {
-        let jdk_home = &|module: &Module| module.java_home.clone();
+        let jdk_home = &|module: &Module| module.java_home.clone().or_else(|| Some(suitescope_specimens::jdk_home()));
         stamp(&mut self.profile, SystemTime::now() + Duration::from_secs(1), jdk_home);
         select(&self.profile, &self.new, Options { ignore: &self.ignore, jdk_home, is_partial: false }).unwrap()
     }
