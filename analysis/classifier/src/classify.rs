@@ -77,7 +77,7 @@ impl<'s, 'p> Classifier<'s, 'p> {
         }
         if let Some(position) = test.renamed {
             let end = if test.change == Change::Deleted { &mut row.renamed_to } else { &mut row.renamed_from };
-            *end = Some(self.difference.tests[position].id.to_string());
+            *end = Some(self.difference.tests[position].id.to_owned());
         }
         row.flaky = self.difference.is_regression(test) && self.passes_alone(test);
         row
@@ -97,7 +97,7 @@ impl<'s, 'p> Classifier<'s, 'p> {
         let category = if has_method { categorise(test.change, outcomes) } else { None };
         let deciding = if test.change == Change::Added { new_on_old } else { old_on_new };
         Row {
-            id: test.id.to_string(),
+            id: test.id.to_owned(),
             change: test.change,
             category: category.and_then(Result::ok),
             reason: category.and_then(Result::err),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use suitescope_profile::Outcome;
+use suitescope_profile::{Outcome, TestId};
 
 use crate::words::{Category, Change, Reason, Repair, Rule};
 
@@ -58,7 +58,7 @@ pub struct Pair {
 /// One test of either version, with all its cases.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
-    pub id: String,
+    pub id: TestId,
     pub change: Change,
     pub category: Option<Category>,
     pub reason: Option<Reason>,
@@ -70,8 +70,8 @@ pub struct Row {
     /// For an added test that passes on both programs, as is the next.
     pub branches_gained: Option<usize>,
     pub covers_changed_code: Option<bool>,
-    pub renamed_to: Option<String>,
-    pub renamed_from: Option<String>,
+    pub renamed_to: Option<TestId>,
+    pub renamed_from: Option<TestId>,
     /// It failed on the new version, and then passed alone.
     pub flaky: bool,
     /// Its failure on the new version, or else on the old, or else in the deciding run.
@@ -97,7 +97,7 @@ pub struct Outcomes {
 pub struct Finding {
     pub rule: Rule,
     /// `None` where the pair as a whole offends.
-    pub test: Option<String>,
+    pub test: Option<TestId>,
     pub detail: String,
 }
 

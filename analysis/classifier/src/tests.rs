@@ -45,7 +45,7 @@ fn check(runs: &Runs, expected: &[&str]) {
     let pair = Difference::between(&old, &new).classify(&runs.old_on_new, &runs.new_on_old, &runs.reruns);
     let mut found = Vec::new();
     for row in &pair.tests {
-        let mut words = vec![row.id.clone(), row.category.map_or(row.change.as_str(), Category::as_str).into()];
+        let mut words = vec![row.id.to_string(), row.category.map_or(row.change.as_str(), Category::as_str).into()];
         words.extend(row.repairs.iter().map(|repair| repair.as_str().into()));
         words.extend(row.renamed_to.as_ref().map(|to| format!("to {to}")));
         words.extend(row.branches_lost.filter(|&count| count > 0).map(|count| format!("loses {count}")));

@@ -49,19 +49,13 @@ impl<'e> Digest<'e> {
 impl<'e> Listed<'e> {
     /// The rows that have a detail.
     fn of(pair: &'e Pair, title: &str, detail_of: impl Fn(&Row) -> Option<String>) -> Self {
-        let items = pair
-            .tests
-            .iter()
-            .filter_map(|row| Some(Item { test: Some(TestRef::new(&row.id)), detail: detail_of(row)? }));
+        let items = pair.tests.iter().filter_map(|row| Some(Item { test: Some(&row.id), detail: detail_of(row)? }));
         Self { title: title.into(), rule: None, items: items.collect() }
     }
 
     fn of_offences(pair: &'e Pair, rule: Rule) -> Self {
         let findings = pair.findings.iter().filter(|finding| finding.rule == rule);
-        let items = findings.map(|finding| Item {
-            test: finding.test.as_ref().map(|id| TestRef::new(id)),
-            detail: finding.detail.clone(),
-        });
+        let items = findings.map(|finding| Item { test: finding.test.as_deref(), detail: finding.detail.clone() });
         Self { title: rule.meaning().into(), rule: Some(rule), items: items.collect() }
     }
 

@@ -91,8 +91,8 @@ impl<'a> ChangedTest<'a> {
             branches_lost: row.branches_lost,
             branches_gained: row.branches_gained,
             covers_changed_code: row.covers_changed_code,
-            renamed_to: row.renamed_to.as_deref(),
-            renamed_from: row.renamed_from.as_deref(),
+            renamed_to: row.renamed_to.as_ref().map(|id| id.as_str()),
+            renamed_from: row.renamed_from.as_ref().map(|id| id.as_str()),
             flaky: row.flaky,
             failure: row.failure.as_deref(),
             old_source: row.old_source.as_deref(),
@@ -104,7 +104,7 @@ impl<'a> ChangedTest<'a> {
 pub(super) fn part(index: usize, pair: &Pair) -> Part {
     let findings = pair.findings.iter().map(|finding| Finding {
         rule: finding.rule,
-        test: finding.test.as_deref(),
+        test: finding.test.as_ref().map(|id| id.as_str()),
         detail: &finding.detail,
     });
     let detail = PairDetail {
