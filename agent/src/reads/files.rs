@@ -5,14 +5,12 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_recording::Options;
+use suitescope_recording::{Options, SCRATCH_FOLDER};
 
 use crate::project::Project;
 use crate::project::paths::resolved;
 use crate::sync::{lock, read, write};
 
-/// The folder, inside the results folder, in which a running command gives the agent a folder of its own.
-const SCRATCH: &str = ".scratch";
 /// Tests can make temporary folders without end.
 const MAX_FOLDERS: usize = 4096;
 
@@ -37,7 +35,7 @@ impl Files {
     pub fn new(options: &Options, workdir: PathBuf) -> Self {
         let dir = resolved(&options.dir);
         let results = match dir.parent() {
-            Some(scratch) if scratch.ends_with(SCRATCH) => scratch.with_file_name(""),
+            Some(scratch) if scratch.ends_with(SCRATCH_FOLDER) => scratch.with_file_name(""),
             _ => dir,
         };
         let mut roots = options.program.iter().chain(&options.tests);

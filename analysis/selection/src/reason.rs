@@ -165,11 +165,15 @@ impl Reason {
 
     /// What the user can do so that fewer tests are selected for it.
     pub fn remedy(&self) -> Option<String> {
-        let ignore = |file: &str| format!("if no test's outcome depends on {file}, add --ignore '{file}'");
+        let ignore = |file: &str| {
+            // A test that reads code checks that code, so ignoring it would be no remedy.
+            let is_code = file.ends_with(".class") || file.ends_with(".java");
+            (!is_code).then(|| format!("if no test's outcome depends on {file}, add --ignore '{file}'"))
+        };
         Some(match self {
-            Self::Own(touch) | Self::Fixture(touch) | Self::Context(touch) => ignore(touch.file()?),
+            Self::Own(touch) | Self::Fixture(touch) | Self::Context(touch) => ignore(touch.file()?)?,
             Self::Sweep(Sweep::Shared { touch, kind }) => match (touch.file(), kind) {
-                (Some(file), _) => ignore(file),
+                (Some(file), _) => ignore(file)?,
                 (None, SharedKind::Unowned) => "a thread belongs to a test if the test starts it, or runs alone".into(),
                 (None, SharedKind::Initializer(_)) => {
                     "this initialiser sets something outside the project; one that does not selects only its users"
@@ -183,7 +187,7 @@ impl Reason {
             Self::Sweep(Sweep::Input { kind: InputKind::UnmeasuredClass, .. }) => {
                 "a class that is measured selects only the tests that ran it; see --include and --exclude".into()
             }
-            Self::Sweep(Sweep::Input { kind: InputKind::Library, name, fate: Fate::Changed }) => ignore(name),
+            Self::Sweep(Sweep::Input { kind: InputKind::Library, name, fate: Fate::Changed }) => ignore(name)?,
             Self::Sweep(Sweep::Input { kind: InputKind::JvmSettings, .. }) => {
                 "give the tests the same options and properties each time, with no date or build number in them".into()
             }

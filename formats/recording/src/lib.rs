@@ -16,6 +16,8 @@ pub use write::Writer;
 
 /// The folder, inside the results folder, that holds recordings.
 pub const FOLDER: &str = "recordings";
+/// The folder, inside the results folder, of a running command's own files. The agent's `dir` may lie in it.
+pub const SCRATCH_FOLDER: &str = ".scratch";
 const EXTENSION: &str = "rec";
 
 const MAGIC: &[u8; 8] = b"SSCOPERC";

@@ -10,7 +10,7 @@ use super::names::file_name;
 use super::ours::is_random_suffix;
 use super::recordings::recordings_in;
 
-pub(super) const FOLDER: &str = ".scratch";
+pub(super) const FOLDER: &str = suitescope_recording::SCRATCH_FOLDER;
 /// Marks the scratch folder of a run, which is itself a results folder.
 pub(crate) const RUN_PREFIX: &str = "run-";
 

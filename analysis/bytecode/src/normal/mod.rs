@@ -20,6 +20,6 @@ mod tree;
 pub use classes::{Normaliser, Place};
 pub use hash::fingerprint;
 pub use names::{is_generated, simple_name, without_numbering};
-pub use reflected::annotations_fingerprint;
+pub use reflected::{annotations_fingerprint, type_annotations};
 pub use spell::Detail;
 pub use tree::{Kind, Node};

@@ -23,6 +23,30 @@ pub fn annotations_fingerprint(attributes: &[Attribute], pool: &Pool) -> Option<
     (!walker.seen.is_empty()).then(|| fingerprint(&walker.seen))
 }
 
+/// A member's or class's table of type annotations, with constants in place of their indexes.
+pub fn type_annotations<'a>(attribute: &Attribute<'a>, pool: &Pool<'a>) -> Result<Vec<Constant<'a>>> {
+    let (mut walker, reader) = (Walker { pool, seen: Vec::new() }, &mut Reader::new(attribute.data));
+    for _ in 0..reader.u16()? {
+        walker.seen.push(Constant::Utf8(type_position(reader, attribute.data)?));
+        walker.annotation(reader, 0)?;
+    }
+    Ok(walker.seen)
+}
+
+/// The bytes that say which type, and which part of it, an annotation is on (JVMS 4.7.20).
+fn type_position<'a>(reader: &mut Reader, data: &'a [u8]) -> Result<&'a [u8]> {
+    let start = reader.position;
+    let target_length = match reader.u8()? {
+        0x13..=0x15 => 0,
+        0x00 | 0x01 | 0x16 => 1,
+        _ => 2,
+    };
+    reader.take(target_length)?;
+    let path_length = reader.u8()?;
+    reader.take(2 * usize::from(path_length))?;
+    Ok(&data[start..reader.position])
+}
+
 struct Walker<'p, 'a> {
     pool: &'p Pool<'a>,
     /// Every constant that was named, with an unused one at the end of each list.

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use suitescope_bytecode::normal::{fingerprint, is_generated, without_numbering};
+use suitescope_bytecode::normal::{fingerprint, is_generated, type_annotations, without_numbering};
 use suitescope_classfile::access::{PUBLIC, STATIC, SYNTHETIC};
 use suitescope_classfile::{Attribute, ClassFile, Constant, Member, Pool, Reader, Result};
 
@@ -98,30 +98,8 @@ fn resolved<'a>(attribute: &Attribute<'a>, pool: &Pool<'a>) -> Result<Option<Vec
                 parts.extend([constant(reader)?, Constant::Integer(reader.u16()?.into())]);
             }
         }
-        b"RuntimeVisibleTypeAnnotations" => {
-            for _ in 0..reader.u16()? {
-                parts.extend([Constant::Utf8(type_position(reader, attribute.data)?), constant(reader)?]);
-                let has_values = reader.u16()? > 0;
-                if has_values {
-                    return Ok(None);
-                }
-            }
-        }
+        b"RuntimeVisibleTypeAnnotations" => parts = type_annotations(attribute, pool)?,
         _ => return Ok(None),
     }
     Ok(Some(parts))
-}
-
-/// The bytes that say which type, and which part of it, an annotation is on (JVMS 4.7.20).
-fn type_position<'a>(reader: &mut Reader, data: &'a [u8]) -> Result<&'a [u8]> {
-    let start = reader.position;
-    let target_length = match reader.u8()? {
-        0x13..=0x15 => 0,
-        0x00 | 0x01 | 0x16 => 1,
-        _ => 2,
-    };
-    reader.take(target_length)?;
-    let path_length = reader.u8()?;
-    reader.take(2 * usize::from(path_length))?;
-    Ok(&data[start..reader.position])
 }

@@ -237,3 +237,24 @@ fn class_files_are_read_whole_or_only_for_their_outline() {
         expect!["ATest#a: it read A.class, which changed"],
     );
 }
+
+#[test]
+fn a_type_annotation_whose_constants_only_moved_is_no_change() {
+    let old = java(
+        r#"
+        import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.TYPE_USE) @interface Shape { String value(); }
+        class A { @Shape("round") String name; int size() { return 1; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.TYPE_USE) @interface Shape { String value(); }
+        class A { @Shape("round") String name; int size() { return name.length(); } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(old, new, "ATest#a: A#size; ATest#b: A#<init>", expect!["ATest#a: it ran A#size(), which changed"]);
+}

@@ -136,3 +136,10 @@ fn a_modules_libraries_are_not_those_of_its_dependents() {
     core.test_libraries.push(core.workdir.join("lib"));
     case.file("core/main/x.csv", "1", "1").file("core/lib/a", "", "1").check(expect![""]);
 }
+
+#[test]
+fn a_commit_that_is_stamped_into_system_properties_selects_nothing() {
+    let mut case = Case::unedited("ATest#a; ATest#b; BTest#c");
+    case.new.modules[0].jvm_args.push("-Dgit.dirty=true".into());
+    case.check(expect![""]);
+}
