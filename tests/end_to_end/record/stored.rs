@@ -3,12 +3,15 @@
 use std::fs;
 
 use serde_json::json;
+use suitescope_profile::{Access, ProfileFile, Read, Target};
 
 use crate::support::Sandbox;
 
-fn version_1() -> Sandbox {
+const VERSIONS: [&str; 2] = ["1", "2"];
+
+fn stored(version: &str) -> Sandbox {
     let sandbox = Sandbox::from("tests/fixtures/formats");
-    fs::rename(sandbox.path("1"), sandbox.path(".suitescope")).unwrap();
+    fs::rename(sandbox.path(version), sandbox.path(".suitescope")).unwrap();
     sandbox
 }
 
@@ -27,23 +30,36 @@ fn expect_the_farm(sandbox: &Sandbox) {
 }
 
 #[test]
-fn a_profile_of_version_1() {
-    let sandbox = version_1();
-    fs::remove_dir_all(sandbox.path(".suitescope/recordings")).unwrap();
-    expect_the_farm(&sandbox);
-    sandbox.suitescope(&["report"]).exits(0);
+fn a_profile_of_each_version() {
+    for sandbox in VERSIONS.map(stored) {
+        fs::remove_dir_all(sandbox.path(".suitescope/recordings")).unwrap();
+        expect_the_farm(&sandbox);
+        sandbox.suitescope(&["report"]).exits(0);
+    }
 }
 
 #[test]
-fn a_recording_of_version_1() {
-    let sandbox = version_1();
-    fs::remove_file(sandbox.path(".suitescope/profile")).unwrap();
-    expect_the_farm(&sandbox);
+fn a_recording_of_each_version() {
+    for sandbox in VERSIONS.map(stored) {
+        fs::remove_file(sandbox.path(".suitescope/profile")).unwrap();
+        expect_the_farm(&sandbox);
+    }
 }
 
 #[test]
-fn an_evolution_of_version_1() {
-    let merged = version_1().json(&["merge", ".suitescope", "--dir", "merged"]);
-    let added = &merged["pairs"][0]["tests"][3];
-    assert_eq!((&added["id"], &added["category"]), (&json!("farm.HenTest#lays"), &json!("TestAdd(P)")));
+fn an_evolution_of_each_version() {
+    for sandbox in VERSIONS.map(stored) {
+        let merged = sandbox.json(&["merge", ".suitescope", "--dir", "merged"]);
+        let added = &merged["pairs"][0]["tests"][3];
+        assert_eq!((&added["id"], &added["category"]), (&json!("farm.HenTest#lays"), &json!("TestAdd(P)")));
+    }
+}
+
+#[test]
+fn version_2_keeps_reads_and_turns() {
+    let profile = ProfileFile::open(&stored("2").path(".suitescope/profile")).unwrap().load().unwrap();
+    let lays = &profile.tests[3];
+    let reads: Vec<_> = lays.reads.iter().map(|&read| &profile.reads[read as usize]).collect();
+    assert_eq!(reads, [&Read { target: Target::File("feed.txt".into()), access: Access::LookedFor }]);
+    assert_eq!(lays.turn.map(|turn| turn.jvm), Some(0));
 }
