@@ -2,8 +2,8 @@
 #![no_main]
 
 use suitescope_agent::rewrite::{self, Treatment};
+use suitescope_bytecode::discover::test_methods;
 use suitescope_classfile::probe::Flow;
-use suitescope_bytecode::discover::{test_methods};
 use suitescope_classfile::{ClassFile, Code};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
