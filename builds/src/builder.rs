@@ -80,7 +80,12 @@ impl Builder {
             }
             Form::Release(release) => self.fetch_release(release, version, on_step)?,
         };
-        self.options.apply(version, build)
+        let build = self.options.apply(version, build)?;
+        // Said now, as a version without tests starts no JVM that would show it.
+        for home in build.modules.iter().filter_map(|module| module.java_home.as_deref()) {
+            jdk::java(Some(home))?;
+        }
+        Ok(build)
     }
 
     /// Has Maven or Gradle compile the version and run its tests, or just the chosen ones, under the agent. The tool
