@@ -9,13 +9,16 @@ use super::take::ABSENT;
 use crate::modules::Namesakes;
 use crate::reason::{Fate, Sweep};
 
-/// The files whose changes the user has told us to pass over.
+/// jqwik rewrites this at every run, with the seeds of the tests that failed. Those are selected anyway.
+const ALWAYS_IGNORED: [&str; 1] = [".jqwik-database"];
+
+/// The files whose changes are passed over.
 pub(crate) struct Ignored(Vec<WildMatch>);
 
 impl Ignored {
     pub fn new(globs: &[String]) -> Self {
         let mut patterns = Vec::new();
-        for glob in globs {
+        for glob in globs.iter().map(String::as_str).chain(ALWAYS_IGNORED) {
             let glob = glob.trim_start_matches("./").trim_start_matches("**/");
             // People know a resource by the path of its source.
             let in_root = glob.split_once("resources/").map(|(_, name)| name).filter(|name| !name.starts_with('*'));

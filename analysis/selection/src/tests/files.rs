@@ -143,3 +143,9 @@ fn a_commit_that_is_stamped_into_system_properties_selects_nothing() {
     case.new.modules[0].jvm_args.push("-Dgit.dirty=true".into());
     case.check(expect![""]);
 }
+
+#[test]
+fn jqwiks_notes_of_the_last_run_select_nothing() {
+    let case = Case::unedited("ATest#a; ATest#b; BTest#c; unowned: opens:./.jqwik-database");
+    case.file(".jqwik-database", "1", "2").check(expect![""]);
+}
