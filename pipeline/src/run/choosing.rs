@@ -97,6 +97,11 @@ impl<'a> Chooser<'a> {
         !state.unfilterable.is_empty()
     }
 
+    /// A class that had to run whole, and still has no test in `fresh`.
+    pub fn lost_class(&self, fresh: &Profile) -> Option<String> {
+        self.state().unfilterable.iter().find(|&class| fresh.tests.iter().all(|test| test.class != *class)).cloned()
+    }
+
     /// The latest selection, if it was made for all these modules.
     pub fn selection_of(&self, build: &Build) -> Option<Arc<Selection>> {
         let names = |build: &Build| build.modules.iter().map(|module| module.name.clone()).collect::<Vec<_>>();

@@ -53,6 +53,9 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
     let mut fresh = record()?;
     if chooser.finds_unfilterable(&fresh.profile) {
         fresh = record()?;
+        if let Some(class) = chooser.lost_class(&fresh.profile) {
+            return everything(format!("the build did not run the selected tests of {class}"));
+        }
     }
 
     let selection = match chooser.selection_of(&fresh.profile.run.build) {
