@@ -5,8 +5,12 @@
 pub mod advice;
 pub mod compare;
 pub mod evolve;
+pub mod explain;
 pub mod export;
 pub mod file;
+pub mod flaky;
+pub mod mutate;
+pub mod patch;
 pub mod read;
 pub mod report;
 pub mod text;

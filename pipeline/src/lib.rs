@@ -2,7 +2,11 @@
 
 pub mod agent;
 pub mod evolve;
+pub mod explain;
+pub mod flaky;
 pub mod merge;
+pub mod mutate;
+pub mod patch;
 pub mod record;
 pub mod results;
 pub mod run;

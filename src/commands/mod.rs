@@ -11,14 +11,21 @@ mod coverage;
 mod covering;
 mod evolve;
 mod export;
+mod flaky;
 mod impacted;
 mod merge;
 mod minimize;
+mod mutate;
+mod patch;
+mod replay;
 mod report;
 mod run;
 mod show;
 mod similar;
+mod split;
 mod tests;
+mod time;
+mod why;
 
 use std::path::PathBuf;
 use std::process::{ExitCode, Termination};
@@ -61,6 +68,13 @@ enum Command {
     Clones(clones::Clones),
     Advise(advise::Advise),
     Minimize(minimize::Minimize),
+    Mutate(Box<mutate::Mutate>),
+    Patch(Box<patch::Patch>),
+    Flaky(Box<flaky::Flaky>),
+    Replay(Box<replay::Replay>),
+    Why(Box<why::Why>),
+    Time(Box<time::Time>),
+    Split(Box<split::Split>),
     Report(report::Report),
     Export(export::Export),
     Completions(completions::Completions),
@@ -86,6 +100,13 @@ impl Cli {
             Command::Clones(command) => command.run(context)?.report(),
             Command::Advise(command) => command.run(context)?.report(),
             Command::Minimize(command) => command.run(context)?.report(),
+            Command::Mutate(command) => command.run(context)?,
+            Command::Patch(command) => command.run(context)?,
+            Command::Flaky(command) => command.run(context)?,
+            Command::Replay(command) => command.run(context)?,
+            Command::Why(command) => command.run(context)?,
+            Command::Time(command) => command.run(context)?,
+            Command::Split(command) => command.run(context)?,
             Command::Report(command) => command.run(context)?.report(),
             Command::Export(command) => command.run(context)?.report(),
             Command::Completions(command) => command.run(context, Self::command())?.report(),

@@ -9,8 +9,8 @@ use serde::Serialize;
 use suitescope_classifier::Pair;
 use suitescope_profile::{Profile, ProfileFile};
 
-use super::{Error, sealed};
-use crate::results::EVOLVE_CACHE;
+use super::Error;
+use crate::results::{EVOLVE_CACHE, sealed};
 use crate::run::Tools;
 
 /// Part of every key. Entries from before generation 2 may be of incomplete runs.
@@ -49,7 +49,7 @@ impl Cache {
         }
         let pair = make()?;
         if pair.is_conclusive() {
-            sealed::write(&path, &pair)?;
+            sealed::write(&path, &pair).map_err(Error::at(&path))?;
         }
         Ok(pair)
     }

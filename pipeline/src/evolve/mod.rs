@@ -8,7 +8,6 @@ mod error;
 mod gaps;
 mod history;
 mod pair;
-mod sealed;
 mod shard;
 mod store;
 

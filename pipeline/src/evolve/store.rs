@@ -7,8 +7,8 @@ use std::path::Path;
 use serde::Deserialize;
 use suitescope_classifier::{Evolution, Pair, Shard};
 
-use super::{Error, sealed};
-use crate::results::{EVOLUTION, Kind, Results};
+use super::Error;
+use crate::results::{EVOLUTION, Kind, Results, sealed};
 
 /// It has no checksum. Other fields are refused, so that a later format with a damaged opening cannot pass for it.
 #[derive(Deserialize)]
@@ -42,7 +42,7 @@ pub fn check_replaceable(results: &Results) -> Result<(), Error> {
 pub fn save(results: &Results, evolution: &Evolution) -> Result<(), Error> {
     let path = results.file(EVOLUTION, Kind::Evolution)?;
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::at(&path))?;
-    sealed::write(&path, evolution)
+    sealed::write(&path, evolution).map_err(Error::at(&path))
 }
 
 fn decode(bytes: &[u8], path: &Path) -> Result<Evolution, Error> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use suitescope_recording::FOLDER as RECORDINGS;
 
-use super::names::{BUILDS, EVOLUTION, EVOLVE_CACHE, GIT_IGNORE, PROFILE, REPLACED, REPORT, file_name};
+use super::names::{BUILDS, EVOLUTION, EVOLVE_CACHE, GIT_IGNORE, KEPT, PROFILE, REPLACED, REPORT, file_name};
 use super::ours::Kind;
 use super::scratch::{self, is_of_a_run, subfolders};
 
@@ -39,6 +39,11 @@ pub(super) fn remove_ours(dir: &Path) -> io::Result<()> {
     for (name, kind) in UNNAMED {
         remove_all(kind, &dir.join(name))?;
         remove_if_empty(&dir.join(name));
+    }
+    for folder in KEPT.map(|name| dir.join(name)) {
+        remove_all(Kind::Kept, &folder)?;
+        remove_all(Kind::Draft, &folder)?;
+        remove_if_empty(&folder);
     }
     remove_all(Kind::Draft, dir)
 }

@@ -14,6 +14,10 @@ pub enum Error {
     Foreign(PathBuf),
     #[error("there is no profile in {}; make one with `suitescope run`, or name its folder with --dir", .0.display())]
     NoProfile(PathBuf),
+    #[error("{} is damaged, or is no result of suitescope's\nhint: run `{made_by}` again", path.display())]
+    Damaged { path: PathBuf, made_by: &'static str },
+    #[error("{} has format {found}, and this suitescope knows formats up to {known}\nhint: upgrade suitescope", path.display())]
+    Newer { path: PathBuf, found: u32, known: u32 },
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]

@@ -3,13 +3,16 @@
 mod clean;
 mod error;
 mod folder;
+mod kept;
 mod names;
 mod ours;
 mod recordings;
 mod scratch;
+pub(crate) mod sealed;
 
 pub use error::Error;
 pub use folder::Results;
+pub use kept::Kept;
 pub use names::REPORT;
 pub(crate) use names::{BUILDS, EVOLUTION, EVOLVE_CACHE};
 pub use ours::Kind;

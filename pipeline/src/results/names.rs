@@ -8,6 +8,8 @@ pub(super) const REPLACED: &str = "replaced";
 pub(super) const GIT_IGNORE: &str = ".gitignore";
 pub(crate) const EVOLUTION: &str = "evolve/result.json";
 pub(crate) const EVOLVE_CACHE: &str = "evolve/cache";
+/// The folders of the files that are [kept](super::Kept).
+pub(super) const KEPT: [&str; 3] = ["mutate", "flaky", "history"];
 pub const REPORT: &str = "report.html";
 /// Logs and finished builds.
 pub(crate) const BUILDS: &str = "builds";

@@ -2,35 +2,34 @@
 //!
 //! The file stays plain JSON. The checksum covers the bytes of those fields, and all before them must be exactly so.
 
+use std::io;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use suitescope_profile::write_whole;
 
-use super::Error;
-
-pub(super) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 2;
 
 /// `object` must have a field.
-pub(super) fn write(path: &Path, object: &impl Serialize) -> Result<(), Error> {
-    write_whole(path, |out| out.write_all(&seal(object)?)).map_err(Error::at(path))
+pub(crate) fn write(path: &Path, object: &impl Serialize) -> io::Result<()> {
+    write_whole(path, |out| out.write_all(&seal(object)?))
 }
 
-pub(super) fn seal(object: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+pub(crate) fn seal(object: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     let json = serde_json::to_vec(object)?;
     let fields = &json[1..];
     Ok([opening(fields).as_bytes(), fields].concat())
 }
 
 /// `None` unless the bytes are those that were written.
-pub(super) fn open<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+pub(crate) fn open<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
     let (start, fields) = bytes.split_at_checked(opening(&[]).len())?;
     if start == opening(fields.trim_ascii_end()).as_bytes() { serde_json::from_slice(bytes).ok() } else { None }
 }
 
 /// The format that the bytes claim to have.
-pub(super) fn format_of(bytes: &[u8]) -> Option<u32> {
+pub(crate) fn format_of(bytes: &[u8]) -> Option<u32> {
     #[derive(Deserialize)]
     struct Claim {
         format: u32,

@@ -1,0 +1,1 @@
+//! Why tests failed, and where their time goes.

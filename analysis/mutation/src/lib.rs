@@ -1,0 +1,1 @@
+//! Finds mutants, and writes them into classes.

@@ -1,0 +1,1 @@
+//! Finds tests that depend on order, and the state that they share.

@@ -1,0 +1,1 @@
+//! Writes advice as edits to test sources.

@@ -1,0 +1,1 @@
+//! What `why` needs beyond the profile.
