@@ -92,6 +92,10 @@ impl Impact {
         selected
     }
 
+    pub fn chosen(&self) -> impl Iterator<Item = &TestKey> {
+        self.tests.iter().filter(|(_, entry)| entry.reason.is_some()).map(|(key, _)| key)
+    }
+
     pub fn spared(&self) -> impl Iterator<Item = &TestKey> {
         self.tests.iter().filter(|(_, entry)| entry.reason.is_none()).map(|(key, _)| key)
     }

@@ -41,6 +41,7 @@ pub struct Selection {
     namesakes: Namesakes,
     /// By new module: whether any test can be reached, even one that is not known yet.
     swept: Vec<bool>,
+    chosen: HashSet<TestKey>,
     spared: HashSet<TestKey>,
     carry: Carry,
 }
@@ -99,6 +100,7 @@ pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Sele
         tests: impact.selected(build),
         unguided,
         swept: impact.swept.iter().map(Option::is_some).collect(),
+        chosen: impact.chosen().cloned().collect(),
         spared: impact.spared().cloned().collect(),
         namesakes,
         carry,
@@ -147,6 +149,31 @@ impl Selection {
     /// A recorded test's module in the new build.
     pub fn module_of(&self, row: &Test) -> Option<ModuleIndex> {
         self.namesakes.get(row.module)
+    }
+
+    /// The classes with a selected test of this module that `old` has and that a run of the selection, `fresh`, lacks.
+    pub fn classes_missing_from(&self, fresh: &Profile, old: &Profile, module: ModuleIndex) -> BTreeSet<String> {
+        let fresh_module = Namesakes::of(&old.run.build, &fresh.run.build);
+        let (mut ids, mut classes) = (HashSet::new(), HashSet::new());
+        for row in &fresh.tests {
+            ids.insert((row.module, fresh.unprefixed(row.module, row.method_id())));
+            classes.insert((row.module, row.holder()));
+        }
+        let unlisted = self.tests.iter().filter(|test| test.reason == Reason::Unlisted);
+        let unlisted: HashSet<&str> = unlisted.map(|test| test.class.as_str()).collect();
+        let mut missing = BTreeSet::new();
+        for row in old.tests.iter().filter(|row| self.module_of(row) == Some(module)) {
+            let key = TestKey { id: old.unprefixed(row.module, row.method_id()).to_owned(), module };
+            let has_run = fresh_module.get(row.module).is_some_and(|module| {
+                // A class that shows its tests only when it runs may have lost or renamed this one.
+                ids.contains(&(module, &*key.id))
+                    || unlisted.contains(row.holder()) && classes.contains(&(module, row.holder()))
+            });
+            if self.chosen.contains(&key) && !has_run {
+                missing.insert(row.holder().to_owned());
+            }
+        }
+        missing
     }
 
     /// What the spared tests took when they were recorded.

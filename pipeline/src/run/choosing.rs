@@ -1,6 +1,6 @@
 //! Answers a build's questions about which tests to run, module by module as each is compiled.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use suitescope_builds::Options;
@@ -76,30 +76,21 @@ impl<'a> Chooser<'a> {
         choice
     }
 
-    /// Some runners give their tests names that no filter on methods matches. Notes the classes of the chosen tests
-    /// that did not run, and says whether there are any, so that they can run whole.
-    pub fn finds_unfilterable(&self, fresh: &Profile) -> bool {
-        let methods = |profile: &'_ Profile| -> HashSet<(String, String)> {
-            profile.tests.iter().filter_map(|test| Some((test.class.clone(), test.method.clone()?))).collect()
-        };
-        let (before, now, mut state) = (methods(self.old), methods(fresh), self.state());
-        let mut missed = BTreeSet::new();
-        for answer in state.answers.values() {
-            let Choice::Only(tests) = &answer.choice else { continue };
-            for Selected { class, methods } in tests.iter() {
-                let mut chosen = methods.iter().flatten().map(|method| (class.clone(), method.clone()));
-                if chosen.any(|test| before.contains(&test) && !now.contains(&test)) {
-                    missed.insert(class.clone());
-                }
-            }
+    /// The classes with a chosen test that has run before, and that `fresh` lacks.
+    pub fn lost_classes(&self, fresh: &Profile) -> BTreeSet<String> {
+        // A run that was cut short says so itself.
+        if !fresh.run.incomplete.is_empty() {
+            return BTreeSet::new();
         }
-        state.unfilterable = missed;
-        !state.unfilterable.is_empty()
+        let state = self.state();
+        let narrowed = state.answers.values().filter(|answer| answer.choice != Choice::All);
+        let lost = narrowed.flat_map(|answer| answer.selection.classes_missing_from(fresh, self.old, answer.module));
+        lost.filter(|class| self.admits(class)).collect()
     }
 
-    /// A class that had to run whole, and still has no test in `fresh`.
-    pub fn lost_class(&self, fresh: &Profile) -> Option<String> {
-        self.state().unfilterable.iter().find(|&class| fresh.tests.iter().all(|test| test.class != *class)).cloned()
+    /// From now on, these classes are chosen whole.
+    pub fn choose_whole(&self, classes: BTreeSet<String>) {
+        self.state().unfilterable = classes;
     }
 
     /// The latest selection, if it was made for all these modules.

@@ -51,9 +51,12 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
         request.record(Some(&|build, module| chooser.choose(build, module)), &recorder, tools)
     };
     let mut fresh = record()?;
-    if chooser.finds_unfilterable(&fresh.profile) {
+    let lost = chooser.lost_classes(&fresh.profile);
+    if !lost.is_empty() {
+        // Some runners give their tests names that no filter on methods matches.
+        chooser.choose_whole(lost);
         fresh = record()?;
-        if let Some(class) = chooser.lost_class(&fresh.profile) {
+        if let Some(class) = chooser.lost_classes(&fresh.profile).first() {
             return everything(format!("the build did not run the selected tests of {class}"));
         }
     }

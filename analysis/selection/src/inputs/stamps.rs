@@ -39,6 +39,11 @@ pub(super) fn without_stamps<'a>(file: &str, bytes: &'a [u8]) -> Cow<'a, [u8]> {
     rule.stamp.try_replacen(&text, 0, "").map_or(bytes.into(), |rest| rest.into_owned().into_bytes().into())
 }
 
+/// The plugin that writes `git.properties` can hand the same stamps to the tests' JVM.
+pub(super) fn is_stamp_option(option: &str) -> bool {
+    option.starts_with("-Dgit.") && !option.starts_with("-Dgit.build.version=")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

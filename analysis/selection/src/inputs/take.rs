@@ -10,7 +10,7 @@ use suitescope_classfile::{RootError, class_in};
 use suitescope_profile::{Access, Build, Input, InputKind, Module, Profile, Read, Target, content_hash};
 
 use super::files::{own_roots, read_files};
-use super::stamps::without_stamps;
+use super::stamps::{is_stamp_option, without_stamps};
 
 /// Finds the JDK that runs a module's tests.
 pub type JdkHome<'a> = &'a (dyn Fn(&Module) -> Option<PathBuf> + Sync);
@@ -132,12 +132,10 @@ fn hash_library(entry: &Path) -> Result<[u8; 16], RootError> {
 fn jvm_settings(module: &Module) -> String {
     // Agents come and go with the way in which the tests are started.
     let is_agent = |option: &&String| option.starts_with("-javaagent:") || option.starts_with("-agent");
-    // The plugin that writes `git.properties` can hand the same stamps to the tests.
-    let is_stamp = |option: &&String| option.starts_with("-Dgit.") && !option.starts_with("-Dgit.build.version=");
     let workdir = module.workdir.to_string_lossy();
     let quoted = |text: &String| serde_json::Value::from(text.replace(&*workdir, ".")).to_string();
     let options: Vec<_> =
-        module.jvm_args.iter().filter(|option| !is_agent(option) && !is_stamp(option)).map(quoted).collect();
+        module.jvm_args.iter().filter(|option| !is_agent(option) && !is_stamp_option(option)).map(quoted).collect();
     let variable = |(name, value): &(String, String)| format!("({}, {})", quoted(name), quoted(value));
     let variables: Vec<_> = module.environment.iter().map(variable).collect();
     format!("[{}][{}]", options.join(", "), variables.join(", "))

@@ -46,6 +46,10 @@ impl<'g, 'c, 'a> Marks<'g, 'c, 'a> {
         self.touches[node].as_ref()
     }
 
+    pub fn refilled(&self) -> &FxHashSet<Field<'a>> {
+        &self.fields
+    }
+
     /// The field may now hold something else.
     pub fn refill(&mut self, field: Field<'a>, cause: &Arc<Touch>) {
         if self.fields.insert(field) {

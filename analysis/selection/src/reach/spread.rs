@@ -179,7 +179,7 @@ fn follow<'c, 'a>(work: &mut Work<'a>, fills: &Fills<'_, 'c, 'a>, marks: &mut Ma
         }
         return;
     }
-    for (field, cause) in fills.helped(&work.entered, &marked) {
+    for (field, cause) in fills.helped(&work.entered, &marked, marks.refilled()) {
         let cause = marks.get(cause).cloned().unwrap_or_else(|| Arc::clone(&touch));
         marks.refill(field, &cause);
     }

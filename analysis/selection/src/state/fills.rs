@@ -3,14 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::normal::Normaliser;
 
-use super::flow::{Author, Flow, Summary};
+use super::flow::Flow;
 use super::graph::{Field, Graph, Node};
+use super::summary::{Argument, Author, Source, Sources, Store, Summary};
 use crate::code::key;
 
 pub(crate) struct Fills<'g, 'c, 'a> {
     graph: &'g Graph<'c, 'a>,
     /// By node.
     summaries: Vec<Summary<'a>>,
+    /// By instance field.
+    writers: FxHashMap<Field<'a>, Vec<Node>>,
 }
 
 impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
@@ -23,21 +26,27 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
             for node in pending {
                 let method = &graph.methods[node];
                 let summary = Flow::summarise(graph, &summaries, (method.class, method.member), &method.code);
-                if summary != summaries[node] {
-                    summaries[node] = summary;
+                if !summary.looks_the_same_from_outside(&summaries[node]) {
                     stale.extend(&method.callers);
                 }
+                summaries[node] = summary;
             }
             stale.sort_unstable();
             stale.dedup();
             pending = stale;
         }
-        Self { graph, summaries }
+        let mut writers = FxHashMap::<Field, Vec<Node>>::default();
+        for (node, summary) in summaries.iter().enumerate() {
+            for &member in summary.writes.keys() {
+                writers.entry(member).or_default().push(node);
+            }
+        }
+        Self { graph, summaries, writers }
     }
 
     /// All that these methods store into.
     pub fn all(&self, entered: &[Node]) -> impl Iterator<Item = Field<'a>> {
-        entered.iter().flat_map(|&node| self.summaries[node].stores.iter().map(|&(field, _)| field))
+        entered.iter().flat_map(|&node| self.summaries[node].stores.keys().copied())
     }
 
     /// What a method stores into in the new build, which no run has seen yet.
@@ -48,42 +57,69 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
             Some(Flow::summarise(self.graph, &self.summaries, (class, member), &class.code(member).ok()??))
         };
         let stores = summarise().unwrap_or_default().stores;
-        let own = stores.into_iter().filter(|(_, author)| matches!(author, Author::Itself | Author::Callers));
+        let own = stores.into_iter().filter(|(_, store)| store.authors.contains(&Author::Itself));
         own.map(|(field, _)| field).collect()
     }
 
-    /// The fields whose contents one of the `marked` methods had a say in, each with that method.
-    pub fn helped(&self, entered: &[Node], marked: &[Node]) -> Vec<(Field<'a>, Node)> {
-        if self.all(entered).next().is_none() {
+    /// The fields whose contents one of the `marked` methods had a say in, each with that method. Those that are `known`
+    /// to be filled anew are left out.
+    pub fn helped(&self, entered: &[Node], marked: &[Node], known: &FxHashSet<Field>) -> Vec<(Field<'a>, Node)> {
+        if self.all(entered).all(|field| known.contains(&field)) {
             return Vec::new();
         }
         let work = Work::new(self.graph, entered, marked);
         let mut filled = Vec::new();
         for &node in entered {
-            for &(field, author) in &self.summaries[node].stores {
-                let cause = match author {
-                    Author::Itself => work.cause_under(node),
-                    Author::Callers => work.cause_under(node).or_else(|| self.cause_in_callers(&work, node)),
-                    Author::Callee(callee) => work.cause_under(callee),
-                    Author::Callback => self.callbacks(field).into_iter().find_map(|it| work.cause_under(it)),
-                };
+            for (&field, store) in self.summaries[node].stores.iter().filter(|(field, _)| !known.contains(field)) {
+                let cause = self.cause_in_authors(&work, node, field, store);
+                let cause = cause.or_else(|| self.cause_in_sources(&work, node, &store.sources));
                 filled.extend(cause.map(|cause| (field, cause)));
             }
         }
         filled
     }
 
-    /// Goes up the calls for as long as the stored value is only handed on.
-    fn cause_in_callers(&self, work: &Work, storing: Node) -> Option<Node> {
-        let (mut pending, mut seen) = (vec![storing], FxHashSet::default());
-        while let Some(callee) = pending.pop() {
-            for &caller in self.graph.methods[callee].callers.iter().filter(|caller| work.entered.contains(caller)) {
-                if let Some(cause) = work.cause_under(caller) {
-                    return Some(cause);
+    fn cause_in_authors(&self, work: &Work, storing: Node, field: Field, store: &Store) -> Option<Node> {
+        store.authors.iter().find_map(|&author| match author {
+            Author::Itself => work.cause_under(storing),
+            Author::Callee(callee) => work.cause_under(callee),
+            Author::Callback => self.callbacks(field).into_iter().find_map(|it| work.cause_under(it)),
+        })
+    }
+
+    /// Follows the stored value back, through calls and instance fields, to the methods that made it.
+    fn cause_in_sources(&self, work: &Work, storing: Node, sources: &Sources<'a>) -> Option<Node> {
+        let mut trail = Trail::default();
+        trail.add(storing, sources);
+        while let Some(Lead { method, source }) = trail.pending.pop() {
+            match source {
+                Source::Parameter(_) | Source::Pick => {
+                    for caller in work.entered_of(&self.graph.methods[method].callers) {
+                        if let Some(cause) = work.cause_under(caller) {
+                            return Some(cause);
+                        }
+                        if let Source::Parameter(slot) = source {
+                            let passed = self.summaries[caller].passes.get(&Argument { callee: method, slot });
+                            trail.add(caller, passed.into_iter().flatten());
+                        }
+                    }
                 }
-                if self.summaries[caller].hands_on_to.contains(&callee) && seen.insert(caller) {
-                    pending.push(caller);
+                Source::Member(member) => {
+                    for writer in work.entered_of(self.writers.get(&member).map_or(&[], Vec::as_slice)) {
+                        let store = &self.summaries[writer].writes[&member];
+                        if let Some(cause) = self.cause_in_authors(work, writer, member, store) {
+                            return Some(cause);
+                        }
+                        trail.add(writer, &store.sources);
+                    }
                 }
+                Source::Result(callee) if work.entered.contains(&callee) => {
+                    trail.add_within_call(callee, &self.summaries[callee].result.sources);
+                }
+                Source::Change { callee, slot } if work.entered.contains(&callee) => {
+                    trail.add_within_call(callee, &self.summaries[callee].changes[&slot]);
+                }
+                Source::Result(_) | Source::Change { .. } => {}
             }
         }
         None
@@ -114,6 +150,39 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
     }
 }
 
+/// A source of a value in a method.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Lead<'a> {
+    method: Node,
+    source: Source<'a>,
+}
+
+/// The sources that are still to be followed, each once.
+#[derive(Default)]
+struct Trail<'a> {
+    pending: Vec<Lead<'a>>,
+    seen: FxHashSet<Lead<'a>>,
+}
+
+impl<'a> Trail<'a> {
+    fn add<'s>(&mut self, method: Node, sources: impl IntoIterator<Item = &'s Source<'a>>)
+    where
+        'a: 's,
+    {
+        for &source in sources {
+            let lead = Lead { method, source };
+            if self.seen.insert(lead) {
+                self.pending.push(lead);
+            }
+        }
+    }
+
+    /// The call that led here has already answered for its arguments, and the callee's other calls do not count.
+    fn add_within_call(&mut self, callee: Node, sources: &Sources<'a>) {
+        self.add(callee, sources.iter().filter(|source| !source.is_the_callers()));
+    }
+}
+
 /// The calls of one piece of work, as far as they lead to a marked method.
 struct Work {
     entered: FxHashSet<Node>,
@@ -135,6 +204,10 @@ impl Work {
             }
         }
         Self { entered, causes }
+    }
+
+    fn entered_of(&self, methods: &[Node]) -> impl Iterator<Item = Node> {
+        methods.iter().copied().filter(|method| self.entered.contains(method))
     }
 
     fn cause_under(&self, method: Node) -> Option<Node> {

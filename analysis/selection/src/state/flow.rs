@@ -6,62 +6,17 @@ use rustc_hash::FxHashMap;
 use suitescope_classfile::op::*;
 use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, access, descriptor};
 
-use super::graph::{Field, Graph, Node};
+use super::graph::{Graph, Node};
 use super::library::{self, Effect};
-
-/// Where a value may come from.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Origins<'a> {
-    /// It is in one of these fields, or is reached from there.
-    fields: BTreeSet<Field<'a>>,
-    /// Likewise for parameters, by their slots.
-    parameters: BTreeSet<usize>,
-    /// Whether the method's caller chose it.
-    is_given: bool,
-}
-
-impl Origins<'_> {
-    fn add(&mut self, other: &Self) {
-        self.fields.extend(&other.fields);
-        self.parameters.extend(&other.parameters);
-        self.is_given |= other.is_given;
-    }
-
-    /// A value that is worked out from these, and is no part of them.
-    fn made_from(values: &[Self]) -> Self {
-        Self { is_given: values.iter().any(|value| value.is_given), ..Self::default() }
-    }
-}
-
-/// Whose code decides what is stored.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Author {
-    /// The method's own, with all that it calls.
-    Itself,
-    /// Its callers' too.
-    Callers,
-    /// This method's, which changes the object that it is given.
-    Callee(Node),
-    /// A callback that the field's class made in its initialiser, such as a cache's loader.
-    Callback,
-}
-
-/// What a method does that outlasts it.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Summary<'a> {
-    pub stores: BTreeSet<(Field<'a>, Author)>,
-    /// The callees to which it hands on what its caller chose.
-    pub hands_on_to: BTreeSet<Node>,
-    /// The slots of the parameters that it changes, each with whether it stores what its caller chose.
-    changes: BTreeSet<(usize, bool)>,
-    result: Origins<'a>,
-}
+use super::summary::{Argument, Author, Origins, Source, Sources, Summary, sources_of};
 
 pub(super) struct Flow<'f, 'c, 'a> {
     graph: &'f Graph<'c, 'a>,
     /// What is known of the other methods so far, by node.
     others: &'f [Summary<'a>],
     class: &'f ClassFile<'a>,
+    /// The slot after `this`, if there is one.
+    first_argument: usize,
     /// One entry per slot. A local has all the origins that it has anywhere in the method.
     stack: Vec<Origins<'a>>,
     locals: Vec<Origins<'a>>,
@@ -80,11 +35,13 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         let mut slot = 0;
         for parameter in receiver.into_iter().chain(descriptor::parameters(method.descriptor)) {
             if let Some(local) = locals.get_mut(slot).filter(|_| !library::is_scratch(parameter)) {
-                *local = Origins { parameters: [slot].into(), is_given: true, ..Origins::default() };
+                *local = Origins::parameter(slot);
             }
             slot += descriptor::slots(parameter) as usize;
         }
-        let mut flow = Self { graph, others, class, stack: Vec::new(), locals, summary: Summary::default() };
+        let first_argument = usize::from(receiver.is_some());
+        let mut flow =
+            Self { graph, others, class, first_argument, stack: Vec::new(), locals, summary: Summary::default() };
         // A loop can read a local before the instruction that sets it.
         let has_loop = (0..).zip(&code.instructions).any(|(at, it)| it.targets().iter().any(|&target| target <= at));
         for _ in 0..=usize::from(has_loop) {
@@ -130,12 +87,16 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
             SWAP => return self.stack.extend(taken.into_iter().rev()),
             ILOAD..=ALOAD => local.cloned().unwrap_or_default(),
             ISTORE..=ASTORE => return local.into_iter().for_each(|local| local.add(&taken[0])),
-            GETFIELD | AALOAD | CHECKCAST => taken[0].clone(),
+            AALOAD | CHECKCAST => taken[0].clone(),
+            GETFIELD => self.instance_field(instruction, &taken[0]),
             GETSTATIC => self.static_field(instruction),
-            PUTSTATIC => return self.store(&self.static_field(instruction), author_of(&taken)),
-            PUTFIELD => return self.store(&taken[0], author_of(&taken[1..])),
-            IASTORE..=SASTORE => return self.store(&taken[0], author_of(&taken[2..])),
-            ARETURN => return self.summary.result.add(&taken[0]),
+            PUTSTATIC => return self.store(&self.static_field(instruction), Author::Itself, &sources_of(&taken)),
+            PUTFIELD => {
+                let field = self.instance_field(instruction, &taken[0]);
+                return self.store(&field, Author::Itself, &sources_of(&taken[1..]));
+            }
+            IASTORE..=SASTORE => return self.store(&taken[0], Author::Itself, &sources_of(&taken[2..])),
+            IRETURN..=ARETURN => return self.summary.result.add(&taken[0]),
             _ if instruction.is_call() => self.call(instruction, &taken),
             _ => Origins::made_from(&taken),
         };
@@ -146,75 +107,124 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         Origins { fields: BTreeSet::from_iter(self.graph.field_of(self.class, instruction)), ..Origins::default() }
     }
 
-    fn store(&mut self, target: &Origins<'a>, author: Author) {
-        self.summary.stores.extend(target.fields.iter().map(|&field| (field, author)));
-        self.summary.changes.extend(target.parameters.iter().map(|&slot| (slot, author == Author::Callers)));
+    fn instance_field(&self, instruction: &Instruction, object: &Origins<'a>) -> Origins<'a> {
+        // Nobody that we can see writes a library's field, so its value counts as part of the object.
+        let Some(member) = self.graph.field_of(self.class, instruction) else { return object.clone() };
+        let mut value = self.part_of(object);
+        value.members.insert(member);
+        value.sources.insert(Source::Member(member));
+        value
+    }
+
+    /// A part is made by those who write its field, and not by all who handed its object on.
+    fn part_of(&self, object: &Origins<'a>) -> Origins<'a> {
+        let mut part = Origins::default();
+        part.add_holders(object);
+        if object.parameters.range(self.first_argument..).next().is_some() {
+            part.sources.insert(Source::Pick);
+        }
+        part
+    }
+
+    fn store(&mut self, target: &Origins<'a>, author: Author, sources: &Sources<'a>) {
+        for &field in &target.fields {
+            self.summary.stores.entry(field).or_default().add(author, sources);
+        }
+        for &member in &target.members {
+            self.summary.writes.entry(member).or_default().add(author, sources);
+        }
+        for &slot in &target.parameters {
+            self.summary.changes.entry(slot).or_default().extend(sources);
+        }
     }
 
     /// Gives the result's origins.
     fn call(&mut self, call: &Instruction, arguments: &[Origins<'a>]) -> Origins<'a> {
         let Some(callee) = call.constant().and_then(|constant| self.class.pool.member(constant).ok()) else {
-            return Origins::default();
+            return Origins::made_from(arguments);
         };
-        let given = Origins::made_from(arguments);
         if callee.name == b"<init>"
             && let Some(built) = self.stack.last_mut()
         {
-            built.add(&given);
+            built.sources.extend(sources_of(arguments));
         }
         let is_projects = self.graph.classes.class(callee.owner).is_some();
         let targets = if is_projects { self.graph.callees(self.class, call) } else { Vec::new() };
-        if given.is_given {
-            self.summary.hands_on_to.extend(&targets);
-        }
         // A class of the project may inherit the method from a library.
-        let result = if targets.is_empty() {
-            self.library_call(call.op, callee, arguments)
+        let mut result =
+            if targets.is_empty() { self.library_call(call.op, callee, arguments) } else { Origins::default() };
+        for target in targets {
+            self.note_arguments(target, arguments);
+            self.follow_changes(target, arguments);
+            result.add(&self.result_of(target, arguments));
+        }
+        if library::is_scratch(descriptor::return_type(callee.descriptor)) {
+            Origins::made_from(&[result])
         } else {
-            self.project_call(&targets, arguments)
-        };
-        if library::is_scratch(descriptor::return_type(callee.descriptor)) { Origins::default() } else { result }
+            result
+        }
     }
 
-    fn project_call(&mut self, targets: &[Node], arguments: &[Origins<'a>]) -> Origins<'a> {
-        let mut result = Origins::default();
-        for &target in targets {
-            let summary = &self.others[target];
-            for &(slot, stores_what_it_gets) in &summary.changes {
-                let Some(changed) = arguments.get(slot) else { continue };
-                let others = [&arguments[..slot], &arguments[slot + 1..]].concat();
-                self.store(changed, if stores_what_it_gets { author_of(&others) } else { Author::Callee(target) });
+    fn note_arguments(&mut self, callee: Node, arguments: &[Origins<'a>]) {
+        for (slot, argument) in arguments.iter().enumerate().filter(|(_, it)| !it.sources.is_empty()) {
+            self.summary.passes.entry(Argument { callee, slot }).or_default().extend(&argument.sources);
+        }
+    }
+
+    fn follow_changes(&mut self, callee: Node, arguments: &[Origins<'a>]) {
+        for (&slot, stored) in &self.others[callee].changes {
+            let Some(changed) = arguments.get(slot) else { continue };
+            let (mut author, mut sources) = (Author::Callee(callee), Sources::from([Source::Change { callee, slot }]));
+            for &source in stored.iter().filter(|&&it| it.is_the_callers() && it != Source::Parameter(slot)) {
+                author = Author::Itself;
+                sources.extend(given_for(source, arguments));
             }
-            result.fields.extend(&summary.result.fields);
-            for argument in summary.result.parameters.iter().filter_map(|&slot| arguments.get(slot)) {
-                result.add(argument);
-            }
+            self.store(changed, author, &sources);
+        }
+    }
+
+    fn result_of(&self, callee: Node, arguments: &[Origins<'a>]) -> Origins<'a> {
+        let returned = &self.others[callee].result;
+        let (fields, members) = (returned.fields.clone(), returned.members.clone());
+        let mut result = Origins { fields, members, sources: [Source::Result(callee)].into(), ..Origins::default() };
+        for whole in returned.parameters.iter().filter_map(|&slot| arguments.get(slot)) {
+            result.add(&self.part_of(whole));
+        }
+        for &source in &returned.sources {
+            result.sources.extend(given_for(source, arguments));
         }
         result
     }
 
     fn library_call(&mut self, op: u8, callee: MemberRef, arguments: &[Origins<'a>]) -> Origins<'a> {
-        let [first, ..] = arguments else { return Origins::default() };
+        let mut result = Origins::made_from(arguments);
+        let [first, ..] = arguments else { return result };
         match library::effect(op, callee) {
-            // A static call may only box or wrap its argument.
-            Effect::None if op == INVOKESTATIC => return Origins::made_from(arguments),
-            Effect::None => return Origins::default(),
+            Effect::None => return result,
             Effect::Reads => {}
             Effect::Stores(position) => {
                 let stored = &arguments[(arguments.len() - 1).max(1)..];
-                self.store(arguments.get(position).unwrap_or(first), author_of(stored));
+                self.store(arguments.get(position).unwrap_or(first), Author::Itself, &sources_of(stored));
             }
             Effect::Unknown => {
-                self.summary.stores.extend(first.fields.iter().map(|&field| (field, Author::Callback)));
-                if arguments.len() > 1 {
-                    self.summary.stores.extend(first.fields.iter().map(|&field| (field, Author::Itself)));
+                for &field in &first.fields {
+                    let authors = &mut self.summary.stores.entry(field).or_default().authors;
+                    authors.insert(Author::Callback);
+                    if arguments.len() > 1 {
+                        authors.insert(Author::Itself);
+                    }
                 }
             }
         }
-        first.clone()
+        result.add_holders(first);
+        result
     }
 }
 
-fn author_of(stored: &[Origins]) -> Author {
-    if stored.iter().any(|value| value.is_given) { Author::Callers } else { Author::Itself }
+/// What a callee's source is at a call with these arguments, if it is a parameter.
+fn given_for<'a>(source: Source, arguments: &[Origins<'a>]) -> Sources<'a> {
+    match source {
+        Source::Parameter(slot) => arguments.get(slot).map(|it| it.sources.clone()).unwrap_or_default(),
+        _ => Sources::new(),
+    }
 }

@@ -4,15 +4,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::normal::Normaliser;
 use suitescope_classfile::op::{GETSTATIC, INVOKEDYNAMIC, INVOKEINTERFACE, INVOKEVIRTUAL};
 use suitescope_classfile::probe::is_listed;
-use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, binary_name, internal_name, text};
+use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, access, binary_name, internal_name, text};
 use suitescope_profile::{HelperIndex, MethodIndex, Profile};
 
 use crate::code::key;
 
+const OBJECT: &[u8] = b"java/lang/Object";
+
 /// A position in [`Graph::methods`].
 pub(crate) type Node = usize;
 
-/// A static field of the project, by the class that declares it.
+/// A field of the project, by the class that declares it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Field<'a> {
     pub owner: &'a [u8],
@@ -128,13 +130,17 @@ impl<'c, 'a> Graph<'c, 'a> {
         self.of_method[index as usize]
     }
 
-    /// The recorded methods that an instruction may set running. A virtual call may land in any of its name.
+    /// The recorded methods that an instruction may set running. A call to an interface may land in any of its name.
     pub fn callees(&self, class: &ClassFile<'a>, instruction: &Instruction) -> Vec<Node> {
         let Some(constant) = instruction.constant().filter(|_| instruction.is_call()) else { return Vec::new() };
         let namesakes = |callee: MemberRef<'a>| self.by_signature.get(&[callee.name, callee.descriptor]);
         match (instruction.op, class.pool.member(constant)) {
             (INVOKEDYNAMIC, _) => class.handles_of(constant).filter_map(namesakes).flatten().copied().collect(),
-            (INVOKEVIRTUAL | INVOKEINTERFACE, Ok(callee)) => namesakes(callee).cloned().unwrap_or_default(),
+            (INVOKEINTERFACE, Ok(callee)) => namesakes(callee).cloned().unwrap_or_default(),
+            (INVOKEVIRTUAL, Ok(callee)) => {
+                let candidates = namesakes(callee).into_iter().flatten().copied();
+                candidates.filter(|&node| self.may_receive(self.methods[node].class, callee.owner)).collect()
+            }
             (_, Ok(callee)) => {
                 let mut ancestry = self.classes.ancestry(callee.owner).into_iter();
                 Vec::from_iter(ancestry.find_map(|owner| self.node(MemberRef { owner: owner.name, ..callee })))
@@ -143,7 +149,21 @@ impl<'c, 'a> Graph<'c, 'a> {
         }
     }
 
-    /// The project's field that a `getstatic` or `putstatic` means.
+    /// Whether a method of `class` can be the one that runs for an object of the class `named`.
+    fn may_receive(&self, class: &ClassFile<'a>, named: &[u8]) -> bool {
+        if named == OBJECT || class.is(access::INTERFACE) {
+            return true;
+        }
+        let ancestry = self.classes.ancestry(class.name);
+        if self.classes.class(named).is_some() {
+            let is_inherited = || self.classes.ancestry(named).iter().any(|it| it.name == class.name);
+            return ancestry.iter().any(|it| it.name == named) || is_inherited();
+        }
+        // What a library's class extends is not known.
+        ancestry.iter().filter_map(|it| it.superclass).any(|it| it != OBJECT && self.classes.class(it).is_none())
+    }
+
+    /// The project's field that an instruction gets or puts.
     pub fn field_of(&self, class: &ClassFile<'a>, instruction: &Instruction) -> Option<Field<'a>> {
         let named = class.pool.member(instruction.constant()?).ok()?;
         self.field(named.owner, named.name)

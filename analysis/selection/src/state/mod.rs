@@ -6,6 +6,7 @@ mod fills;
 mod flow;
 mod graph;
 mod library;
+mod summary;
 
 pub(crate) use fills::Fills;
 pub(crate) use graph::{Field, Graph, Node};

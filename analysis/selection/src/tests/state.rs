@@ -126,6 +126,123 @@ fn or_a_value_that_is_handed_to_a_setter() {
 }
 
 #[test]
+fn or_one_that_waited_in_an_instance_field() {
+    let old = java(
+        r#"
+        class A { static String cache; String name;
+        void name() { name = load(); }
+        void publish() { cache = name.trim(); }
+        static String get() { return cache; }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static String cache; String name;
+        void name() { name = load(); }
+        void publish() { cache = name.trim(); }
+        static String get() { return cache; }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#name A#load A#publish; ATest#b: A#get",
+        expect![[r#"
+        ATest#a: it ran A#load(), which changed
+        ATest#b: it read A#cache, filled by work that ran A#load(), which changed"#]],
+    );
+}
+
+#[test]
+fn or_the_pick_of_an_object_whose_part_is_stored() {
+    let old = java(
+        r#"
+        class A { static String cache; String name;
+        String name() { return name; }
+        static void publish(A named) { cache = named.name(); }
+        static void fill(java.util.Map<String, A> all) { publish(all.get(load())); }
+        static String get() { return cache; }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static String cache; String name;
+        String name() { return name; }
+        static void publish(A named) { cache = named.name(); }
+        static void fill(java.util.Map<String, A> all) { publish(all.get(load())); }
+        static String get() { return cache; }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#fill A#load A#publish A#name; ATest#b: A#get",
+        expect![[r#"
+        ATest#a: it ran A#load(), which changed
+        ATest#b: it read A#cache, filled by work that ran A#load(), which changed"#]],
+    );
+}
+
+#[test]
+fn code_that_only_shares_a_caller_with_the_filling_selects_no_reader() {
+    let old = java(
+        r#"
+        class A { static char[] spare; char[] buffer = spare;
+        void parse() { load(); close(); }
+        void close() { spare = buffer; }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static char[] spare; char[] buffer = spare;
+        void parse() { load(); close(); }
+        void close() { spare = buffer; }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#<init> A#parse A#load A#close; ATest#b: A#<init>",
+        expect!["ATest#a: it ran A#load(), which changed"],
+    );
+}
+
+#[test]
+fn nor_does_a_namesake_of_a_librarys_method() {
+    let old = java(
+        r#"
+        class A { static int cache;
+        static void fill() { cache = new StringBuilder().length(); }
+        static int get() { return cache; }
+        int length() { return ("x").length(); } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static int cache;
+        static void fill() { cache = new StringBuilder().length(); }
+        static int get() { return cache; }
+        int length() { return ("y").length(); } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(old, new, "ATest#a: A#fill A#length; ATest#b: A#get", expect!["ATest#a: it ran A#length(), which changed"]);
+}
+
+#[test]
 fn or_a_librarys_memoizing_supplier() {
     let old = java(
         r#"

@@ -107,3 +107,12 @@ fn another_projects_profile_is_no_guide() {
     let new = java(r#"class OtherTest { @org.junit.Test public void a() {} }"#);
     assert_eq!(Case::new(&old, &new, "ATest#a").select().unguided, Some(Unguided::Foreign));
 }
+
+#[test]
+fn a_selected_test_that_did_not_run_is_missed_though_its_class_did() {
+    let mut case = Case::unedited("ATest#a fails; ATest#b fails; BTest#c");
+    let selection = case.select();
+    let missing = |ran: &str| selection.classes_missing_from(&Case::unedited(ran).profile, &case.profile, 0);
+    assert!(missing("ATest#a; ATest#b").is_empty());
+    assert_eq!(Vec::from_iter(missing("ATest#a")), ["ATest"]);
+}

@@ -161,15 +161,37 @@ final class Surefire {
             settings.setList("excludes", "exclude", joined(settings.list("excludes"), answer.all("exclude")));
         }
         if (answer.has("exclude-methods")) {
-            // Only the file may name methods.
-            Path file = Files.createTempFile(questions, "excludes-", ".txt");
-            Files.write(file, joined(lines("excludesFile"), answer.all("exclude-methods")));
-            settings.set("excludesFile", file.toString());
+            excludeMethods(answer.all("exclude-methods"), questions);
         }
         // Tags may leave none of the rest.
         settings.set("failIfNoSpecifiedTests", "false");
         settings.set("failIfNoTests", "false");
         order.impose(answer.all("order"));
+    }
+
+    /**
+     * Only a file may name methods. Once one does, Surefire holds each test's own class against both files, so that a nested
+     * class must fit them too. Their patterns therefore move to the lists, which only pick the classes to start.
+     */
+    private void excludeMethods(List<String> methods, Path scratch) throws IOException {
+        List<String> includes = lines("includesFile");
+        List<String> excludes = lines("excludesFile");
+        if (joined(includes, excludes).stream().anyMatch(pattern -> pattern.contains("#"))) {
+            setFile("excludesFile", joined(excludes, methods), scratch);
+            return;
+        }
+        if (!includes.isEmpty()) {
+            settings.setList("includes", "include", joined(settings.list("includes"), includes));
+            setFile("includesFile", new ArrayList<>(), scratch);
+        }
+        if (!excludes.isEmpty()) {
+            settings.setList("excludes", "exclude", joined(settings.list("excludes"), excludes));
+        }
+        setFile("excludesFile", methods, scratch);
+    }
+
+    private void setFile(String parameter, List<String> lines, Path scratch) throws IOException {
+        settings.set(parameter, Files.write(Files.createTempFile(scratch, parameter, ".txt"), lines).toString());
     }
 
     private static List<String> joined(List<String> theirs, List<String> ours) {
