@@ -32,3 +32,4 @@ mod unmeasured;
 
 pub use agree::{Differences, hold_against};
 pub use collect::{Known, collect};
+pub use coverage::filters;

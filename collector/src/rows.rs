@@ -196,6 +196,7 @@ impl<'i> Rows<'i> {
                     helpers: row.work.helpers,
                     turn: row.turn,
                     reads: row.work.reads,
+                    timing: None,
                 });
             }
         }

@@ -1,6 +1,6 @@
 //! What counts toward a method's coverage, and how much of that a set of probes proves.
 
-mod filters;
+pub mod filters;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -5,33 +5,41 @@
 
 mod build;
 pub mod class_names;
+mod costs;
 mod coverage;
 mod endings;
 mod file;
 mod input;
+mod origin;
 pub mod points;
 mod program;
 mod read;
 mod reported;
 mod request;
+mod served;
 mod store;
 mod surefire;
 mod test;
 mod test_id;
+mod timing;
 mod whole_test;
 
 pub use build::{Build, JUNIT_ENGINE, Module, TESTNG_ENGINE, content_hash};
+pub use costs::{Costs, Need};
 pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
 pub use input::{Input, InputKind};
+pub use origin::Origin;
 pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
 pub use read::{Access, Read, Target};
 pub use reported::{ReportedTest, Status, ToolReports};
 pub use request::{Cause, Mishap, Selected};
+pub use served::Served;
 pub use store::{Found, ProfileFile, StoreError, Table};
 pub use surefire::SurefireVersion;
 pub use test::{Call, Failure, Outcome, SharedKind, SharedWork, Test, Turn};
 pub use test_id::{TestId, TestRef};
+pub use timing::{Overhead, OverheadKind, Timing};
 pub use whole_test::{WholeTest, WholeTests, whole_tests};
 
 use serde::{Deserialize, Serialize};
@@ -73,6 +81,8 @@ pub struct Profile {
     pub shared: Vec<SharedWork>,
     /// Each distinct read that a test or shared work made.
     pub reads: Vec<Read>,
+    /// Time that is no test's own, by module and class.
+    pub overheads: Vec<Overhead>,
 }
 
 /// Facts about a run as a whole.
@@ -99,6 +109,8 @@ pub struct Run {
     pub has_reads: bool,
     /// All else that the tests depended on. Empty where the build is not known well enough.
     pub inputs: Vec<Input>,
+    /// What `run VERSION` was given, where that is a folder or a `.toml` file.
+    pub origin: Option<Origin>,
 }
 
 impl Profile {

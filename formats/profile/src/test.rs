@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{HelperIndex, MethodIndex, ModuleIndex, ReadIndex, TestId, TestRef, TraceIndex};
+use crate::{HelperIndex, MethodIndex, ModuleIndex, ReadIndex, TestId, TestRef, Timing, TraceIndex};
 
 /// Ordered from mildest to worst, so that the outcome of several cases is their maximum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -61,6 +61,9 @@ pub struct Test {
     /// Sorted, and stored in a table of their own.
     #[serde(skip)]
     pub reads: Vec<ReadIndex>,
+    /// `None` if it never ended, or its recording has no spans. It is stored in a table of its own.
+    #[serde(skip)]
+    pub timing: Option<Timing>,
 }
 
 /// A test's place in the order in which a run's tests began. Only tests of one JVM can have affected each other.
@@ -76,6 +79,11 @@ impl Test {
     /// The class that holds it: [`Self::class`], unless that is an engine's id and the test has a class all the same.
     pub fn holder(&self) -> &str {
         self.id.class_segment().unwrap_or(&self.class)
+    }
+
+    /// Its [`Timing::own_ns`], or its duration where that is not known.
+    pub fn own_ns(&self) -> u64 {
+        self.timing.map_or(self.duration_ns, |timing| timing.own_ns)
     }
 
     /// The id without `[n]`, which a test's cases share.

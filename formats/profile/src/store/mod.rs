@@ -23,8 +23,8 @@ pub use table::Table;
 use table::{Mapped, append};
 
 use crate::{
-    Call, Class, Helper, Method, MethodIndex, Profile, Read, ReadIndex, Run, SharedWork, SourceFile, Test, TestIndex,
-    Trace, TraceIndex, Turn, write_whole,
+    Call, Class, Helper, Method, MethodIndex, Overhead, Profile, Read, ReadIndex, Run, SharedWork, SourceFile, Test,
+    TestIndex, Timing, Trace, TraceIndex, Turn, write_whole,
 };
 
 const MAGIC: &[u8; 8] = b"SSCOPEPF";
@@ -43,6 +43,9 @@ pub struct ProfileFile {
     pub shared: Table<SharedWork>,
     /// By test. Empty in a profile of format 1.
     pub turns: Table<Option<Turn>>,
+    /// By test. This and the next are empty in older profiles.
+    pub timings: Table<Option<Timing>>,
+    pub overheads: Table<Overhead>,
     pub reads: Table<Read>,
     /// By test, and by shared work.
     pub test_reads: Table<Vec<ReadIndex>>,
@@ -71,6 +74,7 @@ impl Profile {
         let test_names = lookup::names(self.tests.iter().map(|test| test.id.as_str()));
         let method_names = lookup::names(self.methods.iter().map(|method| method.id.as_str()));
         let turns: Vec<_> = self.tests.iter().map(|test| test.turn).collect();
+        let timings: Vec<_> = self.tests.iter().map(|test| test.timing).collect();
         let test_reads: Vec<_> = self.tests.iter().map(|test| &test.reads).collect();
         let shared_reads: Vec<_> = self.shared.iter().map(|work| &work.reads).collect();
         // The figures are rows per block: few where rows are large, or are read one by one.
@@ -83,6 +87,8 @@ impl Profile {
             ("tests", append(&mut out, &self.tests, 16)),
             ("shared", append(&mut out, &self.shared, 64)),
             ("turns", append(&mut out, &turns, 1024)),
+            ("timings", append(&mut out, &timings, 1024)),
+            ("overheads", append(&mut out, &self.overheads, 256)),
             ("reads", append(&mut out, &self.reads, 256)),
             ("test_reads", append(&mut out, &test_reads, 256)),
             ("shared_reads", append(&mut out, &shared_reads, 256)),
@@ -124,6 +130,8 @@ impl ProfileFile {
             tests: table(&file, &directory, "tests")?,
             shared: table(&file, &directory, "shared")?,
             turns: table(&file, &directory, "turns")?,
+            timings: table(&file, &directory, "timings")?,
+            overheads: table(&file, &directory, "overheads")?,
             reads: table(&file, &directory, "reads")?,
             test_reads: table(&file, &directory, "test_reads")?,
             shared_reads: table(&file, &directory, "shared_reads")?,
@@ -156,9 +164,18 @@ impl ProfileFile {
         Ok(by_method)
     }
 
+    /// The tests with their timings, and without their turns and reads.
+    pub fn timed_tests(&self) -> Result<Vec<Test>, StoreError> {
+        let mut tests = self.tests.all()?;
+        for (test, timing) in tests.iter_mut().zip(self.timings.all()?) {
+            test.timing = timing;
+        }
+        Ok(tests)
+    }
+
     /// Decodes the whole profile.
     pub fn load(&self) -> Result<Profile, StoreError> {
-        let mut tests = self.tests.all()?;
+        let mut tests = self.timed_tests()?;
         for (test, turn) in tests.iter_mut().zip(self.turns.all()?) {
             test.turn = turn;
         }
@@ -179,6 +196,7 @@ impl ProfileFile {
             tests,
             shared,
             reads: self.reads.all()?,
+            overheads: self.overheads.all()?,
         })
     }
 }
