@@ -36,16 +36,11 @@ impl Revision {
             }
             other => other?,
         };
-        let resolve = |name: &str, kind: &str| {
-            ask(here, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{{kind}}}")])
-        };
-        let Ok(commit) = resolve(name, "commit") else {
-            let is_shallow = ask(here, &["rev-parse", "--is-shallow-repository"])? == "true";
-            let advice = if is_shallow { " (it is a shallow clone: try `git fetch --unshallow --tags`)" } else { "" };
-            return Ok(Err(format!("this repository has no such revision{advice}")));
+        let Ok(commit) = resolve(here, name, "commit") else {
+            return Ok(Err(format!("this repository has no such revision{}", advice_if_shallow(here)?)));
         };
         let root = here.join(ask(here, &["rev-parse", "--show-cdup"])?);
-        let (repository, tree) = (root.canonicalize().at(&root)?, resolve(&commit, "tree")?);
+        let (repository, tree) = (root.canonicalize().at(&root)?, resolve(here, &commit, "tree")?);
         Ok(Ok(Self { repository, commit, tree, prefix: prefix.into() }))
     }
 
@@ -57,6 +52,17 @@ impl Revision {
     pub fn check_out(&self, into: &Path) -> Result<()> {
         check_out(&self.repository, &self.commit, into)
     }
+}
+
+/// The id of the object of this kind that a name leads to.
+pub(crate) fn resolve(folder: &Path, name: &str, kind: &str) -> Result<String> {
+    ask(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{{kind}}}")])
+}
+
+/// Words to add where a commit is missing; empty unless the clone is shallow.
+pub(crate) fn advice_if_shallow(folder: &Path) -> Result<&'static str> {
+    let is_shallow = ask(folder, &["rev-parse", "--is-shallow-repository"])? == "true";
+    Ok(if is_shallow { " (it is a shallow clone: try `git fetch --unshallow --tags`)" } else { "" })
 }
 
 /// The copy is a repository that borrows the original's objects, since many builds ask git for their own version.
@@ -108,7 +114,7 @@ fn check_out_submodules(repository: &Path, into: &Path) -> Result<()> {
     Ok(())
 }
 
-fn git(folder: &Path) -> Command {
+pub(crate) fn git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     for variable in HOOK_VARIABLES {
         command.env_remove(variable);
@@ -118,12 +124,12 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
+pub(crate) fn ask(folder: &Path, arguments: &[&str]) -> Result<String> {
     finish(git(folder).args(arguments), arguments[0])
 }
 
 /// Runs it, and gives what it printed.
-fn finish(command: &mut Command, name: &str) -> Result<String> {
+pub(crate) fn finish(command: &mut Command, name: &str) -> Result<String> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let output = process::spawn(command, "install git to use revisions")?.wait_with_output().at(Path::new("git"))?;
     interrupt::check()?;

@@ -4,6 +4,7 @@
 //! build tool run its tests. Nothing here knows what the agent records.
 
 mod builder;
+pub mod changes;
 mod clean;
 mod downloads;
 mod error;
