@@ -2,10 +2,12 @@
 
 mod gates;
 mod ignore;
+mod run_options;
 mod selection_format;
 mod versions;
 
 pub use gates::GateArgs;
 pub use ignore::IgnoreArgs;
+pub use run_options::RunOptions;
 pub use selection_format::SelectionFormat;
 pub use versions::{VersionArgs, settings_of};

@@ -3,20 +3,18 @@
 mod answer;
 
 use std::ffi::OsString;
-use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::bail;
 use suitescope_builds::{Options, Settings, Version};
 use suitescope_os::interrupt;
-use suitescope_pipeline::record::{AgentOptions, DEFAULT_RECEIVERS};
-use suitescope_pipeline::run::{self, Finished, Recorded, Request, Tools, Verdict};
+use suitescope_pipeline::record::AgentOptions;
+use suitescope_pipeline::run::{self, Finished, Recorded, Tools, Verdict};
 use suitescope_pipeline::watch::Watcher;
 use suitescope_profile::Profile;
 
-use crate::arguments::{IgnoreArgs, VersionArgs, settings_of};
+use crate::arguments::{RunOptions, settings_of};
 use crate::context::Context;
 use crate::error::{self, FINDING, Usage};
 use crate::terminal::run_progress::Display;
@@ -38,7 +36,7 @@ pub struct Run {
     #[arg(conflicts_with = "command")]
     version: Option<String>,
     /// A command that starts test JVMs, in place of a VERSION; its exit status is passed on
-    #[arg(last = true)]
+    #[arg(last = true, conflicts_with_all = ["timeout", "forks"])]
     command: Vec<OsString>,
     /// Run only the tests that the changes since the last run can reach, and update the profile
     #[arg(long, conflicts_with = "command")]
@@ -46,38 +44,21 @@ pub struct Run {
     /// With --impacted: run again after each saved edit, until interrupted
     #[arg(long, requires = "impacted")]
     watch: bool,
-    #[command(flatten)]
-    ignored: IgnoreArgs,
     /// A folder or jar of the program, for a COMMAND other than Maven or Gradle; repeatable
     #[arg(long, value_name = "PATH")]
     program: Vec<PathBuf>,
     /// A folder or jar of its tests, likewise; repeatable
     #[arg(long, value_name = "PATH")]
     tests: Vec<PathBuf>,
-    /// Measure only the program classes that match, such as 'com.acme.*'; repeatable
-    #[arg(long, value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    include: Vec<String>,
-    /// Do not measure the program classes that match; repeatable
-    #[arg(long, value_name = "GLOB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    exclude: Vec<String>,
-    /// The most distinct receivers to count per method and test; 0 turns them off [default: 1000]
-    #[arg(long, value_name = "N")]
-    receivers: Option<u32>,
-    /// For a .toml or mvn: version: stop a test or fixture that takes longer
-    #[arg(long, value_name = "SECONDS", conflicts_with = "command")]
-    timeout: Option<NonZeroU64>,
-    /// For a .toml or mvn: version: the most JVMs at once [default: 1]
-    #[arg(long, value_name = "N", conflicts_with = "command")]
-    forks: Option<NonZeroUsize>,
     #[command(flatten)]
-    versions: VersionArgs,
+    options: RunOptions,
 }
 
 impl Run {
     pub fn run(self, context: &Context) -> anyhow::Result<ExitCode> {
         let typed = self.version.as_deref().unwrap_or(".");
         match self.command.split_first() {
-            Some(_) if self.versions.options(&[typed], &Settings::default())? != Options::default() => {
+            Some(_) if self.options.versions.options(&[typed], &Settings::default())? != Options::default() => {
                 bail!(Usage(
                     "the options for building a VERSION do not apply to a COMMAND; put them in the command".into()
                 ))
@@ -93,7 +74,7 @@ impl Run {
 
     fn run_command(&self, program: &Path, arguments: &[OsString], context: &Context) -> anyhow::Result<ExitCode> {
         let settings = settings_of(&["."])?;
-        let (options, ignore) = (self.agent_options(&settings)?, self.ignored.globs(&settings));
+        let (options, ignore) = (self.agent_options(&settings)?, self.options.ignored.globs(&settings));
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, Options::default())?;
         let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: options.receivers };
@@ -148,22 +129,11 @@ impl Run {
     }
 
     fn run_version(&self, typed: &str, context: &Context) -> anyhow::Result<ExitCode> {
-        let settings = settings_of(&[typed])?;
-        let (build_options, options) = (self.versions.options(&[typed], &settings)?, self.agent_options(&settings)?);
-        let version = &Version::parse(typed)?;
-        let (results, agent) = (context.results()?, context.agent()?);
-        let builder = run::builder(&results, build_options)?;
-        let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: options.receivers };
+        let prepared = self.options.prepare(typed, context)?;
         interrupt::install();
         let display = Display::new();
-        let request = Request {
-            version,
-            options,
-            ignore: &self.ignored.globs(&settings),
-            timeout: self.timeout.map(|seconds| Duration::from_secs(seconds.get())),
-            forks: self.forks.map_or(1, NonZeroUsize::get),
-            on_event: &|event| display.show(event),
-        };
+        let on_event = |event| display.show(event);
+        let (request, tools) = (prepared.request(&on_event), prepared.tools());
         let outcome = if self.impacted {
             run::run_impacted(&request, &tools)
         } else {
@@ -190,10 +160,7 @@ impl Run {
         Ok(AgentOptions {
             program: absolute(&self.program)?,
             tests: absolute(&self.tests)?,
-            include: [&settings.include[..], &self.include].concat(),
-            exclude: [&settings.exclude[..], &self.exclude].concat(),
-            receivers: self.receivers.or(settings.receivers).unwrap_or(DEFAULT_RECEIVERS),
-            ..AgentOptions::default()
+            ..self.options.agent_options(settings)
         })
     }
 }
