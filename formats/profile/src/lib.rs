@@ -7,7 +7,7 @@ mod build;
 pub mod class_names;
 mod costs;
 mod coverage;
-mod endings;
+pub mod endings;
 mod file;
 mod input;
 mod origin;
