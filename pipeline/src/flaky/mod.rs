@@ -1,1 +1,5 @@
-//! The steps of `flaky` and `replay`.
+//! The steps of `flaky` and `replay`, and the history of outcomes.
+
+mod stored;
+
+pub use stored::add_to_history;
