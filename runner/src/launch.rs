@@ -51,6 +51,10 @@ impl<'a> Launch<'a> {
     }
 
     pub fn start(&self, shares_cores: bool) -> Result<Jvm> {
+        self.start_as("dev.suitescope.runner.Main", shares_cores)
+    }
+
+    pub fn start_as(&self, main_class: &str, shares_cores: bool) -> Result<Jvm> {
         interrupt::check()?;
         let Setup { module, jvm_options, log, .. } = &self.setup;
         // JVMs that run the same tests side by side must not meet in the folder for temporary files.
@@ -61,7 +65,7 @@ impl<'a> Launch<'a> {
             command.args(PATIENT_JIT);
         }
         command.args(jdk::stack_option()).args(&module.jvm_args);
-        command.arg("-cp").arg(self.class_path_argument(scratch.path())?).arg("dev.suitescope.runner.Main");
+        command.arg("-cp").arg(self.class_path_argument(scratch.path())?).arg(main_class);
         command.current_dir(&module.workdir).envs(module.environment.iter().cloned());
         // Instructions have a pipe of their own, since a test's child that inherits stdin must find it empty.
         let (their_end, instructions) = io::pipe().at(&self.java)?;

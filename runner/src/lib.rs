@@ -12,6 +12,7 @@ mod plan;
 mod pool;
 mod protocol;
 mod slots;
+pub mod trials;
 mod worker;
 
 pub use batch::{Batch, Event, Limits, Order, Verdict};

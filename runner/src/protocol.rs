@@ -23,12 +23,17 @@ pub(crate) enum Message {
     Orphaned { class: String, method: String },
     /// A class cannot be run, for a reason that no framework reports.
     Broken { class: String, failure: Failure },
+    /// A line of `Trials.java`, less its first word.
+    Trial(String),
 }
 
 impl Message {
     /// `None` for a line that is not the runner's.
     pub fn parse(line: &[u8]) -> Option<Self> {
         let line = String::from_utf8_lossy(line.strip_prefix(MARK)?);
+        if let Some(rest) = line.strip_prefix("trial\t") {
+            return Some(Self::Trial(rest.into()));
+        }
         Some(match line.split('\t').collect::<Vec<_>>()[..] {
             ["idle"] => Self::Idle,
             ["class", class] => Self::Class(class.into()),

@@ -227,7 +227,7 @@ impl<'a> Worker<'a> {
             Message::Broken { class, failure } => {
                 self.note(Mishap { class, method: None, cause: Cause::Broken(failure) });
             }
-            Message::Idle => {}
+            Message::Idle | Message::Trial(_) => {}
         }
     }
 

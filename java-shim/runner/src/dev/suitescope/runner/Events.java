@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /** Tells suitescope what is running, so that it knows whom to blame for a hang or an exit, and how each test ends. */
 final class Events {
@@ -14,6 +15,9 @@ final class Events {
     private static final String MARK = "\n\1suitescope\t";
 
     private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out);
+
+    /** Gets each line in place of suitescope, if it is set. */
+    static volatile Consumer<String> listener;
 
     private Events() {}
 
@@ -79,7 +83,15 @@ final class Events {
         return text.replace("%", "%25").replace("\t", "%09").replace("\n", "%0A");
     }
 
-    private static synchronized void send(String line) {
+    private static void send(String line) {
+        if (listener == null) {
+            write(line);
+        } else {
+            listener.accept(line);
+        }
+    }
+
+    static synchronized void write(String line) {
         try {
             OUT.write((MARK + line + "\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException nobodyListens) {

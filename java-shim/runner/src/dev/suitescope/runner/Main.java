@@ -43,7 +43,7 @@ public final class Main {
     }
 
     /** A JVM passes over an entry whose name its locale cannot spell, and the tests would fail for want of its classes. */
-    private static void requireReadableClassPath() {
+    static void requireReadableClassPath() {
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
             boolean isGarbled = entry.indexOf('?') >= 0 || entry.indexOf('\uFFFD') >= 0;
             if (isGarbled && !new File(entry).exists()) {
@@ -78,7 +78,7 @@ public final class Main {
     }
 
     /** Reads on a thread of its own, which ends this JVM when suitescope is gone, even in the middle of a test. */
-    private static BlockingQueue<String> listen(InputStream in) {
+    static BlockingQueue<String> listen(InputStream in) {
         BlockingQueue<String> instructions = new LinkedBlockingQueue<>();
         Runnable read = () -> {
             try (BufferedReader lines = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
@@ -97,7 +97,7 @@ public final class Main {
         return instructions;
     }
 
-    private static String next(BlockingQueue<String> instructions) {
+    static String next(BlockingQueue<String> instructions) {
         while (true) {
             try {
                 return instructions.take();

@@ -43,6 +43,11 @@ final class Platform {
     }
 
     void run(Class<?> type) {
+        run(type, Reflect.callStatic(Reflect.type(ENGINE + "discovery.DiscoverySelectors"), "selectClass", type));
+    }
+
+    /** Runs the part of the class that the selector picks. */
+    void run(Class<?> type, Object selector) {
         host = type.getName();
         open.clear();
         sorted.clear();
@@ -58,7 +63,7 @@ final class Platform {
             }
             return null;
         });
-        Object request = request(type);
+        Object request = request(selector);
         boolean gathers = Arrays.stream(type.getAnnotations()).anyMatch(a -> a.annotationType().getName().endsWith(".Suite"));
         // A suite fails when all that it gathers is left out.
         if (!gathers || (Boolean) Reflect.call(Reflect.call(launcher, "discover", request), "containsTests")) {
@@ -72,9 +77,8 @@ final class Platform {
         }
     }
 
-    private Object request(Class<?> type) {
+    private Object request(Object selector) {
         Object builder = Reflect.callStatic(Reflect.type(LAUNCHER + "core.LauncherDiscoveryRequestBuilder"), "request");
-        Object selector = Reflect.callStatic(Reflect.type(ENGINE + "discovery.DiscoverySelectors"), "selectClass", type);
         Reflect.call(builder, "selectors", Collections.singletonList(selector));
         // With one test at a time, a hang or an exit has one culprit.
         Reflect.call(builder, "configurationParameter", "junit.jupiter.execution.parallel.enabled", "false");

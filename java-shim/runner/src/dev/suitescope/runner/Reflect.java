@@ -24,12 +24,15 @@ public final class Reflect {
         }
     };
 
+    /** Where classes are looked up; a trial of a mutant has a loader of its own. */
+    static volatile ClassLoader loader = Reflect.class.getClassLoader();
+
     private Reflect() {}
 
     /** Loads a class without initialising it. */
     public static Class<?> type(String name) {
         try {
-            return Class.forName(name, false, Reflect.class.getClassLoader());
+            return Class.forName(name, false, loader);
         } catch (ClassNotFoundException missing) {
             throw new NoClassDefFoundError(name);
         }
