@@ -150,6 +150,7 @@ impl ActivityReader {
             | Record::Notice(_)
             | Record::Extent(_)
             | Record::WatchesReads(_)
+            | Record::Ended(_)
             | Record::End => {}
         }
     }

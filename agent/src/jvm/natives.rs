@@ -6,7 +6,7 @@ use jni::errors::Result;
 use jni::objects::{JClass, JIntArray, JLongArray, JObjectArray, JString};
 use jni::sys::{jboolean, jint, jlong};
 use jni::{Env, EnvUnowned};
-use suitescope_recording::{Case, Record, Series, TestName, Thrown};
+use suitescope_recording::{Case, Record, Series, Span, TestName, Thrown};
 
 use super::{environment, guarded, string, thread};
 use crate::shim::numbers;
@@ -77,6 +77,12 @@ natives! {
     fn finished(_, session, scope: jint, nanoseconds: jlong, ending: jint) {
         let ending = numbers::ENDING[ending as usize];
         session.log.append(&Record::Finished { scope: scope as u32, duration_ns: nanoseconds.max(0) as u64, ending });
+        Ok(())
+    }
+
+    fn ended(_, session, scope: jint, within: jint, start_ns: jlong, end_ns: jlong, asserted: jboolean) {
+        let (scope, within) = (scope as u32, u32::try_from(within).ok());
+        session.log.append(&Record::Ended(Span { scope, within, start_ns, end_ns, asserted }));
         Ok(())
     }
 

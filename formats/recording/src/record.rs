@@ -90,6 +90,21 @@ pub enum Record<'a> {
         /// The identity hashes of the context, and then of its ancestors.
         contexts: Vec<u32>,
     },
+    /// A scope ended. Brief static initialisers and start-ups have no such record.
+    Ended(Span),
+}
+
+/// When a test or other scope was open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Span {
+    pub scope: ScopeId,
+    /// The scope that it interrupted, or else the test that created its thread.
+    pub within: Option<ScopeId>,
+    /// On the JVM's own clock, whose zero means nothing.
+    pub start_ns: i64,
+    pub end_ns: i64,
+    /// For a test: whether it reached a statement that asserts, in any method of the tests' classes.
+    pub asserted: bool,
 }
 
 /// What was read.

@@ -35,6 +35,8 @@ final class Agent {
 
     static void endExecution() {}
 
+    static void ended(int scope, int within, long start, long end, boolean asserted) {}
+
     static synchronized void scope(int scope, int kind, String className) {
         SCOPE_NAMES.put(scope, (KINDS[kind] + " " + className).trim());
     }

@@ -31,6 +31,9 @@ final class Agent {
 
     static native void finished(int scope, long nanoseconds, int ending);
 
+    /** The times are {@link System#nanoTime}'s. {@code within} is a scope, or -1. */
+    static native void ended(int scope, int within, long start, long end, boolean asserted);
+
     /** Tests failed as a whole or, without a {@code failure}, were skipped. */
     static native void group(int scope, String className, int reach, String[] failure);
 

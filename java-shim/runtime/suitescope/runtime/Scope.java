@@ -18,6 +18,8 @@ final class Scope {
     /** A step of an execution that a test launched. It takes no work from the scope below. */
     static final int NESTED = -4;
 
+    /** Most classes initialise in less, and most Spring contexts come from the cache in less. */
+    private static final long BRIEF_NANOSECONDS = 1_000_000;
     private static final AtomicInteger IDS = new AtomicInteger();
 
     final int id = newId();
@@ -36,6 +38,8 @@ final class Scope {
     volatile boolean open = true;
     /** Whether the test has reached its first assertion. */
     volatile boolean asserted;
+    /** As {@link #asserted}, where an assertion in a fixture or a helper counts too. */
+    volatile boolean assertedAnywhere;
     /** Null where receivers are not wanted. */
     Receivers receivers;
     long startedAt;
@@ -83,6 +87,29 @@ final class Scope {
             Agent.scope(id, kind == INSTANCE ? FIXTURE : kind, className);
             declared = true;
         }
+    }
+
+    /** Tells the recording when it was open. Needs {@link Scopes#LOCK}. */
+    void recordSpan() {
+        long now = System.nanoTime();
+        boolean isBrief = (kind == INITIALIZER || kind == STARTUP) && now - startedAt < BRIEF_NANOSECONDS;
+        if (!isTimed() || isBrief) {
+            return;
+        }
+        Scope within = below;
+        while (within != null && !within.isTimed()) {
+            within = within.below;
+        }
+        if (within == null && kind != TEST && lane.owner != null && lane.owner != this && lane.owner.open) {
+            within = lane.owner;
+        }
+        declare();
+        Agent.ended(id, within == null ? -1 : within.id, startedAt, now, assertedAnywhere);
+    }
+
+    /** The time of the other kinds stays with the scope below. */
+    private boolean isTimed() {
+        return kind == TEST || kind == FIXTURE || kind == STARTUP || kind == INITIALIZER;
     }
 
     /** Lets go of the framework's objects, since threads that the test created may keep the scope alive. */

@@ -102,6 +102,7 @@ final class Scopes {
     static Scope push(Scope scope) {
         Lane lane = Lanes.current();
         synchronized (LOCK) {
+            scope.startedAt = System.nanoTime();
             scope.lane = lane;
             scope.below = lane.top;
             lane.top = scope;
@@ -138,6 +139,7 @@ final class Scopes {
                 }
                 changed(lane, top);
                 if (ends) {
+                    top.recordSpan();
                     top.close();
                 }
             }
@@ -203,6 +205,9 @@ final class Scopes {
     @DontInline
     static void asserting(int methodName) {
         Scope test = testOf(Lanes.current());
+        if (test != null) {
+            test.assertedAnywhere = true;
+        }
         if (test == null || test.asserted || test.kind != Scope.TEST || test.method.hashCode() != methodName) {
             return;
         }
