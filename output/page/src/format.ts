@@ -1,4 +1,4 @@
-// Numbers as the page shows them.
+// Numbers as the page shows them, which is as the commands print them.
 
 import type { Counter } from "./data/wire";
 
@@ -19,9 +19,10 @@ export function percent({ covered, total }: Counter): string {
   return total === 0 ? "–" : `${(Math.floor((covered * 1000) / total) / 10).toFixed(1)}%`;
 }
 
-/** A share from 0 to 1, to three places. It reads 1.000 only when it is whole. */
+/** A share from 0 to 1, rounded down to three places. */
 export function share(value: number): string {
-  return (value < 1 - 1e-9 ? Math.min(value, 0.999) : 1).toFixed(3);
+  // A share such as 0.29 is stored as a little less, which must not cost it a digit.
+  return (Math.floor(value * 1000 + 1e-6) / 1000).toFixed(3);
 }
 
 export function duration(ms: number): string {

@@ -6,7 +6,9 @@ import { Shell, type TABS } from "./components/shell";
 import { part } from "./data/parts";
 import type { Summary } from "./data/wire";
 import { listenForKeys } from "./keys";
+import { settle, watchPlace } from "./place";
 import { Route } from "./route";
+import { restoreTheme } from "./theme";
 import { adviceView } from "./views/advice";
 import { blueprintView } from "./views/blueprint";
 import { clonesView } from "./views/clones";
@@ -56,24 +58,6 @@ async function contentOf(view: View | undefined, route: Route, summary: Summary)
 }
 
 const root = document.getElementById("page") ?? document.body;
-const scrolledTo = new Map<string, number>();
-let shownPage = "";
-let shownPick: Element | null = null;
-
-/** On another page, starts at what the URL picks, or else where the reader left it, or else at the top. */
-function settle(page: string): void {
-  const picked = root.querySelector(".picked");
-  const isNewPick = picked !== shownPick;
-  shownPick = picked;
-  if (page === shownPage) {
-    if (isNewPick) picked?.scrollIntoView({ block: "nearest" });
-    return;
-  }
-  if (shownPage) root.querySelector("main")?.focus({ preventScroll: true });
-  shownPage = page;
-  if (picked) picked.scrollIntoView({ block: picked.clientHeight > innerHeight / 2 ? "start" : "center" });
-  else scrollTo(0, scrolledTo.get(location.hash) ?? 0);
-}
 
 async function draw(): Promise<void> {
   const { hash } = location;
@@ -84,6 +68,7 @@ async function draw(): Promise<void> {
   const content = await contentOf(view, route, summary);
   if (hash !== location.hash) return;
   const page = `${route.view} ${route.text(view?.subject ?? "")}`;
+  const focused = document.activeElement;
   render(
     <Shell summary={summary} tab={view?.tab}>
       <div key={page}>{content}</div>
@@ -91,15 +76,15 @@ async function draw(): Promise<void> {
     root,
   );
   document.title = [root.querySelector("h1")?.textContent, "suitescope"].filter(Boolean).join(" · ");
-  settle(page);
+  // A blueprint measures its frame and is then drawn again, which has to be over before anything is scrolled.
+  await Promise.resolve();
+  settle(page, focused);
   root.ariaBusy = "false";
   root.dataset.shown = hash;
 }
 
-history.scrollRestoration = "manual";
-addEventListener("hashchange", (event) => {
-  scrolledTo.set(new URL(event.oldURL).hash, scrollY);
-  void draw();
-});
+restoreTheme();
+watchPlace();
+addEventListener("hashchange", draw);
 listenForKeys();
 void draw();

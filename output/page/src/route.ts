@@ -22,9 +22,15 @@ export class Route {
     return /^\d{1,9}$/.test(this.text(name)) ? Number(this.text(name)) : undefined;
   }
 
-  /** A link to this view with some parameters changed. A list starts again at its first page. */
+  /** A link to this view with some parameters changed. Its lists stay on their pages. */
   with(changes: Params): string {
-    return link(this.view, { ...Object.fromEntries(this.params), page: undefined, ...changes });
+    return link(this.view, { ...Object.fromEntries(this.params), ...changes });
+  }
+
+  /** The same, for a change to what is listed: each list starts again at its first page, with no row open. */
+  filtered(changes: Params): string {
+    const kept = [...this.params].filter(([name]) => name !== "open" && !name.endsWith("page"));
+    return link(this.view, { ...Object.fromEntries(kept), ...changes });
   }
 }
 
@@ -32,9 +38,4 @@ export function link(view: string, params: Params = {}): string {
   const set = Object.entries(params).filter(([, value]) => value !== undefined && value !== "");
   const query = new URLSearchParams(set.map(([name, value]) => [name, String(value)])).toString();
   return query ? `#${view}?${query}` : `#${view}`;
-}
-
-/** Changes the URL without adding to the browser's history, as typing in a search box should. */
-export function replace(href: string): void {
-  location.replace(href);
 }

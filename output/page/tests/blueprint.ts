@@ -60,7 +60,7 @@ for (const [red, blue] of [
   check(`colours, sizes and edges of ${red} against ${blue} are the command's`, async ({ page, open, text }) => {
     const expected = command<Comparison>("compare", red, blue);
     await open(link("blueprint", { red, blue, fold: "off" }));
-    assert(Math.abs(Number(await text(".similarity")) - expected.similarity) <= 0.001);
+    assert(Math.abs(Number(await text(".similarity")) - expected.similarity) < 0.001);
 
     const [methods, classes] = [await boxes(page, "data-method"), await boxes(page, "data-class")];
     const box = (id: string): Box => [...methods, ...classes].find((drawn) => drawn.id === id) ?? assert.fail(id);
@@ -92,12 +92,11 @@ check("any two tests can be picked with the keyboard", async ({ page, open, pres
   await press("/");
   await page.keyboard.type("sack PRICESLETTERS");
   await press("Enter");
-  await press("Escape");
   await press("/");
   await page.keyboard.type("staysCheap");
   await press("ArrowDown");
   await press("Enter");
-  assert.equal(new URL(page.url()).hash, link("blueprint", { red: LETTERS, blue: `${CASES}[100]` }));
+  assert.equal(new URL(page.url()).hash, link("blueprint", { red: LETTERS, blue: `${CASES}[1]` }));
   assert((await boxes(page, "data-method")).length > 0);
 });
 
@@ -161,4 +160,48 @@ check("the download is an SVG file with the same colours, and a legend", async (
     (await boxes(page, "data-method")).map(({ id, colour }) => [id, colour]),
     inPage,
   );
+});
+
+check("the picker offers an exact match first, and opens again after a pick", async ({ page, open, click }) => {
+  await open("#blueprint", "bank");
+  const picker = page.getByLabel("The red test");
+  for (const name of ["saves10", "saves1"]) {
+    await picker.click();
+    await page.keyboard.type(name);
+    await click(page.getByRole("option").first());
+    assert.equal(await picker.inputValue(), `ManyTest#${name}`);
+  }
+  await open("#blueprint");
+  await picker.fill("post.W");
+  assert.deepEqual((await page.getByRole("option").allTextContents()).slice(0, 4), [
+    "WeightTest#staysCheap",
+    "WideTest#one",
+    "WideTest#other",
+    "WeightTest#staysCheap[1]",
+  ]);
+});
+
+check("only two passing tests could be merged, and both outcomes are shown", async ({ open, text }) => {
+  for (const [red, blue, verdict] of [
+    ["ManyTest#saves0", "ManyTest#saves1", /Passed.*Passed.*could be merged/s],
+    ["ManyTest#saves0", "ManyTest#saves0", /one test beside itself/],
+    ["AccountTest#chargesAFee", "AccountTest#chargesFiveCents", /Failed.*Failed.*did not pass/s],
+  ] as const) {
+    await open(link("blueprint", { red: `bank.${red}`, blue: `bank.${blue}` }), "bank");
+    assert.match((await text(".compared")) + (await text(".verdict")), verdict);
+  }
+});
+
+check("set-ups that share no method are explained", async ({ open, text }) => {
+  await open(
+    link("blueprint", { red: "bank.SaleTest#raisesTheRate", blue: "bank.ManyTest#saves0", setup: "on" }),
+    "bank",
+  );
+  assert.match(await text(".verdict"), /uses only the JDK/);
+});
+
+check("overloads are told apart by their parameters", async ({ page, open }) => {
+  await open(link("blueprint", { red: "bank.AccountTest#takesText", blue: "bank.ManyTest#saves0" }), "bank");
+  const labels = await page.locator(".frame .name").allTextContents();
+  assert.deepEqual(labels.sort(), ["<init>", "balance", "deposit(String)", "deposit(int)"]);
 });

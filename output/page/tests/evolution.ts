@@ -68,3 +68,29 @@ check("a total leads to its tests in all pairs", async ({ page, open, click, row
     ["old → new", "new → old"],
   );
 });
+
+check("a pair's tests can be listed by what befell them, and by their tags", async ({ page, open, click, link }) => {
+  const tests = (): Promise<string[]> => page.locator(".opener").allTextContents();
+  for (const [report, label, names] of [
+    ["bank", /^Regressions/, ["AccountTest#chargesAFee", "AccountTest#chargesFiveCents"]],
+    ["bank", /^Newly skipped/, ["AccountTest#startsPoor"]],
+    ["full", /^Coverage lost/, ["ParcelTest#reachesTheMoon"]],
+    ["full", /^Moves and renames/, ["SackTest#sumsLetters", "SackTest#pricesLetters"]],
+  ] as const) {
+    await open("#pair?pair=0", report);
+    await click(link(label));
+    assert.deepEqual(await tests(), names);
+  }
+  await open("#pair?pair=0&q=expected+value+modified");
+  assert.deepEqual(await tests(), ["ParcelTest#goesAbroad"]);
+  await open("#pair?pair=0&q=moved+from");
+  assert.deepEqual(await tests(), ["SackTest#pricesLetters"]);
+});
+
+check("the history names its regressions, and a pair that was not compared", async ({ page, open, text }) => {
+  await open("#evolution", "bank");
+  assert.match(await text(".facts"), /Regressions 2.*Newly skipped 1/s);
+  assert.deepEqual(await page.locator(".version").allTextContents(), ["1.1", "⚠ 2.0"]);
+  await open("#pair?pair=all", "bank");
+  assert.match(await text(".notice"), /2\.0 was not compared/);
+});

@@ -2,7 +2,11 @@
 
 import "./advice";
 import "./blueprint";
+import "./counts";
 import "./evolution";
+import "./figures";
+import "./ids";
 import "./page";
+import "./place";
 import "./source";
 import "./test-views";

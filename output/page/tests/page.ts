@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { link } from "../src/route";
-import { check, LETTERS, MARKUP, MIXED } from "./support";
+import { check, LETTERS, MARKUP, MIXED, PHONE } from "./support";
 
 const VIEWS = [
   "#overview",
@@ -24,23 +24,36 @@ check(
     for (const view of VIEWS) {
       await open(view);
       const tooWide = await page
-        .locator("html, .card:not(.scrolls)")
+        .locator("html, .card:not(.scrolls), .code, pre, .top nav, .one-line")
         .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).length);
       assert.equal(tooWide, 0, view);
       assert.equal(await page.locator("h1").count(), 1, view);
     }
   },
-  { viewport: { width: 360, height: 700 } },
+  PHONE,
 );
 
 check(
-  "the theme follows the system, and a key changes it",
+  "a phone shows the column that a list is sorted by",
+  async ({ page, open }) => {
+    for (const view of ["#source?sort=missed-branches", "#tests?sort=methods", "#tests"]) {
+      await open(view);
+      assert(await page.locator("th[aria-sort] a").isVisible(), view);
+    }
+  },
+  PHONE,
+);
+
+check(
+  "the theme follows the system, and a key changes it for good",
   async ({ page, open, press }) => {
     const brightness = (): Promise<number> =>
       page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.documentElement).backgroundColor)));
     await open("");
     assert((await brightness()) < 40);
     await press("t");
+    assert((await brightness()) > 220);
+    await page.reload();
     assert((await brightness()) > 220);
   },
   { colorScheme: "dark" },

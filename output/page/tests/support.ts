@@ -7,12 +7,19 @@ import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { launch, settled, visit } from "../tools/browser";
 
-const { SUITESCOPE: binary, SUITESCOPE_REPORTS: reports } = process.env;
-assert(binary && reports, "run these tests through `cargo test report`, which makes their reports");
+const { SUITESCOPE: binary, SUITESCOPE_REPORTS: reports, SUITESCOPE_BANK: bank } = process.env;
+assert(binary && reports && bank, "run these tests through `cargo test report`, which makes their reports");
 
-/** What the command says about the results that the report `full` was written from. */
+/** The arguments that turn a command to the results of the report `bank`. Without them it reads those of `full`. */
+export const IN_BANK = ["--dir", bank];
+
+/** What a command prints for people. */
+export function printed(...args: string[]): string {
+  return execFileSync(binary ?? "", args, { encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
 export function command<Answer>(...args: string[]): Answer {
-  return JSON.parse(execFileSync(binary ?? "", [...args, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 }));
+  return JSON.parse(printed(...args, "--json"));
 }
 
 const browser = await launch();
@@ -26,6 +33,7 @@ export interface Reader {
   open(hash: string, report?: string): Promise<void>;
   click(target: Locator): Promise<void>;
   press(key: string): Promise<void>;
+  back(): Promise<void>;
   link(name: string | RegExp): Locator;
   /** The text of each cell of a table's body, by row. */
   rows(table: string): Promise<string[][]>;
@@ -52,6 +60,7 @@ export function check(claim: string, body: (reader: Reader) => Promise<void>, op
         open: (hash, report = "full") => visit(page, join(reports ?? "", `${report}.html`), hash).then(look),
         click: (target) => target.click().then(look),
         press: (key) => page.keyboard.press(key).then(look),
+        back: () => page.goBack().then(look),
         link: (name) => page.getByRole("link", { name }).first(),
         rows: (table) =>
           page
@@ -70,3 +79,4 @@ export const LETTERS = "post.SackTest#pricesLetters";
 export const MIXED = "post.SackTest#pricesAMixedLoad";
 export const CASES = "post.WeightTest#staysCheap";
 export const MARKUP = '</script><img id="planted" src="x">';
+export const PHONE = { viewport: { width: 360, height: 700 } };

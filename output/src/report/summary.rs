@@ -12,12 +12,11 @@ use super::advice::Advice;
 use super::files::FileRow;
 use super::history::PairSummary;
 use super::html::Part;
+use super::test_table::gist;
 use super::totals::Totals;
 
 /// How many rows each of the overview's lists has.
 const TOP: usize = 6;
-/// The overview shows only how a failure's message starts.
-const MESSAGE_LENGTH: usize = 300;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -139,9 +138,7 @@ impl<'a> AdviceSummary<'a> {
 
 impl<'a> Failing<'a> {
     fn new(test: &'a Test) -> Self {
-        let message = test.failure.as_ref().map(|failure| failure.message.as_ref().unwrap_or(&failure.kind));
-        let message = message.map(|message| message.chars().take(MESSAGE_LENGTH).collect());
-        Self { id: &test.id, outcome: test.outcome, message }
+        Self { id: &test.id, outcome: test.outcome, message: gist(test) }
     }
 }
 

@@ -9,11 +9,13 @@ use suitescope_surgeon::Suite;
 
 use super::html::Part;
 use super::work::{Distinct, Work};
+use crate::text::cut_to;
 
 /// Stack traces are long, so a test's page unpacks only those of the rows around it.
 const FAILURE_CHUNK: usize = 512;
+const GIST_LENGTH: usize = 200;
 
-/// A table as columns: equally long arrays, but for the last two fields.
+/// A table as columns: equally long arrays, but for the last three fields.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Tests<'a> {
@@ -25,10 +27,12 @@ pub(super) struct Tests<'a> {
     /// How many program methods it ran.
     methods: Vec<usize>,
     /// Its list in the part `work`. Tests that did the same share one.
-    work: &'a [u32],
+    work: Vec<u32>,
     /// Its method's source, as a position in `spans`.
     span: Vec<u32>,
     spans: Vec<Option<Span>>,
+    /// By row, how a failing test's message starts.
+    messages: BTreeMap<usize, String>,
     /// How many rows each `failures/N` part stands for.
     failure_chunk: usize,
 }
@@ -51,17 +55,19 @@ pub(super) struct Failure<'a> {
 pub(super) type Failures<'a> = BTreeMap<usize, Failure<'a>>;
 
 pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> {
-    let tests = &profile.tests;
-    let spans = Distinct::of((0..tests.len() as TestIndex).map(|row| span_of(profile, suite, row)));
+    let order = in_case_order(profile);
+    let tests: Vec<_> = order.iter().map(|&index| profile.test(index)).collect();
+    let spans = Distinct::of(order.iter().map(|&index| span_of(profile, suite, index)));
     let table = Tests {
         ids: tests.iter().map(|test| test.id.as_str()).collect(),
         outcomes: tests.iter().map(|test| test.outcome).collect(),
-        micros: tests.iter().map(|test| test.duration_ns / 1000).collect(),
+        micros: tests.iter().map(|test| (test.duration_ns + 500) / 1000).collect(),
         attempts: tests.iter().map(|test| test.attempts).collect(),
         methods: tests.iter().map(|test| test.calls.len()).collect(),
-        work: &work.list_of_test,
+        work: order.iter().map(|&index| work.list_of_test[index as usize]).collect(),
         span: spans.positions,
         spans: spans.items,
+        messages: tests.iter().enumerate().filter_map(|(row, test)| Some((row, gist(test)?))).collect(),
         failure_chunk: FAILURE_CHUNK,
     };
     let mut parts = vec![Part::json("tests", &table)];
@@ -69,7 +75,24 @@ pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> 
     parts
 }
 
-fn failures_part(chunk: usize, tests: &[Test]) -> Part {
+/// The profile sorts ids as text, which has `[1000]` ahead of `[2]`.
+fn in_case_order(profile: &Profile) -> Vec<TestIndex> {
+    let mut order: Vec<_> = (0..profile.tests.len() as TestIndex).collect();
+    order.sort_by_cached_key(|&index| {
+        let id = &profile.test(index).id;
+        (id.without_case(), id.case_numbers())
+    });
+    order
+}
+
+/// How a failing test's message starts, for a list.
+pub(super) fn gist(test: &Test) -> Option<String> {
+    let failure = test.failure.as_ref().filter(|_| test.outcome.is_failure())?;
+    let message = failure.message.as_deref().map(str::trim).filter(|message| !message.is_empty());
+    Some(cut_to(GIST_LENGTH, message.unwrap_or(&failure.kind)))
+}
+
+fn failures_part(chunk: usize, tests: &[&Test]) -> Part {
     let mut failures = Failures::new();
     for (row, test) in (chunk * FAILURE_CHUNK..).zip(tests) {
         if let Some(suitescope_profile::Failure { kind, message, stack_trace }) = &test.failure {

@@ -1,6 +1,7 @@
 // Saves a blueprint as an SVG file that explains itself: both tests' names, the picture and the legend.
 
 import { render } from "preact";
+import { OUTCOME_WORDS, SIDES, type Side } from "../components/basics";
 import { shortId } from "../data/ids";
 import { Definitions, Drawing, Swatch } from "./drawing";
 import { MARGIN, type Picture, textWidth } from "./layout";
@@ -10,8 +11,9 @@ import type { Blueprint } from "./model";
 const ROW = 22;
 
 export function download(blueprint: Blueprint, picture: Picture): void {
-  const caption = (id: string): string => id + (blueprint.setUp ? ", before its first assertion" : "");
-  const tests = [["red", caption(blueprint.red)] as const, ["blue", caption(blueprint.blue)] as const];
+  const when = blueprint.setUp ? ", before its first assertion" : "";
+  const caption = (side: Side): string => `${blueprint[side]} (${OUTCOME_WORDS[blueprint.outcomes[side]].word})${when}`;
+  const tests = SIDES.map((side) => [side, caption(side)] as const);
   const width = Math.max(picture.width, ...tests.map(([, text]) => textWidth(text, "11px") + ROW + 2 * MARGIN), 400);
   const top = MARGIN + 2 * ROW - 8;
   const cursor = { x: MARGIN, y: top + picture.height };

@@ -1,6 +1,6 @@
 // Gives a blueprint its shape: methods inside classes, and classes under their superclasses.
 
-import { memberOf, simpleName } from "../data/ids";
+import { distinctLabels, memberOf, simpleName } from "../data/ids";
 import { at } from "../data/parts";
 import type { Program } from "../data/wire";
 import { count, largest, number } from "../format";
@@ -63,9 +63,11 @@ function side(pair: [number, number] | null): number {
   return 14 + 7 * Math.log2(1 + difference(pair));
 }
 
-function labelOf(mark: Mark): string {
-  const name = memberOf(mark.id).replace(/\(.*/, "");
-  return name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+/** What a method can go by, shortest first. Overloads need their parameters. */
+function labelsOf({ id }: Mark): string[] {
+  const name = memberOf(id).replace(/\(.*/, "");
+  const cut = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+  return [cut, name, memberOf(id), id.slice(id.indexOf("#") + 1)];
 }
 
 function labelled<Box extends Size & { label: string }>(box: Box): Box {
@@ -88,9 +90,10 @@ function interior(
   calls: Edge[],
   options: Options,
 ): Interior {
-  const methods = marks.map((mark) => ({
+  const labels = distinctLabels(marks.map(labelsOf));
+  const methods = marks.map((mark, index) => ({
     mark,
-    label: options.names ? labelOf(mark) : "",
+    label: options.names ? at(labels, index) : "",
     width: side(mark.receivers),
     height: side(mark.calls),
   }));
@@ -159,15 +162,18 @@ export function layOut({ marks, selfCalls }: Blueprint, { classes }: Program, op
   const interiors: Interior[] = [];
   const positionOfClass = new Map<number, number>();
   const whollyFolded = { classes: 0, methods: 0 };
-  for (const [owner, own] of Map.groupBy(marks, (mark) => mark.class)) {
-    const name = at(classes.names, owner);
+  const byClass = [...Map.groupBy(marks, (mark) => mark.class)];
+  const names = byClass.map(([owner]) => at(classes.names, owner));
+  const titles = distinctLabels(names.map((name) => [simpleName(name), name]));
+  for (const [index, [owner, own]] of byClass.entries()) {
+    const name = at(names, index);
     const shown = options.folds(name) ? own.filter((mark) => !isAlike(mark)) : own;
     if (shown.length === 0) {
       whollyFolded.classes++;
       whollyFolded.methods += own.length;
     } else {
       positionOfClass.set(owner, interiors.length);
-      interiors.push(interior(name, simpleName(name), shown, own.length - shown.length, selfCalls, options));
+      interiors.push(interior(name, at(titles, index), shown, own.length - shown.length, selfCalls, options));
     }
   }
   if (whollyFolded.classes > 0) {

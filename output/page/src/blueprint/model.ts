@@ -2,6 +2,7 @@
 
 import { at } from "../data/parts";
 import type { Profile, Subject } from "../data/profile";
+import type { Outcome } from "../data/wire";
 
 export type Colour = "red" | "blue" | "gray";
 export type Edge = [from: number, to: number];
@@ -21,6 +22,9 @@ export interface Mark {
 export interface Blueprint {
   red: string;
   blue: string;
+  outcomes: Record<"red" | "blue", Outcome>;
+  /** Whether one test is the other, or one of its cases. */
+  isOneTest: boolean;
   /** Whether it holds only the calls before each test's first assertion. */
   setUp: boolean;
   marks: Mark[];
@@ -57,7 +61,10 @@ export function blueprintOf(profile: Profile, red: Subject, blue: Subject, setUp
     if (!listed.has(from) || ![red, blue].some((test) => test.usage.get(from)?.lines.has(line))) continue;
     for (const to of targets) if (listed.has(to)) selfCalls.set(`${from} ${to}`, [from, to]);
   }
-  return { red: red.id, blue: blue.id, setUp, marks, selfCalls: [...selfCalls.values()] };
+  const outcomes = { red: red.outcome, blue: blue.outcome };
+  const redRows = new Set(red.rows);
+  const isOneTest = blue.rows.some((row) => redRows.has(row));
+  return { red: red.id, blue: blue.id, outcomes, isOneTest, setUp, marks, selfCalls: [...selfCalls.values()] };
 }
 
 export function difference(pair: [number, number] | null): number {
@@ -69,15 +76,22 @@ export function isAlike(mark: Mark): boolean {
 }
 
 /** What the picture suggests, in a sentence. */
-export function verdict({ marks, setUp }: Blueprint): string {
+export function verdict({ red, blue, outcomes, isOneTest, marks, setUp }: Blueprint): string {
   const has = (colour: Colour): boolean => marks.some((mark) => mark.colour === colour);
   const when = setUp ? " before the first assertion" : "";
-  if (marks.length === 0) return `Neither test runs program code${when}.`;
-  if (!has("gray")) return `They share no method${when}.`;
+  const unseen = setUp
+    ? " Any set-up that they share uses only the JDK, libraries or test code, which are not drawn."
+    : "";
+  if (isOneTest) return red === blue ? "This is one test beside itself." : "This is a test beside its own case.";
+  if (marks.length === 0) return `Neither test runs program code${when}.${unseen}`;
+  if (!has("gray")) return `They share no method of the program${when}.${unseen}`;
   if (has("red") && has("blue")) return `They overlap: each runs methods${when} that the other does not.`;
   if (has("red")) return `The red test runs every method that the blue one does${when}, and more.`;
   if (has("blue")) return `The blue test runs every method that the red one does${when}, and more.`;
   if (!marks.every(isAlike)) return `They run the same methods${when}, but not equally often or on as many objects.`;
+  if (outcomes.red !== "pass" || outcomes.blue !== "pass") {
+    return `They run the same methods equally often${when}. A test that did not pass may have stopped early.`;
+  }
   return setUp
     ? "They do the same work before the first assertion, which a fixture could do for both."
     : "They run the same methods equally often. If they check the same things, they could be merged.";

@@ -2,17 +2,19 @@
 
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { Id, SideMark } from "../components/basics";
+import { Id, OutcomeBadge, SIDES, SideMark } from "../components/basics";
 import { isOn, Switch } from "../components/filters";
 import { at } from "../data/parts";
 import type { Profile, Subject } from "../data/profile";
-import { link, type Route, replace } from "../route";
+import { replace } from "../place";
+import { link, type Route } from "../route";
+import type { Point } from "./arrange";
 import { download } from "./download";
 import { type Actions, Definitions, Drawing, figure, Lines } from "./drawing";
 import { layOut } from "./layout";
 import { Legend } from "./legend";
 import { type Blueprint, blueprintOf, isAlike, type Mark, verdict } from "./model";
-import { drag, useSteadyZoom, useWidth } from "./viewport";
+import { useDrag, useSteadyZoom, useWidth } from "./viewport";
 
 const FOLD_ABOVE = 60;
 const NAMES_UP_TO = 150;
@@ -88,8 +90,12 @@ export function BlueprintPanel({ route, profile, red, blue, setUp: startsWithSet
   const scale = asked ? Math.min(asked, 400) / 100 : legible;
   // A picture that fits across simply makes the page longer. Any other scrolls in a frame that fits the window.
   const maxHeight = asked || scale > fitWidth ? `${100 * FRAME_HEIGHT}vh` : undefined;
-  const zoom = (to: number): void => replace(route.with({ zoom: Math.max(5, Math.min(Math.floor(100 * to), 400)) }));
-  useSteadyZoom(frame, scale);
+  const steady = useSteadyZoom(frame, scale);
+  const dragging = useDrag();
+  const zoom = (to: number, about?: Point): void => {
+    steady(about);
+    replace(route.with({ zoom: Math.max(5, Math.min(Math.floor(100 * to), 400)) }));
+  };
 
   // Kept, so that hovering does not redraw hundreds of boxes.
   const drawing = useMemo(() => {
@@ -127,17 +133,24 @@ export function BlueprintPanel({ route, profile, red, blue, setUp: startsWithSet
           </button>
         </div>
       </header>
+      <ul class="compared">
+        {SIDES.map((side) => (
+          <li key={side}>
+            <SideMark side={side} /> <Id id={blueprint[side]} /> <OutcomeBadge outcome={blueprint.outcomes[side]} />
+          </li>
+        ))}
+      </ul>
       <p class="verdict">{verdict(blueprint)}</p>
       <Legend blueprint={blueprint} />
       <div
         ref={frame}
         class="frame"
         style={{ maxHeight }}
-        onPointerMove={drag}
+        {...dragging}
         onWheel={(event) => {
           if (!event.ctrlKey) return;
           event.preventDefault();
-          zoom(scale * (event.deltaY < 0 ? 1.1 : 1 / 1.1) + 0.005);
+          zoom(scale * (event.deltaY < 0 ? 1.1 : 1 / 1.1) + 0.005, { x: event.clientX, y: event.clientY });
         }}
       >
         {picture && (

@@ -51,7 +51,8 @@ export function TestLink({ id }: { id: string }): JSX.Element {
   );
 }
 
-export type Side = "red" | "blue";
+export const SIDES = ["red", "blue"] as const;
+export type Side = (typeof SIDES)[number];
 
 /** The letter that goes with each colour, for readers who cannot tell the two apart. */
 export function SideMark({ side }: { side: Side }): JSX.Element {
@@ -86,9 +87,16 @@ export function Notice({ children }: Children): JSX.Element {
   );
 }
 
-export function Card({ title, aside, children }: { title: ComponentChildren; aside?: ComponentChildren } & Children) {
+interface CardProps extends Children {
+  title: ComponentChildren;
+  aside?: ComponentChildren;
+  /** Set where a click has just filled it, so that it is scrolled into view. */
+  opened?: string;
+}
+
+export function Card({ title, aside, opened, children }: CardProps): JSX.Element {
   return (
-    <section class="card">
+    <section class="card" data-opened={opened}>
       <header>
         <h2>{title}</h2>
         {aside}

@@ -1,7 +1,7 @@
-// The eight categories of change to a test, in words and marks.
+// The eight categories of change to a test, and what else is flagged about it, in words and marks.
 
 import type { JSX } from "preact";
-import { CATEGORIES, type Category, type Counts, type PairSummary } from "../data/wire";
+import { CATEGORIES, type Category, type Counts, type Flag, type PairSummary } from "../data/wire";
 import { sum } from "../format";
 
 interface Words {
@@ -27,12 +27,18 @@ export const CATEGORY_WORDS: Record<Category, Words> = {
   "TestAdd(P)": words("added passes", "Added", "Existing behaviour", "Added, and passes on the old program too"),
 };
 
+/** Its label where no heading says what kind of change it is. */
+export function categoryName(category: Category): string {
+  const { change, label } = CATEGORY_WORDS[category];
+  return change === "Modified" ? label : `${change}: ${label.toLowerCase()}`;
+}
+
 export function CategoryLabel({ category, full = false }: { category: Category; full?: boolean }): JSX.Element {
-  const { tone, change, label, meaning } = CATEGORY_WORDS[category];
+  const { tone, label, meaning } = CATEGORY_WORDS[category];
   return (
     <span class="category" title={`${category}: ${meaning}`}>
       <i class={`tone ${tone}`} />
-      {full && change !== "Modified" ? `${change}: ${label.toLowerCase()}` : label}
+      {full ? categoryName(category) : label}
     </span>
   );
 }
@@ -48,4 +54,26 @@ export function added(all: readonly Counts[]): Counts {
 
 export function pairName(pair: PairSummary): string {
   return `${pair.old} → ${pair.new}`;
+}
+
+/** Worst first. */
+export const FLAG_WORDS: Record<Flag, { label: string; isBad: boolean }> = {
+  regression: { label: "Regressions", isBad: true },
+  "coverage-lost": { label: "Coverage lost", isBad: true },
+  "newly-skipped": { label: "Newly skipped", isBad: true },
+  flaky: { label: "Flaky", isBad: true },
+  moved: { label: "Moves and renames", isBad: false },
+};
+
+export const FLAGS = Object.keys(FLAG_WORDS) as Flag[];
+
+/** The flags that call for a look, each with how many tests of these pairs have it. */
+export function troubles(pairs: readonly PairSummary[]): { flag: Flag; label: string; tests: number }[] {
+  return FLAGS.filter((flag) => FLAG_WORDS[flag].isBad)
+    .map((flag) => ({ flag, label: FLAG_WORDS[flag].label, tests: sum(pairs.map((pair) => pair.flags[flag] ?? 0)) }))
+    .filter(({ tests }) => tests > 0);
+}
+
+export function firstLine(text: string): string {
+  return text.split("\n", 1).join("");
 }

@@ -3,14 +3,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { number } from "../format";
-import { type Route, replace } from "../route";
+import { replace } from "../place";
+import { Route } from "../route";
 
 export function Search({ route, label }: { route: Route; label: string }): JSX.Element {
   const box = useRef<HTMLInputElement>(null);
-  const query = route.text("q");
-  // While the reader types, the box is ahead of the URL.
+  // While the reader types, the URL is ahead of the route that was drawn.
   useLayoutEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = query;
+    const query = new Route(location.hash).text("q");
+    if (box.current && box.current.value !== query) box.current.value = query;
   });
   return (
     <input
@@ -20,7 +21,7 @@ export function Search({ route, label }: { route: Route; label: string }): JSX.E
       placeholder={label}
       aria-keyshortcuts="/"
       spellcheck={false}
-      onInput={(event) => replace(route.with({ q: event.currentTarget.value }))}
+      onInput={(event) => replace(route.filtered({ q: event.currentTarget.value }))}
     />
   );
 }
@@ -38,17 +39,28 @@ interface ChipProps {
 export function Chip({ route, name, value, count, children }: ChipProps): JSX.Element {
   const chosen = route.text(name) === value;
   return (
-    <a class="chip" aria-current={chosen} href={route.with({ [name]: chosen ? "" : value, open: "" })}>
+    <a class="chip" aria-current={chosen} href={route.filtered({ [name]: chosen ? "" : value })}>
       {children}
       {count !== undefined && <b>{number(count)}</b>}
     </a>
   );
 }
 
-export function Switch({ route, name, on, label }: { route: Route; name: string; on: boolean; label: string }) {
+interface SwitchProps {
+  route: Route;
+  name: string;
+  on: boolean;
+  label: string;
+  /** Whether it changes what is listed. */
+  filters?: boolean;
+}
+
+export function Switch({ route, name, on, label, filters = false }: SwitchProps): JSX.Element {
+  const change = { [name]: on ? "off" : "on" };
+  const href = filters ? route.filtered(change) : route.with(change);
   return (
     <label class="switch">
-      <input type="checkbox" checked={on} onChange={() => replace(route.with({ [name]: on ? "off" : "on" }))} />
+      <input type="checkbox" checked={on} onChange={() => replace(href)} />
       {label}
     </label>
   );

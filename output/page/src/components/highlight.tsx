@@ -79,3 +79,14 @@ export function Tokens({ line }: { line: readonly Token[] }): JSX.Element {
   const paint = ({ text, kind = "" }: Token) => (COLOURS[kind] ? <span class={COLOURS[kind]}>{text}</span> : text);
   return <>{line.map(paint)}</>;
 }
+
+/** A whole line. A narrow window draws its indentation smaller, to leave room for the code. */
+export function Code({ line }: { line: readonly Token[] }): JSX.Element {
+  const indentation = /^\s*/.exec(textOf(line))?.[0] ?? "";
+  return (
+    <code>
+      {indentation && <span class="indent">{indentation}</span>}
+      <Tokens line={slice(line, indentation.length)} />
+    </code>
+  );
+}

@@ -1,23 +1,24 @@
 // A search box that picks one test out of any number.
 
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { matcher, shortId, withoutCase } from "../data/ids";
+import { number } from "../format";
+import { go } from "../place";
 import { Id, type Side, SideMark } from "./basics";
 
 const MOST = 40;
 
-/** The first matches. A test with cases comes as a whole, ahead of them. */
+/** The tests that `query` names to their end come first, then other tests as a whole, and then single cases. */
 function matches(ids: readonly string[], query: string): string[] {
   const isMatch = matcher(query);
-  const found = new Set<string>();
-  for (const id of ids) {
-    if (found.size >= MOST) break;
-    if (!isMatch(id)) continue;
-    if (isMatch(withoutCase(id))) found.add(withoutCase(id));
-    found.add(id);
-  }
-  return [...found];
+  const found = ids.filter(isMatch);
+  const wholes = [...new Set(found.map(withoutCase))].filter(isMatch);
+  const ending = query.trim().toLowerCase().split(/\s+/).at(-1) ?? "";
+  const isNamed = (id: string): boolean =>
+    [id, shortId(id), id.replace(/\([^()]*\)$/, "")].some((form) => form.toLowerCase().endsWith(ending));
+  const named = (ending.endsWith("]") ? found : wholes).filter(isNamed).sort((a, b) => a.length - b.length);
+  return [...new Set([...(ending ? named : []), ...wholes, ...found])];
 }
 
 interface Props {
@@ -33,18 +34,20 @@ interface Props {
 export function Picker({ side, ids, suggested = [], chosen, hasKey, href }: Props): JSX.Element {
   const [query, setQuery] = useState<string>();
   const [active, setActive] = useState(0);
-  const options = useMemo(() => {
+  const box = useRef<HTMLInputElement>(null);
+  const found = useMemo(() => {
     if (query === undefined) return [];
     return query === "" && suggested.length > 0 ? suggested : matches(ids, query);
   }, [ids, query, suggested]);
+  const options = found.slice(0, MOST);
   const search = (text: string | undefined): void => {
     setQuery(text);
     setActive(0);
   };
   const pick = (id: string | undefined): void => {
     if (id === undefined) return;
-    search(undefined);
-    location.hash = href(id);
+    box.current?.blur();
+    go(href(id));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -57,6 +60,7 @@ export function Picker({ side, ids, suggested = [], chosen, hasKey, href }: Prop
     <div class="picker">
       <SideMark side={side} />
       <input
+        ref={box}
         role="combobox"
         aria-label={`The ${side} test`}
         aria-expanded={query !== undefined}
@@ -90,6 +94,7 @@ export function Picker({ side, ids, suggested = [], chosen, hasKey, href }: Prop
           </div>
         ))}
         {options.length === 0 && <p class="none">No test matches.</p>}
+        {found.length > MOST && <p class="none">{number(found.length - MOST)} more match. Type on to reach them.</p>}
       </div>
     </div>
   );

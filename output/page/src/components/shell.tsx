@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Summary } from "../data/wire";
 import { link } from "../route";
+import { switchTheme } from "../theme";
 
 export const TABS = [
   { view: "overview", label: "Overview" },
@@ -23,12 +24,6 @@ const KEYS = [
   ["t", "Light or dark"],
   ["?", "This list"],
 ];
-
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  style.colorScheme = (style.colorScheme || system) === "dark" ? "light" : "dark";
-}
 
 interface Props {
   summary: Summary;

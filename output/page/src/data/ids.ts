@@ -36,12 +36,22 @@ export function shortId(id: string): string {
   return id.includes("#") ? `${owner}#${memberOf(id)}` : owner;
 }
 
-/** A test for text that holds every word of `query`, in any case. */
+/** A test for text that holds every word of `query`, in any case. An id in it also matches as it is shown. */
 export function matcher(query: string): (text: string) => boolean {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   if (words.length === 0) return () => true;
+  // Only a word with one of these signs can span a package that is not shown.
+  const spansPackage = /[(,:]/.test(query);
   return (text) => {
-    const lower = text.toLowerCase();
-    return words.every((word) => lower.includes(word));
+    const full = text.toLowerCase();
+    const shown = spansPackage ? full.replace(/(?<=[(,:])(?:[^\s(),:#.]+\.)+/g, "") : "";
+    return words.every((word) => full.includes(word) || shown.includes(word));
   };
+}
+
+/** For each item, the first of its labels that is no other's. Its labels come shortest first. */
+export function distinctLabels(candidates: readonly (readonly string[])[]): string[] {
+  const uses = new Map<string, number>();
+  for (const label of candidates.flatMap((labels) => [...new Set(labels)])) uses.set(label, (uses.get(label) ?? 0) + 1);
+  return candidates.map((labels) => labels.find((label) => uses.get(label) === 1) ?? labels.at(-1) ?? "");
 }

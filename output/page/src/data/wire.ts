@@ -47,7 +47,7 @@ export type AdviceSummary = { strong: number, weak: number, best: Array<Advice>,
 /**
  * A row of `evolve --json`, with the test's source where that is known.
  */
-export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, renamed_to: string | null, renamed_from: string | null, flaky: boolean, failure: string | null, old_source: string | null, new_source: string | null, };
+export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, renamed_to: string | null, renamed_from: string | null, flaky: boolean, flags: Array<Flag>, failure: string | null, old_source: string | null, new_source: string | null, };
 
 export type Classes = { names: Array<string>,
 /**
@@ -95,6 +95,11 @@ export type Finding = { rule: Rule,
 test: string | null, detail: string, };
 
 /**
+ * What a reader looks for in a pair, whatever a test's category.
+ */
+export type Flag = "regression" | "coverage-lost" | "newly-skipped" | "flaky" | "moved";
+
+/**
  * A line's number, its covered and total instructions, and its covered and total branches. Names would outweigh them.
  */
 export type LineRow = [number, number, number, number, number];
@@ -111,7 +116,15 @@ export type PairSummary = { old: string, new: string,
 /**
  * Why the two were not compared.
  */
-error: string | null, counts: Counts, moved: Counts,
+error: string | null,
+/**
+ * Whether a run was not whole, so that an offence may have gone unseen.
+ */
+incomplete: boolean,
+/**
+ * How many of the pair's tests have each flag.
+ */
+flags: { [key in Flag]?: number }, counts: Counts, moved: Counts,
 /**
  * How many tests the pair's part leaves out: they are unchanged, and pass or skip alike on both versions.
  */
@@ -168,7 +181,7 @@ export type Summary = { version: string, run: RunSummary | null, pairs: Array<Pa
 shard: Shard | null, };
 
 /**
- * A table as columns: equally long arrays, but for the last two fields.
+ * A table as columns: equally long arrays, but for the last three fields.
  */
 export type Tests = { ids: Array<string>, outcomes: Array<Outcome>, micros: Array<number>, attempts: Array<number>,
 /**
@@ -183,6 +196,10 @@ work: Array<number>,
  * Its method's source, as a position in `spans`.
  */
 span: Array<number>, spans: Array<Span | null>,
+/**
+ * By row, how a failing test's message starts.
+ */
+messages: { [key in number]: string },
 /**
  * How many rows each `failures/N` part stands for.
  */

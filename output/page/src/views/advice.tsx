@@ -13,7 +13,8 @@ import { findSubject, loadProfile, type Profile, type Subject } from "../data/pr
 import { neighbours } from "../data/similarity";
 import type { Advice, AdviceKind } from "../data/wire";
 import { count, number } from "../format";
-import { link, type Route, replace } from "../route";
+import { replace } from "../place";
+import { link, type Route } from "../route";
 
 const KINDS: Record<AdviceKind, string> = {
   duplicate: "Duplicate",
@@ -124,26 +125,32 @@ async function evidence(advice: Advice, route: Route): Promise<ComponentChildren
   );
 }
 
+/** All that its row shows, and the tests that it only counts, for the search. */
+function shownText({ kind, tests, target, sentences, quote }: Advice): string {
+  return [KINDS[kind], ...tests, target, sentences, ...quote].join(" ");
+}
+
 export async function adviceView(route: Route): Promise<JSX.Element> {
   const all = await part("advice");
   const isMatch = matcher(route.text("q"));
-  const found = [...all.entries()].filter(([, { tests, target }]) => isMatch(`${tests.join(" ")} ${target ?? ""}`));
+  const found = [...all.entries()].filter(([, advice]) => isMatch(shownText(advice)));
   const rows = found.filter(([, { kind }]) => [kind, ""].includes(route.text("kind")));
   const { strong = [], weak = [] } = Object.groupBy(rows, ([, { strength }]) => strength);
   const open = route.integer("open");
   const opened = open === undefined ? undefined : all[open];
   const detail = opened && (await evidence(opened, route));
   const showsWeak = route.text("weak") === "on" || opened?.strength === "weak";
+  const folded = { weak: "", "weak-page": "", open: opened?.strength === "strong" ? open : "" };
 
   const list = (items: [number, Advice][], prefix: string): JSX.Element => {
-    const keep = items.findIndex(([index]) => index === open);
-    const { shown, pager } = paged(items, { route, prefix, size: 30 }, Math.max(0, keep));
+    const openAt = items.findIndex(([index]) => index === open);
+    const { shown, pager, here } = paged(items, { route, prefix, size: 30 }, openAt);
     const reset = { with: "", setup: "", zoom: "", fold: "", unfold: "", names: "" };
-    const stay = { page: route.text("page"), weak: showsWeak ? "on" : "" };
+    const stay = { ...here, weak: showsWeak ? "on" : "" };
     return (
-      <div class="card paged">
+      <div class="card paged" data-opened={prefix || undefined}>
         {shown.map(([index, advice]) => (
-          <article key={index} class={`advice ${advice.strength}`}>
+          <article key={index} class={`advice ${advice.strength}`} data-opened={index === open ? index : undefined}>
             <a
               class={index === open ? "picked" : undefined}
               href={route.with({ ...reset, ...stay, open: index === open ? "" : index })}
@@ -175,7 +182,7 @@ export async function adviceView(route: Route): Promise<JSX.Element> {
               route={route}
               name="kind"
               value={kind}
-              count={found.filter(([, row]) => row.kind === kind).length}
+              count={found.filter(([, row]) => row.kind === kind && (showsWeak || row.strength === "strong")).length}
             >
               {label}
             </Chip>
@@ -191,7 +198,7 @@ export async function adviceView(route: Route): Promise<JSX.Element> {
         </Empty>
       )}
       {weak.length > 0 && (
-        <a class="disclosure" href={route.with({ weak: showsWeak ? "" : "on", open: "" })} aria-expanded={showsWeak}>
+        <a class="disclosure" href={route.with(showsWeak ? folded : { weak: "on" })} aria-expanded={showsWeak}>
           <b>{count(weak.length, "weaker hint")}</b>
           <span class="muted">These tests run alike, but their sources suggest that they check different things.</span>
         </a>

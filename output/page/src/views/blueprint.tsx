@@ -68,7 +68,7 @@ export async function blueprintView(route: Route): Promise<JSX.Element> {
       suggested={side === "blue" ? near.slice(0, 20).map(({ row }) => at(profile.tests.ids, row)) : undefined}
       chosen={chosen?.id ?? ""}
       hasKey={side === (red ? "blue" : "red")}
-      href={(id) => route.with({ [side]: id, zoom: "", unfold: "" })}
+      href={(id) => route.filtered({ [side]: id, zoom: "", unfold: "" })}
     />
   );
   return (

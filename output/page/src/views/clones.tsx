@@ -31,7 +31,7 @@ function Plot({ route, points }: { route: Route; points: Map<string, ClonePair[]
     const first = at(pairs, 0);
     const who = pairs.length > 1 ? count(pairs.length, "pair") : first.tests.map(shortId).join("\n");
     return (
-      <a key={cell} href={pairs.length > 1 ? route.with({ point: cell }) : blueprintLink(first)} tabindex={-1}>
+      <a key={cell} href={pairs.length > 1 ? route.filtered({ point: cell }) : blueprintLink(first)} tabindex={-1}>
         <title>{`${who}\nsource ${share(first.source_share)}, execution ${share(first.execution_share)}`}</title>
         <circle
           class={cell === route.text("point") ? "chosen" : undefined}
@@ -111,8 +111,9 @@ export async function clonesView(route: Route): Promise<JSX.Element> {
             <p class="caption">A point opens its blueprint. A larger one holds several pairs, and lists them.</p>
           </Card>
           <Card
+            opened={chosen && route.text("point")}
             title={chosen ? `${count(chosen.length, "pair")} at this point` : "Read most alike, run least alike"}
-            aside={chosen && <a href={route.with({ point: "" })}>Show all</a>}
+            aside={chosen && <a href={route.filtered({ point: "" })}>Show all</a>}
           >
             <Table label="Pairs" route={route} rows={rows} columns={COLUMNS} size={10} />
           </Card>

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { Card, Empty, Heading, Notice } from "../components/basics";
-import { added, CATEGORY_WORDS, CategoryLabel, pairName, total } from "../components/categories";
+import { added, CATEGORY_WORDS, CategoryLabel, firstLine, pairName, total, troubles } from "../components/categories";
 import { isOn, Switch } from "../components/filters";
 import { HistoryChart } from "../components/history-chart";
 import { CATEGORIES, type Counts, type PairSummary, type Summary } from "../data/wire";
@@ -21,11 +21,38 @@ function withoutMoves({ counts, moved }: PairSummary): Counts {
   return Object.fromEntries(CATEGORIES.map((category) => [category, counts[category] - moved[category]])) as Counts;
 }
 
+/** What went wrong in these pairs, as links to the tests. Moves always count here, since a moved test can break too. */
+function Troubles({ pair, of }: { pair: number | "all"; of: readonly PairSummary[] }): JSX.Element {
+  return (
+    <div class="tags">
+      {troubles(of).map(({ flag, label, tests }) => (
+        <a key={flag} class="tag bad" href={link("pair", { pair, flag })}>
+          {label} <b>{number(tests)}</b>
+        </a>
+      ))}
+    </div>
+  );
+}
+
+/** Says which pairs the figures leave out, or hold only in part. */
+export function Gaps({ pairs }: { pairs: readonly PairSummary[] }): ComponentChildren {
+  return pairs.map(
+    (pair, index) =>
+      (pair.error || pair.incomplete) && (
+        <Notice key={index}>
+          <a href={link("pair", { pair: index })}>{pairName(pair)}</a>{" "}
+          {pair.error ? `was not compared: ${firstLine(pair.error)}` : "was compared on incomplete runs."}
+        </Notice>
+      ),
+  );
+}
+
 export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Element {
   const [first, last] = [pairs[0], pairs.at(-1)];
   if (!first || !last) return <NoHistory />;
   const withMoves = isOn(route, "moves", true);
   const countsOf = (pair: PairSummary): Counts => (withMoves ? pair.counts : withoutMoves(pair));
+  const filter = { moves: withMoves ? "" : "off" };
   const totals = added(pairs.map(countsOf));
   const allMoved = added(pairs.map((pair) => pair.moved));
 
@@ -33,15 +60,19 @@ export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Elem
     ...CATEGORIES.map((category) => (
       <td key={category} class="number" data-category={category}>
         {counts[category] > 0 ? (
-          <a href={link("pair", { pair, category, moves: route.text("moves") })}>{number(counts[category])}</a>
+          <a href={link("pair", { pair, category, ...filter })}>{number(counts[category])}</a>
         ) : (
           <span class="muted">0</span>
         )}
-        {withMoves && moved[category] > 0 && <small>{number(moved[category])} moved</small>}
+        {withMoves && moved[category] > 0 && (
+          <small>
+            <a href={link("pair", { pair, category, flag: "moved" })}>{number(moved[category])} moved</a>
+          </small>
+        )}
       </td>
     )),
     <td key="all" class="number">
-      <a href={link("pair", { pair, moves: route.text("moves") })}>{number(total(counts))}</a>
+      <a href={link("pair", { pair, category: "any", ...filter })}>{number(total(counts))}</a>
     </td>,
   ];
   return (
@@ -52,7 +83,9 @@ export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Elem
         </span>
         <span>{count(pairs.length, "pair")} of versions</span>
         <span>{count(total(totals), "change")} to tests</span>
+        <Troubles pair="all" of={pairs} />
       </Heading>
+      <Gaps pairs={pairs} />
       {shard && (
         <Notice>
           This is shard {shard.index} of {shard.count}. <code>suitescope merge</code> joins the shards into the whole
@@ -65,7 +98,7 @@ export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Elem
           total(allMoved) > 0 && <Switch route={route} name="moves" on={withMoves} label="Count moves and renames" />
         }
       >
-        <HistoryChart pairs={pairs} countsOf={countsOf} />
+        <HistoryChart pairs={pairs} countsOf={countsOf} filter={filter} />
       </Card>
       <div class="card scrolls">
         <table class="categories" aria-label="Categories by pair">
@@ -92,11 +125,12 @@ export function evolutionView(route: Route, { pairs, shard }: Summary): JSX.Elem
             {pairs.map((pair, index) => (
               <tr key={index}>
                 <th>
-                  <a href={link("pair", { pair: index })}>{pairName(pair)}</a>
+                  <a href={link("pair", { pair: index, ...filter })}>{pairName(pair)}</a>
+                  <Troubles pair={index} of={[pair]} />
                 </th>
                 {pair.error ? (
                   <td colSpan={9} class="problem">
-                    Not compared: {pair.error.split("\n", 1)}
+                    Not compared: {firstLine(pair.error)}
                   </td>
                 ) : (
                   cells(index, countsOf(pair), pair.moved)

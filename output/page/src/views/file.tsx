@@ -2,14 +2,15 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { Empty, Heading, Id, Notice, type Side, SideMark, TestLink } from "../components/basics";
-import { highlight, type Token, Tokens } from "../components/highlight";
+import { Code, highlight, type Token } from "../components/highlight";
 import { Table } from "../components/table";
 import { linesRunBy, rowsRunningLine, testsPerLine } from "../data/covering";
 import { at, part } from "../data/parts";
 import { findSubject, loadProfile, type Profile } from "../data/profile";
 import type { LineRow } from "../data/wire";
 import { count, number } from "../format";
-import { link, type Route, replace } from "../route";
+import { replace } from "../place";
+import { link, type Route } from "../route";
 import { fileName, packageOf, TotalsFacts } from "./coverage";
 import { testColumns } from "./tests";
 
@@ -46,7 +47,7 @@ let known: { file: number; code: Token[][]; tests: Map<number, number> } | undef
 
 function LineTests({ route, profile, rows }: { route: Route; profile: Profile; rows: number[] }): JSX.Element {
   return (
-    <div class="card line-tests">
+    <div class="card line-tests" data-opened={`tests ${route.text("line")}`}>
       {rows.length > 0 ? (
         <Table
           label="Tests that ran this line"
@@ -62,18 +63,19 @@ function LineTests({ route, profile, rows }: { route: Route; profile: Profile; r
   );
 }
 
-/** Buttons that go to the start of the previous or next stretch of code that is not fully covered. */
-function Jumps({ route, rows }: { route: Route; rows: LineRow[] }): JSX.Element {
+/** The first line of each stretch of code that is not fully covered. A stretch ends with its method. */
+function missStarts({ program: { methods } }: Profile, file: number, rows: LineRow[]): number[] {
+  const methodStarts = new Set(methods.line.filter((_, method) => methods.file[method] === file));
   const isGap = (row: LineRow | undefined): boolean => row !== undefined && stateOf(row) !== "covered";
-  const starts = rows.filter((row, index) => isGap(row) && !isGap(rows[index - 1])).map(([line]) => line);
+  const starts = rows.filter((row, index) => isGap(row) && (!isGap(rows[index - 1]) || methodStarts.has(row[0])));
+  return starts.map(([line]) => line);
+}
+
+/** Buttons that go to the previous or next of these lines. */
+function Jumps({ route, starts }: { route: Route; starts: number[] }): JSX.Element {
   const current = route.integer("line") ?? 0;
   const jump = (label: string, key: string, line: number | undefined): JSX.Element => (
-    <button
-      type="button"
-      aria-keyshortcuts={key}
-      disabled={!line}
-      onClick={() => replace(route.with({ line, open: "" }))}
-    >
+    <button type="button" aria-keyshortcuts={key} disabled={!line} onClick={() => replace(route.filtered({ line }))}>
       {label}
     </button>
   );
@@ -114,7 +116,12 @@ export async function fileView(route: Route): Promise<JSX.Element> {
     const isOpen = line === picked && ran > 0 && route.text("open") !== "";
     const tokens = code[line - 1];
     return [
-      <div key={line} class={`line ${state ?? ""} ${line === picked ? "picked" : ""}`} data-line={line}>
+      <div
+        key={line}
+        class={`line ${state ?? ""} ${line === picked ? "picked" : ""}`}
+        data-line={line}
+        tabIndex={line === picked ? -1 : undefined}
+      >
         <span class="line-number">{line}</span>
         {isProgram && (
           <span class="gutter">
@@ -127,7 +134,7 @@ export async function fileView(route: Route): Promise<JSX.Element> {
             <span class="test-count">
               {state && state !== "missed" && (
                 <a
-                  href={route.with({ line, open: isOpen ? "" : "on" })}
+                  href={route.filtered({ line, open: isOpen ? "" : "on" })}
                   aria-expanded={isOpen}
                   aria-label={`${count(tests.get(line) ?? 0, "test")} ran line ${line}`}
                 >
@@ -142,7 +149,7 @@ export async function fileView(route: Route): Promise<JSX.Element> {
             ))}
           </span>
         )}
-        <code>{tokens && <Tokens line={tokens} />}</code>
+        <Code line={tokens ?? []} />
       </div>,
       isOpen && <LineTests key="tests" route={route} profile={profile} rows={rowsRunningLine(profile, index, line)} />,
     ];
@@ -182,7 +189,7 @@ export async function fileView(route: Route): Promise<JSX.Element> {
                 </li>
               ))}
             </ul>
-            <Jumps route={route} rows={source.lines} />
+            <Jumps route={route} starts={missStarts(profile, index, source.lines)} />
             <div class="line column-names" aria-hidden="true">
               <span class="line-number">Line</span>
               <span class="gutter">

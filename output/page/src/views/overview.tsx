@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { Bar, Card, CoverageBar, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
-import { CategoryLabel, pairName } from "../components/categories";
+import { CategoryLabel, firstLine, pairName, troubles } from "../components/categories";
 import { CATEGORIES, OUTCOMES, type PairSummary, type RunSummary, type Summary } from "../data/wire";
 import { count, duration, largest, missed, number, percent } from "../format";
 import { link, type Route } from "../route";
@@ -168,6 +168,12 @@ function LatestChanges({ pairs }: { pairs: PairSummary[] }): JSX.Element {
   const most = largest(Object.values(pair.counts));
   return (
     <Card title="Latest changes" aside={<a href={link("pair", { pair: index })}>{pairName(pair)}</a>}>
+      {troubles([pair]).map(({ flag, label, tests }) => (
+        <Row key={flag} href={link("pair", { pair: index, flag })}>
+          <span class="grow problem">{label}</span>
+          <span class="amount">{count(tests, "test")}</span>
+        </Row>
+      ))}
       {present.map((category) => (
         <Row key={category} href={link("pair", { pair: index, category })}>
           <span class="grow">
@@ -180,8 +186,9 @@ function LatestChanges({ pairs }: { pairs: PairSummary[] }): JSX.Element {
           <span class="amount">{count(pair.counts[category], "test")}</span>
         </Row>
       ))}
+      {pair.incomplete && <Notice>These versions were compared on incomplete runs.</Notice>}
       {present.length === 0 && (
-        <p class="none">{pair.error ? `Not compared: ${pair.error.split("\n", 1)}` : "No change has a category."}</p>
+        <p class="none">{pair.error ? `Not compared: ${firstLine(pair.error)}` : "No change has a category."}</p>
       )}
     </Card>
   );

@@ -2,21 +2,28 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { Card, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
-import { CATEGORY_WORDS, CategoryLabel, pairName } from "../components/categories";
+import { CATEGORY_WORDS, CategoryLabel, categoryName, FLAG_WORDS, FLAGS, pairName } from "../components/categories";
 import { Diff } from "../components/diff";
 import { Chip, isOn, Search, Switch } from "../components/filters";
 import { type Column, Table } from "../components/table";
-import { matcher } from "../data/ids";
+import { matcher, shortId } from "../data/ids";
 import { part } from "../data/parts";
-import { CATEGORIES, type ChangedTest, type PairSummary, type Reason, type Summary } from "../data/wire";
+import { CATEGORIES, type ChangedTest, type Flag, type PairSummary, type Reason, type Summary } from "../data/wire";
 import { count } from "../format";
 import { link, type Route } from "../route";
-import { NoHistory } from "./evolution";
+import { Gaps, NoHistory } from "./evolution";
+
+interface Tag {
+  text: string;
+  tone: "good" | "bad" | "";
+  /** The whole id that the text ends in. */
+  id?: string;
+}
 
 interface Row {
   test: ChangedTest;
   pair: PairSummary;
-  regressed: boolean;
+  tags: Tag[];
   /** Its name in the URL. */
   key: string;
   /** The other half of a rename or move. */
@@ -24,8 +31,8 @@ interface Row {
 }
 
 /** The groups for tests without a category. */
-const OTHERS = { regression: "Regressions", indirect: "Helper changed", other: "No category" };
-const GROUPS: string[] = ["regression", ...CATEGORIES, "indirect", "other"];
+const OTHERS = { indirect: "Helper changed", other: "No category" };
+const GROUPS: string[] = [...CATEGORIES, "indirect", "other"];
 const REASONS: Record<Reason, string> = {
   "fails-on-old": "fails on the old version",
   "fails-on-new": "fails on the new version",
@@ -38,26 +45,52 @@ const RUNS = [
   ["new_on_new", "New test", "new program"],
 ] as const;
 
-function groupOf({ test, regressed }: Row): string {
-  if (test.category) return test.category;
-  if (regressed) return "regression";
-  return test.change === "indirect" ? "indirect" : "other";
+function groupOf({ test }: Row): string {
+  return test.category ?? (test.change === "indirect" ? "indirect" : "other");
 }
 
-function effects({ test, regressed }: Row): ComponentChildren {
-  const { branches_lost: lost, branches_gained: gained } = test;
-  const tag = (text: ComponentChildren, style = ""): JSX.Element => <span class={`tag ${style}`}>{text}</span>;
-  return [
-    regressed && tag("regression", "bad"),
-    test.flaky && tag("flaky: it passed when run alone"),
-    test.repairs.map((repair) => tag(repair.replaceAll("-", " "))),
-    lost !== null && (lost > 0 ? tag(`${count(lost, "branch")} lost`, "bad") : tag("no branch lost")),
-    gained !== null && (gained > 0 ? tag(`${count(gained, "branch")} gained`, "good") : tag("no branch gained")),
-    test.covers_changed_code && tag("covers changed code", "good"),
-    test.renamed_to && tag(["moved to ", <Id key="id" id={test.renamed_to} />]),
-    test.renamed_from && tag(["moved from ", <Id key="id" id={test.renamed_from} />]),
-    test.reason && tag(REASONS[test.reason], test.reason === "skipped" ? "" : "bad"),
+/** Regressions come first, whatever their category. */
+function rankOf(row: Row): number {
+  return row.test.flags.includes("regression") ? -1 : GROUPS.indexOf(groupOf(row));
+}
+
+function groupName({ category, change }: ChangedTest): string {
+  if (category) return categoryName(category);
+  return change === "indirect" ? OTHERS.indirect : `${change}, no category`;
+}
+
+/** `3 branches lost` or `no branch lost`, where that was measured. */
+function tally(amount: number | null, noun: string, effect: "lost" | "gained"): Tag | false {
+  if (amount === null) return false;
+  if (amount === 0) return { text: `no ${noun} ${effect}`, tone: "" };
+  return { text: `${count(amount, noun)} ${effect}`, tone: effect === "lost" ? "bad" : "good" };
+}
+
+function tagsOf(test: ChangedTest): Tag[] {
+  const tag = (text: string, tone: Tag["tone"] = ""): Tag => ({ text, tone });
+  const naming = (words: string, id: string | null): Tag | false =>
+    id !== null && { text: `${words} ${shortId(id)}`, tone: "", id };
+  const isNewlySkipped = test.flags.includes("newly-skipped");
+  const tags = [
+    test.flags.includes("regression") && tag("regression", "bad"),
+    isNewlySkipped && tag("newly skipped", "bad"),
+    test.flaky && tag("flaky"),
+    ...test.repairs.map((repair) => tag(repair.replaceAll("-", " "))),
+    test.branches_lost === null && test.flags.includes("coverage-lost") && tag("branches lost", "bad"),
+    tally(test.branches_lost, "branch", "lost"),
+    tally(test.branches_gained, "branch", "gained"),
+    test.covers_changed_code === true && tag("covers changed code", "good"),
+    naming("moved to", test.renamed_to),
+    naming("moved from", test.renamed_from),
+    test.reason !== null && !isNewlySkipped && tag(REASONS[test.reason], test.reason === "skipped" ? "" : "bad"),
   ];
+  return tags.filter((present) => present !== false);
+}
+
+/** All that its row shows, for the search. */
+function shownText({ test, pair, tags }: Row, showsPair: boolean): string {
+  const parts = [test.id, groupName(test), test.category, ...tags.map(({ text }) => text), showsPair && pairName(pair)];
+  return parts.filter(Boolean).join(" ");
 }
 
 function Detail({ row: { test, pair, twin } }: { row: Row }): JSX.Element {
@@ -101,22 +134,24 @@ function Detail({ row: { test, pair, twin } }: { row: Row }): JSX.Element {
   );
 }
 
-function columnsFor(route: Route, showsPair: boolean): Column<Row>[] {
-  const toggle = (key: string): string =>
-    route.with({ page: route.text("page"), open: route.text("open") === key ? "" : key });
+function columnsFor(showsPair: boolean): Column<Row>[] {
   return [
     {
       label: "Test",
       class: "main",
       sort: ["id", ({ test }) => test.id],
-      cell: (row) => (
+      cell: (row, opener) => (
         <>
-          <a class="opener" href={toggle(row.key)} aria-expanded={route.text("open") === row.key}>
+          <a {...opener()}>
             <Id id={row.test.id} />
           </a>
           <div class="tags">
             {showsPair && <span class="muted">{pairName(row.pair)}</span>}
-            {effects(row)}
+            {row.tags.map(({ text, tone, id }) => (
+              <span key={text} class={`tag ${tone}`} title={id}>
+                {text}
+              </span>
+            ))}
           </div>
         </>
       ),
@@ -124,14 +159,12 @@ function columnsFor(route: Route, showsPair: boolean): Column<Row>[] {
     {
       label: "Category",
       class: "wrapping",
-      sort: ["category", (row) => -GROUPS.indexOf(groupOf(row))],
+      sort: ["category", (row) => -rankOf(row)],
       cell: ({ test }) =>
         test.category ? (
           <CategoryLabel category={test.category} full />
         ) : (
-          <span class="muted uncategorised">
-            {test.change === "indirect" ? OTHERS.indirect : `${test.change}, no category`}
-          </span>
+          <span class="muted uncategorised">{groupName(test)}</span>
         ),
     },
     ...RUNS.map(
@@ -148,16 +181,80 @@ function columnsFor(route: Route, showsPair: boolean): Column<Row>[] {
 }
 
 async function rowsOf([index, pair]: [number, PairSummary], showsPair: boolean): Promise<Row[]> {
-  const { tests, findings } = await part(`pair/${index}`);
-  const regressions = new Set(findings.filter(({ rule }) => rule === "regression").map(({ test }) => test));
+  const { tests } = await part(`pair/${index}`);
   const byId = new Map(tests.map((test) => [test.id, test]));
   return tests.map((test) => ({
     test,
     pair,
-    regressed: regressions.has(test.id),
+    tags: tagsOf(test),
     key: showsPair ? `${index}:${test.id}` : test.id,
     twin: byId.get(test.renamed_to ?? test.renamed_from ?? ""),
   }));
+}
+
+function isInGroup(row: Row, group: string): boolean {
+  return group === "" || (group === "any" ? row.test.category !== null : groupOf(row) === group);
+}
+
+function hasFlag({ test }: Row, flag: string): boolean {
+  return flag === "" || test.flags.some((own) => own === flag);
+}
+
+/** The rows with their filters. A chip counts what a click on it would list. */
+function ChangedTests({ route, all, showsPair }: { route: Route; all: Row[]; showsPair: boolean }): JSX.Element {
+  const [group, flag] = [route.text("category"), route.text("flag")];
+  const isMatch = matcher(route.text("q"));
+  const withMoves = isOn(route, "moves", true);
+  const found = all.filter((row) => (withMoves || !hasFlag(row, "moved")) && isMatch(shownText(row, showsPair)));
+  const flagged = found.filter((row) => hasFlag(row, flag));
+  const inGroup = found.filter((row) => isInGroup(row, group));
+  const chip = (name: string, value: string, rows: Row[], label: ComponentChildren): ComponentChildren =>
+    (rows.length > 0 || route.text(name) === value) && (
+      <Chip key={value} route={route} name={name} value={value} count={rows.length}>
+        {label}
+      </Chip>
+    );
+  const groupChip = (value: string, label: ComponentChildren): ComponentChildren =>
+    chip(
+      "category",
+      value,
+      flagged.filter((row) => isInGroup(row, value)),
+      label,
+    );
+  const flagChip = (value: Flag): ComponentChildren =>
+    chip(
+      "flag",
+      value,
+      inGroup.filter((row) => hasFlag(row, value)),
+      FLAG_WORDS[value].label,
+    );
+  return (
+    <>
+      <div class="filters">
+        <Search route={route} label="Search tests and tags" />
+        {FLAGS.map(flagChip)}
+        {all.some((row) => hasFlag(row, "moved")) && (
+          <Switch route={route} name="moves" on={withMoves} label="Show moves and renames" filters />
+        )}
+      </div>
+      <div class="filters">
+        {groupChip("", "All")}
+        {(group === "any" || all.some(({ test }) => !test.category)) && groupChip("any", "In a category")}
+        {CATEGORIES.map((category) => groupChip(category, <CategoryLabel category={category} full />))}
+        {Object.entries(OTHERS).map(([other, label]) => groupChip(other, label))}
+      </div>
+      <div class="card">
+        <Table
+          label="Changed tests"
+          route={route}
+          rows={inGroup.filter((row) => hasFlag(row, flag))}
+          columns={columnsFor(showsPair)}
+          order="category"
+          opens={{ keyOf: (row) => row.key, detail: (row) => <Detail key={row.key} row={row} /> }}
+        />
+      </div>
+    </>
+  );
 }
 
 export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.Element> {
@@ -168,20 +265,8 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
   if (!pair) return <Empty title="There is no such pair of versions" />;
   const chosen = [...pairs.entries()].filter(([position]) => isAll || position === index);
   const all = (await Promise.all(chosen.map((entry) => rowsOf(entry, isAll)))).flat();
-  const isMatch = matcher(route.text("q"));
-  const withMoves = isOn(route, "moves", true);
-  const found = all.filter(({ test, twin }) => isMatch(`${test.id} ${test.repairs.join(" ")}`) && (withMoves || !twin));
-  const groups = Map.groupBy(found, groupOf).set("", found);
-  const rows = groups.get(route.text("category")) ?? [];
-  const open = rows.find(({ key }) => key === route.text("open"));
-  const chip = (group: string, label: ComponentChildren): ComponentChildren =>
-    (groups.has(group) || route.text("category") === group) && (
-      <Chip key={group} route={route} name="category" value={group} count={groups.get(group)?.length ?? 0}>
-        {label}
-      </Chip>
-    );
   const step = (to: number, label: string): ComponentChildren =>
-    !isAll && pairs[to] && <a href={link("pair", { pair: to, category: route.text("category") })}>{label}</a>;
+    !isAll && pairs[to] && <a href={route.filtered({ pair: to })}>{label}</a>;
   const error = isAll ? null : pair.error;
   const { java, notices = [], findings = [] } = isAll ? {} : await part(`pair/${index}`);
   const warnings = [...notices, ...findings.filter(({ test }) => test === null).map(({ detail }) => detail)];
@@ -193,6 +278,7 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
         {step(index - 1, "← Earlier pair")}
         {step(index + 1, "Later pair →")}
       </Heading>
+      {isAll && <Gaps pairs={pairs} />}
       {warnings.map((warning) => (
         <Notice key={warning}>{warning}</Notice>
       ))}
@@ -202,31 +288,7 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
         </Card>
       )}
       {!error && all.length === 0 && <Empty title="No test changed" />}
-      {all.length > 0 && (
-        <>
-          <div class="filters">
-            <Search route={route} label="Search tests and repairs" />
-            {all.some(({ twin }) => twin) && (
-              <Switch route={route} name="moves" on={withMoves} label="Show moves and renames" />
-            )}
-          </div>
-          <div class="filters">
-            {chip("", "All")}
-            {CATEGORIES.map((category) => chip(category, <CategoryLabel category={category} full />))}
-            {Object.entries(OTHERS).map(([group, label]) => chip(group, label))}
-          </div>
-          <div class="card">
-            <Table
-              label="Changed tests"
-              route={route}
-              rows={rows}
-              columns={columnsFor(route, isAll)}
-              order="category"
-              open={open && [open, <Detail key={open.key} row={open} />]}
-            />
-          </div>
-        </>
-      )}
+      {all.length > 0 && <ChangedTests route={route} all={all} showsPair={isAll} />}
     </>
   );
 }

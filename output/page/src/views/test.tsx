@@ -2,10 +2,11 @@
 
 import type { JSX } from "preact";
 import { Bar, Card, Empty, Heading, Id, OutcomeBadge, TestLink } from "../components/basics";
+import { FailureText, loadFailure, placeOf } from "../components/failure";
 import { type Column, Table } from "../components/table";
 import { type Excerpt, FileLink, loadExcerpt, TestSource } from "../components/test-source";
 import { classOf, memberOf, withoutCase } from "../data/ids";
-import { at, part } from "../data/parts";
+import { at } from "../data/parts";
 import { findSubject, loadProfile, type Profile, type Subject, type Usage } from "../data/profile";
 import { type Neighbour, neighbours } from "../data/similarity";
 import type { Failure } from "../data/wire";
@@ -23,6 +24,7 @@ export function NeighbourTable({ route, profile, subject, rows }: Props & { rows
   if (rows.length === 0) return <p class="none">No other test runs any of its methods.</p>;
   const idOf = ({ row }: Neighbour): string => at(profile.tests.ids, row);
   const columns: Column<Neighbour>[] = [
+    { label: "Outcome", class: "tight", cell: ({ row }) => <OutcomeBadge outcome={at(profile.tests.outcomes, row)} /> },
     { label: "Test", class: "main", cell: (near) => <TestLink id={idOf(near)} /> },
     { label: "Shared methods", class: "number wide", cell: (near) => number(near.shared) },
     { label: "", class: "gauge wide", cell: (near) => <Bar value={near.similarity} /> },
@@ -71,8 +73,8 @@ function MethodTable({ route, profile, subject }: Props): JSX.Element {
 /** The lines of the excerpt's file that the stack trace passes through. */
 function failingLines(failure: Failure | undefined, excerpt: Excerpt): number[] {
   if (!failure || "problem" in excerpt) return [];
-  const frames = failure.stack_trace.split(`(${excerpt.key.split("/").at(-1)}:`).slice(1);
-  return frames.map((frame) => Number.parseInt(frame, 10));
+  const places = failure.stack_trace.split("\n").flatMap((frame) => placeOf(frame) ?? []);
+  return places.filter(({ path }) => excerpt.key.endsWith(path)).map(({ line }) => line);
 }
 
 export async function testView(route: Route): Promise<JSX.Element> {
@@ -89,7 +91,7 @@ export async function testView(route: Route): Promise<JSX.Element> {
   }
   const row = subject.rows.find((own) => tests.outcomes[own] === subject.outcome) ?? 0;
   const hasCases = tests.ids[row] !== id;
-  const failure = (await part(`failures/${Math.floor(row / tests.failure_chunk)}`))[row];
+  const failure = await loadFailure(tests, row);
   const excerpt = await loadExcerpt(profile, subject);
   const failing = failingLines(failure, excerpt);
   const attempts = at(tests.attempts, row);
@@ -110,13 +112,7 @@ export async function testView(route: Route): Promise<JSX.Element> {
       </Heading>
       {failure && (
         <Card title={failure.kind} aside={hasCases && <TestLink id={at(tests.ids, row)} />}>
-          {failure.message && <pre class="message">{failure.message}</pre>}
-          {failure.stack_trace && (
-            <details class="trace" open={!failure.message}>
-              <summary>Stack trace</summary>
-              <pre>{failure.stack_trace}</pre>
-            </details>
-          )}
+          <FailureText failure={failure} files={profile.files} />
         </Card>
       )}
       <Card title="Source" aside={<FileLink excerpt={excerpt} />}>

@@ -15,7 +15,7 @@ import type { Route } from "../route";
 const FAILURES = ["unfinished", "fail-ce", "fail-re", "fail-ae"];
 const WORST_FIRST = [...FAILURES, "pass", "skip"];
 
-export function testColumns({ ids, outcomes, micros, methods, attempts }: Tests): Column<number>[] {
+export function testColumns({ ids, outcomes, micros, methods, attempts, messages }: Tests): Column<number>[] {
   return [
     {
       label: "Outcome",
@@ -31,6 +31,7 @@ export function testColumns({ ids, outcomes, micros, methods, attempts }: Tests)
         <>
           <TestLink id={at(ids, row)} />
           {at(attempts, row) > 1 && <span class="tag">{count(at(attempts, row), "attempt")}</span>}
+          {messages[row] && <small>{messages[row]}</small>}
         </>
       ),
     },
@@ -59,7 +60,7 @@ export async function testsView(route: Route, { run }: Summary): Promise<JSX.Ele
   const method = route.text("method");
   const isMatch = matcher(route.text("q"));
   const found = (method ? await rowsRunning(method) : [...tests.ids.keys()]).filter((row) =>
-    isMatch(at(tests.ids, row)),
+    isMatch(`${at(tests.ids, row)} ${tests.messages[row] ?? ""}`),
   );
   const groups = new Map<string, number[]>(Map.groupBy(found, (row) => at(tests.outcomes, row)));
   const retried = found.filter((row) => at(tests.attempts, row) > 1);
@@ -74,7 +75,7 @@ export async function testsView(route: Route, { run }: Summary): Promise<JSX.Ele
       </Heading>
       {method && (
         <Notice>
-          Only tests that run <Id id={method} />. <a href={route.with({ method: "" })}>Show all</a>
+          Only tests that run <Id id={method} />. <a href={route.filtered({ method: "" })}>Show all</a>
         </Notice>
       )}
       <div class="filters">

@@ -1,0 +1,40 @@
+// The page writes a figure with the digits that the commands print.
+
+import assert from "node:assert/strict";
+import { link } from "../src/route";
+import { check, LETTERS, MIXED, printed } from "./support";
+
+/** Whether one line of `output` holds all these words, each of them whole. */
+export function assertPrinted(output: string, ...words: string[]): void {
+  const pattern = (word: string): RegExp => new RegExp(`(?<![\\w,])${word.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`);
+  const hasAll = (line: string): boolean => words.every((word) => pattern(word).test(line));
+  assert(output.split("\n").some(hasAll), `no line holds ${words.join(" and ")}:\n${output}`);
+}
+
+check("similarities are those that `similar` and `compare` print", async ({ open, rows, text }) => {
+  for (const id of [LETTERS, "post.ParcelTest#goesAbroad", "post.SackTest#startsEmpty"]) {
+    await open(link("test", { id }));
+    const output = printed("similar", id, "--limit", "1000");
+    const shown = await rows("Nearest neighbours");
+    assert(shown.length > 0);
+    for (const [, name = "", , , similarity = ""] of shown) assertPrinted(output, name, similarity);
+  }
+  await open(link("blueprint", { red: LETTERS, blue: MIXED }));
+  assertPrinted(printed("compare", LETTERS, MIXED), await text(".similarity"));
+});
+
+check("shares and the correlation are those that `clones` prints", async ({ open, rows, text }) => {
+  await open("#clones");
+  const output = printed("clones");
+  const [[, source = "", execution = ""] = []] = await rows("Pairs");
+  assertPrinted(output, source, execution);
+  assertPrinted(output, "correlation", (await text(".facts > :last-child")).replace("Correlation ", ""));
+});
+
+check("percentages are those that `coverage` prints", async ({ open, rows }) => {
+  await open("#source?by=file");
+  const output = printed("coverage");
+  const missing = (await rows("Coverage")).filter(([, , lines]) => lines !== "100.0%");
+  assert(missing.length > 0);
+  for (const [name = "", , lines = ""] of missing) assertPrinted(output, name.split(" ")[0] ?? "", lines);
+});
