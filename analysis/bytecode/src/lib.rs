@@ -1,4 +1,4 @@
-//! Reads meaning from class files: normal forms, linking, the type hierarchy, and where the tests are.
+//! Reads meaning from class files: normal forms, linking, the type hierarchy, static state, and where the tests are.
 //!
 //! The agent needs none of this, and so does not compile it.
 
@@ -7,6 +7,7 @@ pub mod discover;
 mod hierarchy;
 pub mod link;
 pub mod normal;
+pub mod state;
 #[cfg(test)]
 mod testing;
 

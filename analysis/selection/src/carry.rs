@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use suitescope_bytecode::normal::{Normaliser, Place};
+use suitescope_bytecode::state::key;
 use suitescope_classfile::{MemberRef, binary_name, internal_name, text};
 use suitescope_collector::merge::{Mapping, update};
 use suitescope_profile::class_names::is_within;
 use suitescope_profile::{ClassIndex, Helper, HelperIndex, MethodIndex, Profile, SharedKind, Test};
 
-use crate::code::{Changes, key};
+use crate::code::Changes;
 use crate::modules::Namesakes;
 
 /// A method, by names that hold across profiles.

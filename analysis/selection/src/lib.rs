@@ -1,7 +1,7 @@
 //! Picks tests: those that a change can reach, and a minimal suite.
 //!
 //! [`select`] takes three steps. `inputs` and `code` account for every difference between the recorded build and the new
-//! one. `reach` follows those to the work that touched them, also through static fields (`state`). `impact` turns that
+//! one. `reach` follows those to the work that touched them, also through static fields. `impact` turns that
 //! work into tests. Where a step cannot tell, it selects more.
 
 mod carry;
@@ -14,7 +14,6 @@ mod modules;
 mod reach;
 mod reason;
 mod select;
-mod state;
 #[cfg(test)]
 mod tests;
 

@@ -15,6 +15,7 @@ pub use error::Error;
 pub use impacted::{ReasonCount, Saving, run_impacted};
 pub use progress::{OnProgress, Progress};
 pub use suite::{DEFAULT_TIMEOUT, Part, Suite, run_suite};
+pub(crate) use suite::{Manner, record};
 pub use tools::{Tools, builder};
 pub use verdict::{Recorded, Verdict};
 pub use version::{Event, Request, run_version};

@@ -54,22 +54,26 @@ impl Suite {
 pub fn run_suite(suite: &Suite, tools: &Tools, on_progress: OnProgress) -> Result<Profile, Error> {
     let recorder = Recorder::new(tools.results, tools.agent)?;
     let options = AgentOptions { receivers: tools.receivers, ..AgentOptions::default() };
-    let manner =
-        Manner { options, most_jvms: usize::MAX, on_exit: Outcome::FailRe, log: &*tools.builder.runner_log()? };
+    let manner = Manner {
+        options,
+        order: Order::Natural { most_jvms: usize::MAX },
+        on_exit: Outcome::FailRe,
+        log: &*tools.builder.runner_log()?,
+    };
     record(suite, &manner, &recorder, tools, on_progress)
 }
 
-/// Where `run` and `evolve` differ.
-pub(super) struct Manner<'a> {
+/// Where the commands differ.
+pub(crate) struct Manner<'a> {
     pub options: AgentOptions,
-    /// For one batch.
-    pub most_jvms: usize,
+    /// Of each batch.
+    pub order: Order,
     /// The outcome of a test that ends its JVM.
     pub on_exit: Outcome,
     pub log: &'a Log,
 }
 
-pub(super) fn record(
+pub(crate) fn record(
     suite: &Suite,
     manner: &Manner,
     recorder: &Recorder,
@@ -89,11 +93,10 @@ pub(super) fn record(
     }
 
     let meter = Meter::new(on_progress);
-    let order = Order::Natural { most_jvms: manner.most_jvms };
     let batches = parts.iter().zip(&pools).flat_map(|(part, pool)| part.batches.iter().map(move |it| (part, pool, it)));
     let casualties = side_by_side(batches, |(part, pool, tests)| {
         // A JVM's recording is whole only once it has ended.
-        let batch = Batch { tests, order, is_isolated: true, limits: &suite.limits };
+        let batch = Batch { tests, order: manner.order, is_isolated: true, limits: &suite.limits };
         let mishaps = pool.run(batch, &|event| meter.follow(&event))?;
         Ok(Casualties { module: part.module as ModuleIndex, selected: tests, mishaps })
     });

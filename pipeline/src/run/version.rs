@@ -6,6 +6,7 @@ use suitescope_builds::project::{Agent, Choice, Choose, Tested};
 use suitescope_builds::{Step, Version};
 use suitescope_collector::Known;
 use suitescope_profile::Outcome;
+use suitescope_runner::Order;
 
 use super::progress::Progress;
 use super::suite::{Manner, Suite, record};
@@ -72,8 +73,12 @@ impl Request<'_> {
         }
         let (version, log) = (suite.build.name.clone(), tools.builder.runner_log()?);
         (self.on_event)(Event::Step(Step::Testing { version, tool: "suitescope's runner", log: log.path().into() }));
-        let manner =
-            Manner { options: self.options.clone(), most_jvms: self.forks, on_exit: Outcome::Unfinished, log: &log };
+        let manner = Manner {
+            options: self.options.clone(),
+            order: Order::Natural { most_jvms: self.forks },
+            on_exit: Outcome::Unfinished,
+            log: &log,
+        };
         let profile = record(&suite, &manner, recorder, tools, &|progress| (self.on_event)(Event::Progress(progress)))?;
         if profile.tests.is_empty() && choose.is_none() {
             let reason = profile.run.incomplete.first().map_or(UNDER_THE_RUNNER, String::as_str);

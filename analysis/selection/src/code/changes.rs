@@ -4,15 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_bytecode::normal::Place;
 use suitescope_classfile::MemberRef;
 use suitescope_profile::ModuleIndex;
 
 use crate::reason::{ClassChange, Fate, Touch};
-
-pub(crate) fn key<'a>((class, method): Place<'_, 'a>) -> MemberRef<'a> {
-    MemberRef { owner: class.name, name: method.name, descriptor: method.descriptor }
-}
 
 /// A module of one of the two builds.
 #[derive(Clone, Copy)]

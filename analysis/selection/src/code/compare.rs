@@ -8,13 +8,14 @@ use suitescope_bytecode::discover::is_test_mark;
 use suitescope_bytecode::normal::{
     Detail, Normaliser, Place, annotations_fingerprint, is_generated, without_numbering,
 };
+use suitescope_bytecode::state::key;
 use suitescope_classfile::access::{ANNOTATION, INTERFACE, PRIVATE, STATIC, SYNTHETIC};
 use suitescope_classfile::probe::is_listed;
 use suitescope_classfile::{Annotation, ClassFile, Member, MemberRef, binary_name, internal_name, text};
 use suitescope_profile::class_names::top_level;
 use suitescope_profile::{Class, Role};
 
-use super::changes::{Changes, Redeclared, Side, key};
+use super::changes::{Changes, Redeclared, Side};
 use super::declarations;
 use crate::reason::{ClassChange, Fate, Touch, What};
 

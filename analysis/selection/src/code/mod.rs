@@ -5,6 +5,6 @@ mod compare;
 mod declarations;
 mod names;
 
-pub(crate) use changes::{Changes, Redeclared, Side, key};
+pub(crate) use changes::{Changes, Redeclared, Side};
 pub(crate) use compare::Comparison;
 pub(crate) use names::{Names, holders};

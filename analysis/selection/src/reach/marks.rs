@@ -8,7 +8,7 @@ use suitescope_classfile::binary_name;
 
 use crate::code::{Changes, Names, Redeclared, holders};
 use crate::reason::Touch;
-use crate::state::{Field, Graph, Node};
+use suitescope_bytecode::state::{Field, Graph, Node};
 
 pub(super) struct Marks<'g, 'c, 'a> {
     graph: &'g Graph<'c, 'a>,

@@ -8,9 +8,9 @@ use suitescope_classfile::{MemberRef, binary_name, internal_name};
 use suitescope_profile::{MethodIndex, Profile, ReadIndex, SharedKind};
 
 use super::marks::Marks;
-use crate::code::{Changes, key};
+use crate::code::Changes;
 use crate::reason::{Fate, Touch};
-use crate::state::{Fills, Graph, Node, sets_global_state};
+use suitescope_bytecode::state::{Fills, Graph, Node, key, sets_global_state};
 
 /// How each piece of recorded work met a change, if it did.
 #[derive(Default)]

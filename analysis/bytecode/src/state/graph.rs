@@ -1,22 +1,27 @@
 //! The methods that a run entered, with the calls between them and the static fields that they read.
 
+use crate::normal::{Normaliser, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_bytecode::normal::Normaliser;
-use suitescope_classfile::op::{GETSTATIC, INVOKEDYNAMIC, INVOKEINTERFACE, INVOKEVIRTUAL};
+use suitescope_classfile::op::{GETSTATIC, INVOKEDYNAMIC, INVOKEINTERFACE, INVOKESTATIC, INVOKEVIRTUAL, PUTSTATIC};
 use suitescope_classfile::probe::is_listed;
 use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, access, binary_name, internal_name, text};
 use suitescope_profile::{HelperIndex, MethodIndex, Profile};
 
-use crate::code::key;
+use super::library::gives_nothing;
 
 const OBJECT: &[u8] = b"java/lang/Object";
 
 /// A position in [`Graph::methods`].
-pub(crate) type Node = usize;
+pub type Node = usize;
+
+/// What names a method across builds.
+pub fn key<'a>((class, method): Place<'_, 'a>) -> MemberRef<'a> {
+    MemberRef { owner: class.name, name: method.name, descriptor: method.descriptor }
+}
 
 /// A field of the project, by the class that declares it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Field<'a> {
+pub struct Field<'a> {
     pub owner: &'a [u8],
     pub name: &'a [u8],
 }
@@ -27,7 +32,7 @@ impl Field<'_> {
     }
 }
 
-pub(crate) struct Method<'c, 'a> {
+pub struct Method<'c, 'a> {
     pub class: &'c ClassFile<'a>,
     pub member: &'c Member<'a>,
     pub code: Code<'a>,
@@ -37,10 +42,12 @@ pub(crate) struct Method<'c, 'a> {
     unlisted_callees: Vec<Node>,
 }
 
-pub(crate) struct Graph<'c, 'a> {
+pub struct Graph<'c, 'a> {
     pub classes: &'c Normaliser<'a>,
     pub methods: Vec<Method<'c, 'a>>,
     pub readers: FxHashMap<Field<'a>, Vec<Node>>,
+    /// The final static fields that hold a collection which is empty for good.
+    always_empty: FxHashSet<Field<'a>>,
     by_key: FxHashMap<MemberRef<'a>, Node>,
     /// By name and descriptor.
     by_signature: FxHashMap<[&'a [u8]; 2], Vec<Node>>,
@@ -55,6 +62,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             classes,
             methods: Vec::new(),
             readers: FxHashMap::default(),
+            always_empty: FxHashSet::default(),
             by_key: FxHashMap::default(),
             by_signature: FxHashMap::default(),
             of_method: Vec::new(),
@@ -79,6 +87,7 @@ impl<'c, 'a> Graph<'c, 'a> {
                 graph.add(class, member);
             }
         }
+        graph.always_empty = classes.classes().flat_map(|class| graph.empty_constants(class)).collect();
         graph.link();
         graph
     }
@@ -120,6 +129,31 @@ impl<'c, 'a> Graph<'c, 'a> {
                 }
             }
         }
+    }
+
+    fn empty_constants(&self, class: &ClassFile<'a>) -> Vec<Field<'a>> {
+        let initialiser = class.method(b"<clinit>", b"()V").and_then(|member| class.code(member).ok()?);
+        let instructions = initialiser.map(|code| code.instructions).unwrap_or_default();
+        let is_final = |field: &Field| class.fields.iter().any(|it| it.name == field.name && it.is(access::FINAL));
+        let (mut empty, mut others) = (Vec::new(), FxHashSet::default());
+        let joins: FxHashSet<u32> = instructions.iter().flat_map(Instruction::targets).collect();
+        for (at, pair) in (1..).zip(instructions.windows(2)).filter(|(_, pair)| pair[1].op == PUTSTATIC) {
+            let Some(field) = self.field_of(class, &pair[1]).filter(|it| it.owner == class.name) else { continue };
+            let callee =
+                pair[0].constant().filter(|_| pair[0].op == INVOKESTATIC).and_then(|it| class.pool.member(it).ok());
+            if is_final(&field) && !joins.contains(&at) && callee.is_some_and(gives_nothing) {
+                empty.push(field);
+            } else {
+                others.insert(field);
+            }
+        }
+        empty.retain(|field| !others.contains(field));
+        empty
+    }
+
+    /// Nothing can be stored into such a field, though a list that code adds to may seem to come from it.
+    pub(super) fn is_always_empty(&self, field: &Field) -> bool {
+        self.always_empty.contains(field)
     }
 
     pub fn node(&self, method: MemberRef) -> Option<Node> {

@@ -20,6 +20,13 @@ pub(super) enum Source<'a> {
 }
 
 impl Source<'_> {
+    pub fn callee(self) -> Option<Node> {
+        match self {
+            Self::Result(callee) | Self::Change { callee, .. } => Some(callee),
+            _ => None,
+        }
+    }
+
     /// Such a source means something else at each call.
     pub fn is_the_callers(self) -> bool {
         matches!(self, Self::Parameter(_) | Self::Pick)
@@ -37,6 +44,8 @@ pub(super) struct Origins<'a> {
     pub members: BTreeSet<Field<'a>>,
     /// Likewise for parameters, by their slots.
     pub parameters: BTreeSet<usize>,
+    /// And for the objects that the method made or got from a call, by the positions of those instructions.
+    pub locals: BTreeSet<u32>,
     pub sources: Sources<'a>,
 }
 
@@ -50,6 +59,11 @@ impl<'a> Origins<'a> {
         Self { sources: sources_of(values), ..Self::default() }
     }
 
+    pub fn given_by(mut self, instruction: u32) -> Self {
+        self.locals.insert(instruction);
+        self
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.add_holders(other);
         self.sources.extend(&other.sources);
@@ -60,6 +74,7 @@ impl<'a> Origins<'a> {
         self.fields.extend(&other.fields);
         self.members.extend(&other.members);
         self.parameters.extend(&other.parameters);
+        self.locals.extend(&other.locals);
     }
 }
 
@@ -92,6 +107,14 @@ impl<'a> Store<'a> {
     }
 }
 
+/// An instruction that stores into a static field, or into an object that the field leads to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site<'a> {
+    /// Its position in its method.
+    pub at: u32,
+    pub field: Field<'a>,
+}
+
 /// One parameter of one callee.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Argument {
@@ -103,12 +126,15 @@ pub(super) struct Argument {
 pub(super) struct Summary<'a> {
     /// By static field.
     pub stores: BTreeMap<Field<'a>, Store<'a>>,
+    pub sites: BTreeSet<Site<'a>>,
     /// By instance field.
     pub writes: BTreeMap<Field<'a>, Store<'a>>,
     /// What it stores into the objects that it is given, by their slots.
     pub changes: BTreeMap<usize, Sources<'a>>,
     pub passes: BTreeMap<Argument, Sources<'a>>,
     pub result: Origins<'a>,
+    /// The callees whose results it branches on.
+    pub deciders: BTreeSet<Node>,
 }
 
 impl Summary<'_> {

@@ -8,6 +8,7 @@ mod graph;
 mod library;
 mod summary;
 
-pub(crate) use fills::Fills;
-pub(crate) use graph::{Field, Graph, Node};
-pub(crate) use library::sets_global_state;
+pub use fills::Fills;
+pub use graph::{Field, Graph, Method, Node, key};
+pub use library::sets_global_state;
+pub use summary::Site;

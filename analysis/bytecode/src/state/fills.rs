@@ -1,14 +1,13 @@
 //! Says which static fields a change helped to fill, in one piece of work.
 
+use crate::normal::Normaliser;
 use rustc_hash::{FxHashMap, FxHashSet};
-use suitescope_bytecode::normal::Normaliser;
 
 use super::flow::Flow;
-use super::graph::{Field, Graph, Node};
-use super::summary::{Argument, Author, Source, Sources, Store, Summary};
-use crate::code::key;
+use super::graph::{Field, Graph, Node, key};
+use super::summary::{Argument, Author, Site, Source, Sources, Store, Summary};
 
-pub(crate) struct Fills<'g, 'c, 'a> {
+pub struct Fills<'g, 'c, 'a> {
     graph: &'g Graph<'c, 'a>,
     /// By node.
     summaries: Vec<Summary<'a>>,
@@ -42,6 +41,11 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
             }
         }
         Self { graph, summaries, writers }
+    }
+
+    /// Where a method stores.
+    pub fn sites(&self, method: Node) -> impl Iterator<Item = Site<'a>> {
+        self.summaries[method].sites.iter().copied()
     }
 
     /// All that these methods store into.
@@ -87,27 +91,45 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
         })
     }
 
+    /// The method's own code, or a callee whose result it branches on.
+    fn cause_in_decisions(&self, work: &Work, method: Node) -> Option<Node> {
+        if work.cause_under(method) == Some(method) {
+            return Some(method);
+        }
+        self.summaries[method].deciders.iter().find_map(|&callee| work.cause_under(callee))
+    }
+
     /// Follows the stored value back, through calls and instance fields, to the methods that made it.
     fn cause_in_sources(&self, work: &Work, storing: Node, sources: &Sources<'a>) -> Option<Node> {
         let mut trail = Trail::default();
         trail.add(storing, sources);
         while let Some(Lead { method, source }) = trail.pending.pop() {
+            if let Some(cause) = source.callee().and_then(|callee| work.cause_under(callee)) {
+                return Some(cause);
+            }
             match source {
                 Source::Parameter(_) | Source::Pick => {
                     for caller in work.entered_of(&self.graph.methods[method].callers) {
-                        if let Some(cause) = work.cause_under(caller) {
+                        if let Some(cause) = self.cause_in_decisions(work, caller) {
                             return Some(cause);
                         }
                         if let Source::Parameter(slot) = source {
                             let passed = self.summaries[caller].passes.get(&Argument { callee: method, slot });
                             trail.add(caller, passed.into_iter().flatten());
+                        } else {
+                            let all =
+                                Argument { callee: method, slot: 0 }..=Argument { callee: method, slot: usize::MAX };
+                            let passed = self.summaries[caller].passes.range(all).flat_map(|(_, sources)| sources);
+                            if let Some(cause) = passed.filter_map(|it| work.cause_under(it.callee()?)).next() {
+                                return Some(cause);
+                            }
                         }
                     }
                 }
                 Source::Member(member) => {
                     for writer in work.entered_of(self.writers.get(&member).map_or(&[], Vec::as_slice)) {
                         let store = &self.summaries[writer].writes[&member];
-                        if let Some(cause) = self.cause_in_authors(work, writer, member, store) {
+                        if let Some(cause) = self.cause_in_decisions(work, writer) {
                             return Some(cause);
                         }
                         trail.add(writer, &store.sources);

@@ -24,7 +24,7 @@ const INERT: [&str; 17] = [
     "java/util/stream/",
 ];
 /// How the names of the methods begin that change a collection or an atomic.
-const CHANGERS: [&str; 18] = [
+const CHANGERS: [&str; 16] = [
     "accumulate",
     "add",
     "clear",
@@ -36,8 +36,6 @@ const CHANGERS: [&str; 18] = [
     "lazySet",
     "load",
     "merge",
-    "offer",
-    "push",
     "put",
     "remove",
     "replace",
@@ -57,6 +55,10 @@ pub(super) enum Effect {
     Reads,
     /// It stores its last argument in the argument at this position, the receiver being the first.
     Stores(usize),
+    /// It adds to a `StringBuilder`, or reads one, and may give it back.
+    Builds,
+    /// It puts an object on a stack or a queue. That is how a pool takes back scratch space, which each user overwrites.
+    Pools,
     /// It may fill its receiver through a callback, as a cache does.
     Unknown,
 }
@@ -70,6 +72,12 @@ pub(super) fn is_scratch(descriptor: &[u8]) -> bool {
     descriptor == b"Ljava/lang/StringBuilder;" || descriptor == b"Ljava/lang/StringBuffer;"
 }
 
+/// Whether a call gives a collection that is empty for good.
+pub(super) fn gives_nothing(callee: MemberRef) -> bool {
+    let is_empty_of = callee.name == b"of" && callee.descriptor.starts_with(b"()");
+    callee.owner.starts_with(b"java/util/") && (is_empty_of || callee.name.starts_with(b"empty"))
+}
+
 pub(super) fn effect(op: u8, callee: MemberRef) -> Effect {
     let is_logger = callee.owner.ends_with(b"Logger") || callee.owner.ends_with(b"/Log");
     let is_collection = callee.owner.starts_with(b"java/util/") && !callee.owner.starts_with(b"java/util/function/");
@@ -77,6 +85,8 @@ pub(super) fn effect(op: u8, callee: MemberRef) -> Effect {
         (INVOKESTATIC, b"arraycopy") => Effect::Stores(2),
         (INVOKESTATIC, b"addAll" | b"fill" | b"setAll" | b"sort") => Effect::Stores(0),
         (INVOKESTATIC | INVOKEDYNAMIC, _) | (_, b"clone" | b"<init>") => Effect::None,
+        _ if matches!(callee.owner, b"java/lang/StringBuilder" | b"java/lang/StringBuffer") => Effect::Builds,
+        _ if is_collection && starts_with_any(callee.name, &["push", "offer"]) => Effect::Pools,
         // `ClassValue` starts as `Class` does.
         _ if is_logger || starts_with_any(callee.owner, &INERT) && callee.owner != b"java/lang/ClassValue" => {
             Effect::None
@@ -88,7 +98,7 @@ pub(super) fn effect(op: u8, callee: MemberRef) -> Effect {
 }
 
 /// Whether the code may change what lies outside the project, such as a system property or a library's registry.
-pub(crate) fn sets_global_state(class: &ClassFile, code: &Code, is_projects: impl Fn(&[u8]) -> bool) -> bool {
+pub fn sets_global_state(class: &ClassFile, code: &Code, is_projects: impl Fn(&[u8]) -> bool) -> bool {
     code.instructions.iter().filter(|instruction| instruction.is_call()).any(|call| {
         let Some(callee) = call.constant().and_then(|constant| class.pool.member(constant).ok()) else { return false };
         let is_default = callee.name == b"setDefault" || callee.owner.starts_with(b"java/util/logging/");

@@ -1,14 +1,12 @@
 //! Follows values through one method, to see what it stores in static fields and in the objects that those lead to.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 use suitescope_classfile::op::*;
 use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, access, descriptor};
 
 use super::graph::{Graph, Node};
 use super::library::{self, Effect};
-use super::summary::{Argument, Author, Origins, Source, Sources, Summary, sources_of};
+use super::summary::{Argument, Author, Origins, Site, Source, Sources, Summary, sources_of};
 
 pub(super) struct Flow<'f, 'c, 'a> {
     graph: &'f Graph<'c, 'a>,
@@ -17,9 +15,13 @@ pub(super) struct Flow<'f, 'c, 'a> {
     class: &'f ClassFile<'a>,
     /// The slot after `this`, if there is one.
     first_argument: usize,
+    /// The position of the instruction that is being followed.
+    at: u32,
     /// One entry per slot. A local has all the origins that it has anywhere in the method.
     stack: Vec<Origins<'a>>,
     locals: Vec<Origins<'a>>,
+    /// By the instruction that gave an object: what has been stored into it.
+    contents: FxHashMap<u32, Sources<'a>>,
     summary: Summary<'a>,
 }
 
@@ -40,8 +42,17 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
             slot += descriptor::slots(parameter) as usize;
         }
         let first_argument = usize::from(receiver.is_some());
-        let mut flow =
-            Self { graph, others, class, first_argument, stack: Vec::new(), locals, summary: Summary::default() };
+        let mut flow = Self {
+            graph,
+            others,
+            class,
+            first_argument,
+            at: 0,
+            stack: Vec::new(),
+            locals,
+            contents: FxHashMap::default(),
+            summary: Summary::default(),
+        };
         // A loop can read a local before the instruction that sets it.
         let has_loop = (0..).zip(&code.instructions).any(|(at, it)| it.targets().iter().any(|&target| target <= at));
         for _ in 0..=usize::from(has_loop) {
@@ -54,6 +65,7 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         let mut jumped = FxHashMap::<u32, Vec<Origins>>::default();
         for (at, instruction) in (0..).zip(&code.instructions) {
             self.join(jumped.remove(&at).unwrap_or_default());
+            self.at = at;
             self.step(instruction);
             for target in instruction.targets() {
                 let own = std::mem::replace(&mut self.stack, jumped.remove(&target).unwrap_or_default());
@@ -78,6 +90,12 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         // A handler starts with its exception, which no instruction has pushed.
         let mut taken = vec![Origins::default(); (pops as usize).saturating_sub(self.stack.len())];
         taken.extend(self.stack.drain(self.stack.len().saturating_sub(pops as usize)..));
+        for value in &mut taken {
+            value.sources.extend(value.locals.iter().filter_map(|object| self.contents.get(object)).flatten());
+        }
+        if !instruction.targets().is_empty() {
+            self.summary.deciders.extend(sources_of(&taken).into_iter().filter_map(Source::callee));
+        }
         let local = instruction.local().and_then(|slot| self.locals.get_mut(usize::from(slot)));
         let result = match instruction.op {
             DUP..=DUP2_X2 => {
@@ -97,14 +115,19 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
             }
             IASTORE..=SASTORE => return self.store(&taken[0], Author::Itself, &sources_of(&taken[2..])),
             IRETURN..=ARETURN => return self.summary.result.add(&taken[0]),
-            _ if instruction.is_call() => self.call(instruction, &taken),
+            NEW | NEWARRAY | ANEWARRAY | MULTIANEWARRAY => Origins::made_from(&taken).given_by(self.at),
+            _ if instruction.is_call() => self.call(instruction, &taken).given_by(self.at),
             _ => Origins::made_from(&taken),
         };
         self.stack.extend(std::iter::repeat_n(result, pushes as usize));
     }
 
     fn static_field(&self, instruction: &Instruction) -> Origins<'a> {
-        Origins { fields: BTreeSet::from_iter(self.graph.field_of(self.class, instruction)), ..Origins::default() }
+        let field = self.graph.field_of(self.class, instruction);
+        Origins {
+            fields: field.into_iter().filter(|field| !self.graph.is_always_empty(field)).collect(),
+            ..Origins::default()
+        }
     }
 
     fn instance_field(&self, instruction: &Instruction, object: &Origins<'a>) -> Origins<'a> {
@@ -126,9 +149,17 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         part
     }
 
+    fn fill_local(&mut self, target: &Origins<'a>, sources: &Sources<'a>) {
+        for &object in &target.locals {
+            self.contents.entry(object).or_default().extend(sources);
+        }
+    }
+
     fn store(&mut self, target: &Origins<'a>, author: Author, sources: &Sources<'a>) {
+        self.fill_local(target, sources);
         for &field in &target.fields {
             self.summary.stores.entry(field).or_default().add(author, sources);
+            self.summary.sites.insert(Site { at: self.at, field });
         }
         for &member in &target.members {
             self.summary.writes.entry(member).or_default().add(author, sources);
@@ -159,10 +190,9 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
             result.add(&self.result_of(target, arguments));
         }
         if library::is_scratch(descriptor::return_type(callee.descriptor)) {
-            Origins::made_from(&[result])
-        } else {
-            result
+            return Origins { locals: result.locals, sources: result.sources, ..Origins::default() };
         }
+        result
     }
 
     fn note_arguments(&mut self, callee: Node, arguments: &[Origins<'a>]) {
@@ -200,14 +230,29 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         let mut result = Origins::made_from(arguments);
         let [first, ..] = arguments else { return result };
         match library::effect(op, callee) {
+            Effect::Builds => {
+                self.fill_local(first, &result.sources);
+                result.locals.extend(&first.locals);
+                return result;
+            }
             Effect::None => return result,
             Effect::Reads => {}
             Effect::Stores(position) => {
-                let stored = &arguments[(arguments.len() - 1).max(1)..];
-                self.store(arguments.get(position).unwrap_or(first), Author::Itself, &sources_of(stored));
+                let target = arguments.get(position).unwrap_or(first);
+                let mut sources = sources_of(&arguments[(arguments.len() - 1).max(1)..]);
+                // What comes out of an object and goes back in brings it nothing new.
+                sources.retain(|source| !matches!(source, Source::Member(it) if target.members.contains(it)));
+                self.store(target, Author::Itself, &sources);
+            }
+            Effect::Pools => {
+                self.fill_local(first, &result.sources);
+                let shared = Origins { locals: Default::default(), ..first.clone() };
+                self.store(&shared, Author::Itself, &[Source::Pick].into());
             }
             Effect::Unknown => {
+                self.fill_local(first, &result.sources);
                 for &field in &first.fields {
+                    self.summary.sites.insert(Site { at: self.at, field });
                     let authors = &mut self.summary.stores.entry(field).or_default().authors;
                     authors.insert(Author::Callback);
                     if arguments.len() > 1 {
