@@ -29,7 +29,11 @@ pub(crate) struct Revision {
 impl Revision {
     /// The inner error says why there is no such revision.
     pub fn find(name: &str) -> Result<std::result::Result<Self, String>> {
-        let here = Path::new(".");
+        Self::find_in(Path::new("."), name)
+    }
+
+    /// As [`Self::find`], in the repository that holds another folder.
+    pub fn find_in(here: &Path, name: &str) -> Result<std::result::Result<Self, String>> {
         let prefix = match ask(here, &["rev-parse", "--show-prefix"]) {
             Err(Error::Git { message, .. }) if message.contains("not a git repository") => {
                 return Ok(Err("this folder is in no git repository".into()));

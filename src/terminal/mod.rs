@@ -2,6 +2,7 @@
 
 pub mod evolution;
 pub mod evolve_progress;
+pub mod mutate_progress;
 pub mod run_progress;
 pub mod sources;
 mod style;
