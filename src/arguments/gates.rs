@@ -33,6 +33,7 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
             Rule::HardToFix => "a test was deleted or skipped, and would fail on the new program",
             Rule::Regression => "a test that passed now fails, also when run alone",
             Rule::UntestedChange => "the program changed, and no added or modified test tells the two apart",
+            Rule::Weakened => "a changed or deleted test killed a mutant that no test kills now; implies --mutants",
         })
     };
     let named = |name: String| Rule::ALL.into_iter().find(|rule| rule.as_str() == name).ok_or("no such rule");
@@ -43,6 +44,10 @@ impl GateArgs {
     /// Whether an option was given that only a result of `evolve` can satisfy.
     pub fn needs_evolution(&self) -> bool {
         !self.fail_on.is_empty() || self.markdown.is_some()
+    }
+
+    pub fn needs_mutants(&self) -> bool {
+        self.fail_on.contains(&Rule::Weakened)
     }
 
     /// `preface` writes whatever text comes before the summary. Missing results outweigh a broken rule.
@@ -80,9 +85,14 @@ impl GateArgs {
                 "--fail-on cannot pass, as the comparison is incomplete: {gap}\n\
                  hint: remove the cause and run `evolve` again; it repeats only what was incomplete"
             )),
+            None if self.needs_mutants() && evolution.is_conclusive() && !evolution.decides(Rule::Weakened) => {
+                say_error(
+                    "--fail-on weakened cannot pass, as no mutants were tried\nhint: give --mutants to `evolve` in every shard",
+                )
+            }
             None => {}
         }
-        let is_undecided = !self.fail_on.is_empty() && !evolution.is_conclusive();
+        let is_undecided = self.fail_on.iter().any(|&rule| !evolution.decides(rule));
         if is_undecided || evolution.pairs.iter().any(|pair| pair.error.is_some()) {
             ExitCode::FAILURE
         } else if evolution.breaks(&self.fail_on) {

@@ -16,6 +16,7 @@ use crate::terminal::warn;
 const EXAMPLES: &str = "Examples:
   suitescope evolve v1.0 v1.1 v2.0
   suitescope evolve main . --fail-on coverage-lost --fail-on regression --markdown summary.md
+  suitescope evolve main . --fail-on weakened
   suitescope evolve mvn:commons-cli:commons-cli:1.3.1 mvn:commons-cli:commons-cli:1.4";
 
 /// Say which tests were repaired, refactored, deleted or added between versions, why, and what that did to coverage
@@ -32,6 +33,9 @@ pub struct Evolve {
     /// Compare only share I of N of the pairs, for `merge` to join
     #[arg(long, value_name = "I/N", conflicts_with = "fail_on")]
     shard: Option<Share>,
+    /// Count the mutants that each changed test no longer kills or newly kills, and try those on changed lines
+    #[arg(long)]
+    mutants: bool,
     #[command(flatten)]
     gates: GateArgs,
     #[command(flatten)]
@@ -49,7 +53,8 @@ impl Evolve {
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, options)?;
         let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: 0 };
-        let request = Request { versions: &self.history, timeout: self.timeout, share: self.shard };
+        let with_mutants = self.mutants || self.gates.needs_mutants();
+        let request = Request { versions: &self.history, timeout: self.timeout, share: self.shard, with_mutants };
         interrupt::install();
         let display = Display::new();
         let outcome = evolve::evolve(&request, &tools, &|event| display.show(event));

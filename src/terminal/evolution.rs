@@ -34,12 +34,15 @@ pub fn write(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule], all: bo
     write_repairs(out, &RepairTally::of(evolution))?;
     for (pair, digest) in evolution.pairs.iter().zip(&digests) {
         write_attention(out, pair, digest, rules, all)?;
+        // Over a long history these lists would bury the counts.
+        if all || compared == 1 {
+            write_review(out, pair, digest, all)?;
+        }
     }
     if evolution.is_conclusive() && digests.iter().all(|digest| digest.attention.is_empty()) {
-        writeln!(
-            out,
-            "{GOOD}Nothing needs attention:{GOOD:#} no coverage lost, no hard-to-fix deletion, no regression.\n"
-        )?;
+        let is_all = digests.iter().all(|digest| digest.review.is_empty());
+        let verdict = if is_all { "Nothing needs attention" } else { "No rule is broken" };
+        writeln!(out, "{GOOD}{verdict}:{GOOD:#} no coverage lost, no hard-to-fix deletion, no regression.\n")?;
     }
     write_gates(out, evolution, rules)?;
     if compared > 0 && !all {
@@ -61,12 +64,21 @@ fn write_attention(out: &mut dyn Write, pair: &Pair, digest: &Digest, rules: &[R
     Ok(())
 }
 
+fn write_review(out: &mut dyn Write, pair: &Pair, digest: &Digest, all: bool) -> io::Result<()> {
+    for list in &digest.review {
+        writeln!(out, "{HEADING}{}{HEADING:#}, {} to {}", list.title, text(&pair.old), text(&pair.new))?;
+        write_list(out, list, list_length(all))?;
+    }
+    Ok(())
+}
+
 fn write_gates(out: &mut dyn Write, evolution: &Evolution, rules: &[Rule]) -> io::Result<()> {
     let lacks_a_pair = evolution.pairs.iter().any(|pair| pair.error.is_some());
     for rule in Rule::ALL.into_iter().filter(|rule| rules.contains(rule)) {
         let (style, words) = match Gate::of(rule, evolution) {
             Gate::Failed => (BAD, "failed"),
             Gate::Undecided if lacks_a_pair => (NOTABLE, "undecided, as a pair was not compared"),
+            Gate::Undecided if evolution.is_conclusive() => (NOTABLE, "undecided, as no mutants were tried"),
             Gate::Undecided => (NOTABLE, "undecided, as some tests' results are missing"),
             Gate::Passed => (GOOD, "passed"),
         };
@@ -87,6 +99,9 @@ fn write_pair(out: &mut dyn Write, pair: &Pair, digest: &Digest, all: bool) -> i
     write_counts(out, &pair.counts, &pair.moved)?;
     for remark in &digest.remarks {
         writeln!(out, "{FAINT}{:>8}  {}{FAINT:#}", number(remark.tests as u64), remark.what)?;
+    }
+    if let Some(reach) = &digest.reach {
+        writeln!(out, "  {reach}")?;
     }
     for notice in pair.notices.iter().take(list_length(all)) {
         writeln!(out, "  {NOTABLE}note:{NOTABLE:#} {}", text(notice))?;
@@ -131,12 +146,13 @@ fn write_repairs(out: &mut dyn Write, tally: &RepairTally) -> io::Result<()> {
 }
 
 fn write_list(out: &mut dyn Write, list: &Listed, most: usize) -> io::Result<()> {
-    for Item { test, detail } in list.items.iter().take(most) {
-        let detail = cut_to(DETAIL_LIMIT, detail);
-        match test {
-            Some(test) => writeln!(out, "  {}  {FAINT}{}{FAINT:#}", text(test), text(&detail))?,
-            None => writeln!(out, "  {}", text(&detail))?,
-        }
+    for Item { test, place, detail, quotes } in list.items.iter().take(most) {
+        let quotes: Vec<_> = quotes.iter().map(|quote| cut_to(DETAIL_LIMIT / 2, quote)).collect();
+        let parts = [test.map_or("", |test| test.as_str()), place, &cut_to(DETAIL_LIMIT, detail), &quotes.join(" → ")];
+        let mut parts = parts.into_iter().filter(|part| !part.is_empty()).map(text);
+        write!(out, "  {}", parts.next().unwrap_or_default())?;
+        parts.try_for_each(|part| write!(out, "  {FAINT}{part}{FAINT:#}"))?;
+        writeln!(out)?;
     }
     if list.items.len() > most {
         writeln!(out, "  and {} more", number((list.items.len() - most) as u64))?;

@@ -60,7 +60,6 @@ fn tests_the_change(difference: &Difference, test: &Match, row: &Row) -> bool {
 }
 
 fn is_only_renamed(difference: &Difference, test: &Match) -> bool {
-    let old = test.renamed.and_then(|position| difference.old.locate(difference.tests[position].old?));
-    let new = test.new.and_then(|new| difference.new.locate(new));
-    old.zip(new).is_some_and(|(old, new)| old.normalised(Detail::Exact) == new.normalised(Detail::Exact))
+    let old = test.renamed.and_then(|position| difference.tests[position].methods.old);
+    old.zip(test.methods.new).is_some_and(|(old, new)| old.normalised(Detail::Exact) == new.normalised(Detail::Exact))
 }

@@ -36,24 +36,32 @@ impl<'s, 'p> Indirection<'s, 'p> {
         Self { old: Helpers::of(old.profile, old), new: Helpers::of(new.profile, new), fates, alike, classes }
     }
 
-    /// Whether a fixture or helper that the test ran in either version, or an annotation on its class, differs.
-    pub fn is_indirect(&mut self, old: &WholeTest, new: &WholeTest) -> bool {
+    /// The fixtures and helpers that the test ran in either version and that differ, as method ids, and its class's
+    /// name if an annotation on that differs. Sorted.
+    pub fn changed_helpers(&mut self, old: &WholeTest, new: &WholeTest) -> Vec<String> {
         let (before, after) = (helpers_run(&self.old, old), helpers_run(&self.new, new));
+        let mut changed = Vec::new();
         for &helper in &before {
             match self.fate(helper, self.new.side, new.module()) {
-                Fate::Edited => return true,
-                Fate::Absent if !after.iter().any(|&other| self.is_alike(helper, other)) => return true,
+                Fate::Edited => changed.push(helper),
+                Fate::Absent if !after.iter().any(|&other| self.is_alike(helper, other)) => changed.push(helper),
                 Fate::Absent | Fate::Same => {}
             }
         }
         for &helper in &after {
             match self.fate(helper, self.old.side, old.module()) {
-                Fate::Edited => return true,
-                Fate::Absent if !before.iter().any(|&other| self.is_alike(other, helper)) => return true,
+                Fate::Edited => changed.push(helper),
+                Fate::Absent if !before.iter().any(|&other| self.is_alike(other, helper)) => changed.push(helper),
                 Fate::Absent | Fate::Same => {}
             }
         }
-        self.class_differs(old, new)
+        let mut names: Vec<_> = changed.iter().map(|helper| helper.class.method_id(helper.method)).collect();
+        if self.class_differs(old, new) {
+            names.push(new.class().into());
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     fn fate(&mut self, helper: Located, other: &Side, module: ModuleIndex) -> Fate {

@@ -4,14 +4,18 @@
 //! Their [`Difference`] says which further runs are needed, and with those runs it gives a [`Pair`].
 
 mod category;
+mod changed_lines;
 mod classify;
 mod code;
 mod coverage;
 mod cross;
 mod difference;
+mod edits;
 mod findings;
 mod helpers;
 mod indirect;
+mod kills;
+mod lookalikes;
 mod program;
 mod renames;
 mod result;
@@ -22,8 +26,14 @@ mod testing;
 mod tests;
 mod words;
 
+pub use changed_lines::{SourceTexts, changed_lines};
+pub use classify::Reruns;
 pub use cross::CrossRun;
 pub use difference::{Difference, Direction};
-pub use result::{Counts, Evolution, Finding, Outcomes, Pair, Row, Shard};
+pub use kills::{Stage, Trial};
+pub use result::{
+    ChangedFile, Counts, Evolution, ExpectedValue, Finding, Flakiness, MissedLine, Mutants, Outcomes, Pair, Row, Shard,
+    Unkilled,
+};
 pub use side::{ReadSource, Side};
-pub use words::{Category, Change, Reason, Repair, Rule};
+pub use words::{Category, Change, Dependence, Reason, Repair, Rule};

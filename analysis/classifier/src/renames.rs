@@ -3,12 +3,15 @@
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-/// The share of the longer body's instructions that a pair must have in common, in percent.
-const SHARED_PERCENT: usize = 80;
-/// An instruction that more added tests hold than this finds no candidates: they would only tie.
-const MAX_HOLDERS: usize = 200;
+use crate::lookalikes::{Lookalike, Lookalikes};
+
+/// The share of the longer body's instructions that a pair has in common, in percent, down to the least that it must.
+/// The most alike are sought first, which is cheap, and leaves few for the later rounds.
+const ROUNDS: [usize; 7] = [99, 97, 95, 92, 89, 85, 80];
+/// The [steps](Lookalikes::of) that one round shares out among the deleted tests, and the least that each gets.
+const STEPS_PER_ROUND: usize = 1_000_000_000;
+const LEAST_STEPS_PER_TEST: usize = 20_000;
 
 /// A test that only one version has.
 pub(crate) struct Candidate<'a> {
@@ -61,14 +64,27 @@ impl Group {
     }
 }
 
+/// What became of the deleted tests.
+#[derive(Default)]
+pub(crate) struct Pairing {
+    /// One to one, and sorted.
+    pub renames: Vec<Rename>,
+    /// How many are like too many added tests to be compared with each.
+    pub uncompared: usize,
+}
+
 /// A possible rename, with the share of instructions that its ends have in common.
 struct Scored {
     rename: Rename,
     share: f64,
 }
 
-/// One to one, and sorted. Equal bodies pair first, and then the most alike.
-pub(crate) fn pair(deleted: &[Candidate], added: &[Candidate]) -> Vec<Rename> {
+/// Equal bodies pair first, and then the most alike.
+pub(crate) fn pair(deleted: &[Candidate], added: &[Candidate]) -> Pairing {
+    pair_within(deleted, added, (STEPS_PER_ROUND / deleted.len().max(1)).max(LEAST_STEPS_PER_TEST))
+}
+
+fn pair_within(deleted: &[Candidate], added: &[Candidate], steps_per_test: usize) -> Pairing {
     let all = Group { from: (0..deleted.len()).collect(), to: (0..added.len()).collect() };
     let (mut renames, mut without_equal) = (Vec::new(), Group::default());
     for equal in all.split_by(deleted, added, |test| &test.instructions) {
@@ -82,17 +98,30 @@ pub(crate) fn pair(deleted: &[Candidate], added: &[Candidate]) -> Vec<Rename> {
             renames.extend(equal.split_by(deleted, added, |test| test.name).iter().filter_map(Group::only_pair));
         }
     }
-    renames.extend(best_first(deleted, added, alike(deleted, added, &without_equal)));
+    let (mut open, mut uncompared) = (without_equal, 0);
+    for percent in ROUNDS {
+        let (scored, cut_short) = alike(deleted, added, &open, percent, steps_per_test);
+        let mut taken = best_first(deleted, added, scored, &mut renames);
+        uncompared += cut_short.len();
+        taken.from.extend(cut_short);
+        open.from.retain(|from| !taken.from.contains(from));
+        open.to.retain(|to| !taken.to.contains(to));
+    }
     renames.sort_unstable();
     renames.dedup();
-    renames
+    Pairing { renames, uncompared }
 }
 
-/// The renames that have no rival as good. One may be listed twice.
-fn best_first(deleted: &[Candidate], added: &[Candidate], mut scored: Vec<Scored>) -> Vec<Rename> {
+/// The positions that are an end of a rename or of a tie.
+struct Taken {
+    from: FxHashSet<usize>,
+    to: FxHashSet<usize>,
+}
+
+/// Adds the renames that have no rival as good. One may be added twice.
+fn best_first(deleted: &[Candidate], added: &[Candidate], mut scored: Vec<Scored>, renames: &mut Vec<Rename>) -> Taken {
     scored.sort_unstable_by(|a, b| b.share.total_cmp(&a.share));
     let (mut taken_from, mut taken_to) = (FxHashSet::default(), FxHashSet::default());
-    let mut renames = Vec::new();
     for level in scored.chunk_by(|a, b| a.share == b.share) {
         let mut open: Vec<_> = level.iter().map(|scored| scored.rename).collect();
         open.retain(|rename| !taken_from.contains(&rename.from) && !taken_to.contains(&rename.to));
@@ -103,7 +132,7 @@ fn best_first(deleted: &[Candidate], added: &[Candidate], mut scored: Vec<Scored
         open.retain(|rename| deleted[rename.from].name == added[rename.to].name);
         renames.extend(unrivalled(&open));
     }
-    renames
+    Taken { from: taken_from, to: taken_to }
 }
 
 /// Those whose ends are in no other.
@@ -116,61 +145,26 @@ fn unrivalled(renames: &[Rename]) -> Vec<Rename> {
     renames.iter().copied().filter(|rename| from_uses[&rename.from] == 1 && to_uses[&rename.to] == 1).collect()
 }
 
-/// An instruction, with how often its body held it before. That makes a body a set.
-type Occurrence = (u64, u32);
-
-/// Every pair that shares enough. Two such bodies must have one of their rarest instructions in common, so only those
-/// are looked up.
-fn alike(deleted: &[Candidate], added: &[Candidate], group: &Group) -> Vec<Scored> {
-    let mut frequency = FxHashMap::<Occurrence, u32>::default();
-    let tests = group.from.iter().map(|&from| &deleted[from]).chain(group.to.iter().map(|&to| &added[to]));
-    for occurrence in tests.flat_map(occurrences) {
-        *frequency.entry(occurrence).or_default() += 1;
-    }
-    let mut holders = FxHashMap::<Occurrence, Vec<usize>>::default();
-    for &to in &group.to {
-        for occurrence in rarest(&added[to], &frequency) {
-            holders.entry(occurrence).or_default().push(to);
+/// Every pair of the group that shares this percentage, and the deleted tests whose search ran out of steps.
+fn alike(
+    deleted: &[Candidate],
+    added: &[Candidate],
+    group: &Group,
+    percent: usize,
+    steps: usize,
+) -> (Vec<Scored>, Vec<usize>) {
+    let (mut scored, mut cut_short) = (Vec::new(), Vec::new());
+    let old: Vec<_> = group.from.iter().map(|&from| &deleted[from].instructions[..]).collect();
+    let new: Vec<_> = group.to.iter().map(|&to| &added[to].instructions[..]).collect();
+    let mut lookalikes = Lookalikes::among(&old, &new, percent);
+    for (position, &from) in group.from.iter().enumerate() {
+        let score = |it: Lookalike| Scored { rename: Rename { from, to: group.to[it.position] }, share: it.share };
+        match lookalikes.of(position, steps) {
+            Some(found) => scored.extend(found.into_iter().map(score)),
+            None => cut_short.push(from),
         }
     }
-    let mut scored = Vec::new();
-    for &from in &group.from {
-        let lists = rarest(&deleted[from], &frequency).into_iter().filter_map(|occurrence| holders.get(&occurrence));
-        let rivals: FxHashSet<usize> = lists.filter(|list| list.len() <= MAX_HOLDERS).flatten().copied().collect();
-        for to in rivals {
-            if let Some(share) = share(&deleted[from], &added[to]) {
-                scored.push(Scored { rename: Rename { from, to }, share });
-            }
-        }
-    }
-    scored
-}
-
-fn occurrences(test: &Candidate) -> Vec<Occurrence> {
-    let mut seen = FxHashMap::<u64, u32>::default();
-    let numbered = |&instruction| (instruction, *seen.entry(instruction).and_modify(|count| *count += 1).or_default());
-    test.instructions.iter().map(numbered).collect()
-}
-
-/// One more than the most that a like body can lack.
-fn rarest(test: &Candidate, frequency: &FxHashMap<Occurrence, u32>) -> Vec<Occurrence> {
-    let mut all = occurrences(test);
-    all.sort_unstable_by_key(|occurrence| (frequency[occurrence], *occurrence));
-    all.truncate(all.len() + 1 - (all.len() * SHARED_PERCENT).div_ceil(100));
-    all
-}
-
-/// How much of the longer body both hold, in order; `None` if that is too little.
-fn share(old: &Candidate, new: &Candidate) -> Option<f64> {
-    let (old, new) = (&old.instructions, &new.instructions);
-    let longer = old.len().max(new.len());
-    let is_enough = |shared: usize| shared * 100 >= longer * SHARED_PERCENT;
-    if !is_enough(old.len().min(new.len())) {
-        return None;
-    }
-    let stretches = capture_diff_slices(Algorithm::Myers, old, new);
-    let shared = stretches.iter().filter(|it| it.tag() == DiffTag::Equal).map(|it| it.old_range().len()).sum();
-    is_enough(shared).then_some(shared as f64 / longer as f64)
+    (scored, cut_short)
 }
 
 #[cfg(test)]
@@ -184,7 +178,7 @@ mod tests {
             Candidate { instructions: body.bytes().map(u64::from).collect(), name: Name { class, method: "test" } }
         };
         let [deleted, added] = [deleted, added].map(|tests| tests.iter().map(candidate).collect::<Vec<_>>());
-        assert_eq!(Vec::from_iter(pair(&deleted, &added).iter().map(|it| (it.from, it.to))), expected);
+        assert_eq!(Vec::from_iter(pair(&deleted, &added).renames.iter().map(|it| (it.from, it.to))), expected);
     }
 
     #[test]
@@ -209,13 +203,34 @@ mod tests {
         check(&["A:abcde", "B:abcde"], &["B:abcde", "A:abcde"], &[(0, 1), (1, 0)]);
     }
 
-    #[test]
-    fn many_edited_moves_are_paired_without_comparing_all() {
-        let test = |number: u64, last: u64| Candidate {
-            instructions: vec![1, 2, 3, number + 10, last],
-            name: Name::default(),
+    /// Tests that differ only in their number's digits, so that no instruction is rare. One literal is `edited`.
+    fn like_tests(count: u64, edited: u64) -> Vec<Candidate<'static>> {
+        let test = |number: u64| {
+            let digits = (0..4).map(|place| 100 * (place + 1) + number / 10_u64.pow(place as u32) % 10);
+            Candidate { instructions: (0..15).chain(digits).chain([edited]).collect(), name: Name::default() }
         };
-        let [deleted, added] = [4, 5].map(|last| (0..20_000).map(|number| test(number, last)).collect::<Vec<_>>());
-        assert!(pair(&deleted, &added).into_iter().eq((0..20_000).map(|number| Rename { from: number, to: number })));
+        (0..count).map(test).collect()
+    }
+
+    #[test]
+    fn thousands_of_like_tests_are_all_paired() {
+        let pairing = pair(&like_tests(3_000, 50), &like_tests(3_000, 51));
+        assert!(pairing.renames.into_iter().eq((0..3_000).map(|number| Rename { from: number, to: number })));
+        assert_eq!(pairing.uncompared, 0);
+    }
+
+    #[test]
+    fn a_search_that_is_cut_short_is_counted_and_spares_the_others() {
+        let unlike = |edited| Candidate { instructions: vec![60, 61, 62, 63, edited], name: Name::default() };
+        let [deleted, added] = [50, 51].map(|edited| {
+            let rivals = (1_000..1_100).map(|own| Candidate {
+                instructions: (0..9).chain([own + 100 * edited]).collect(),
+                name: Name::default(),
+            });
+            Vec::from_iter([unlike(edited)].into_iter().chain(rivals))
+        });
+        let pairing = pair_within(&deleted, &added, 1_000);
+        assert!(pairing.renames == [Rename { from: 0, to: 0 }]);
+        assert_eq!(pairing.uncompared, 100);
     }
 }

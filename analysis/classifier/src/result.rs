@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use suitescope_profile::{Outcome, TestId};
 
-use crate::words::{Category, Change, Reason, Repair, Rule};
+use crate::words::{Category, Change, Dependence, Reason, Repair, Rule};
 
 /// A history of versions, as each pair of neighbours.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,29 +51,112 @@ pub struct Pair {
     /// Why an offence may have gone unseen. No rule passes on a pair that has any.
     #[serde(default)]
     pub incomplete: Vec<String>,
+    /// The program's files with new or edited lines of code, by path; `None` where the sources are unknown.
+    pub changed_files: Option<Vec<ChangedFile>>,
+    /// Only with `--mutants`.
+    pub mutants: Option<Mutants>,
     /// Sorted by id.
     pub tests: Vec<Row>,
+}
+
+/// What the new suite leaves of the new program's mutants, as far as the change bears on them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mutants {
+    /// Those that an old test killed. Like the next, by file and line.
+    pub lost: Vec<Unkilled>,
+    /// Those on changed lines that a test reaches.
+    pub survivors: Vec<Unkilled>,
+    /// How many lie on changed lines, and how many of those are killed.
+    pub on_changed_lines: usize,
+    pub killed_on_changed_lines: usize,
+}
+
+/// A mutant that no test of the new suite kills.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unkilled {
+    /// As `mutate` gives it.
+    pub id: String,
+    pub file: String,
+    pub line: u32,
+    pub change: String,
+    /// Its line without the indentation, where the source is known.
+    pub text: Option<String>,
+}
+
+/// What the search of `flaky` confirmed of a test that newly fails.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flakiness {
+    pub kind: Dependence,
+    pub because_of: Vec<TestId>,
+    /// What it shares with those.
+    pub state: Vec<String>,
+}
+
+/// A source file of the new program, as far as it differs from the old.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChangedFile {
+    /// `com/acme/Cart.java`.
+    pub file: String,
+    /// Its new or edited lines that hold code, ascending.
+    pub lines: Vec<u32>,
+    /// Those of them that the new suite never ran.
+    pub missed: Vec<MissedLine>,
+    /// Its methods whose lines were not measured, and so are in neither list.
+    pub unmeasured: Vec<String>,
+}
+
+/// A changed line that no test ran.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MissedLine {
+    pub line: u32,
+    /// Without its indentation.
+    pub text: String,
+}
+
+/// What an assertion expected, and what it expects now: as written, or else as the bytecode shows it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExpectedValue {
+    pub old: String,
+    pub new: String,
+    /// Of the new value, where the source is known.
+    pub line: Option<u32>,
 }
 
 /// One test of either version, with all its cases.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     pub id: TestId,
+    /// The source file of its method, in the new version or else the old. Only [a row of note](Self::is_of_note) has it.
+    pub file: Option<String>,
+    pub line: Option<u32>,
     pub change: Change,
     pub category: Option<Category>,
     pub reason: Option<Reason>,
     pub outcomes: Outcomes,
     /// For a repaired or refactored test; sorted.
     pub repairs: Vec<Repair>,
+    /// For a modified test, in the order of its statements.
+    #[serde(default)]
+    pub expected_values: Vec<ExpectedValue>,
+    /// For an indirect test: the fixtures and helpers that differ, as method ids, and its class's name where the
+    /// annotations on that do; sorted.
+    #[serde(default)]
+    pub changed_helpers: Vec<String>,
     /// For a test that was deleted while passing.
     pub branches_lost: Option<usize>,
     /// For an added test that passes on both programs, as is the next.
     pub branches_gained: Option<usize>,
     pub covers_changed_code: Option<bool>,
+    /// With `--mutants`: how many mutants its old form kills, and the new suite does not.
+    pub mutants_lost: Option<usize>,
+    /// With `--mutants`, for an added test that passes on both programs: how many only the added tests kill, and it too.
+    pub mutants_gained: Option<usize>,
     pub renamed_to: Option<TestId>,
     pub renamed_from: Option<TestId>,
     /// It failed on the new version, and then passed alone.
     pub flaky: bool,
+    /// For a test that newly fails: the order or the chance that its outcome depends on, if any.
+    pub flakiness: Option<Flakiness>,
     /// Its failure on the new version, or else on the old, or else in the deciding run.
     pub failure: Option<String>,
     /// The method's text, annotations included, for a test that was added, deleted or modified.
@@ -121,6 +204,11 @@ impl Evolution {
         !self.pairs.is_empty() && self.pairs.iter().all(Pair::is_conclusive)
     }
 
+    /// Whether no offence against this rule can have gone unseen.
+    pub fn decides(&self, rule: Rule) -> bool {
+        self.is_conclusive() && (rule != Rule::Weakened || self.pairs.iter().all(|pair| pair.mutants.is_some()))
+    }
+
     /// Whether any pair offends against one of these rules.
     pub fn breaks(&self, rules: &[Rule]) -> bool {
         self.pairs.iter().flat_map(|pair| &pair.findings).any(|finding| rules.contains(&finding.rule))
@@ -156,6 +244,12 @@ impl Outcomes {
 }
 
 impl Row {
+    /// Whether anything happened to it: it changed, fails, or has another outcome than before.
+    pub fn is_of_note(&self) -> bool {
+        let Outcomes { old_on_old: before, new_on_new: after, .. } = self.outcomes;
+        self.change != Change::Unchanged || before != after || after.is_some_and(Outcome::is_failure)
+    }
+
     /// Whether it is one end of a rename or move.
     pub fn is_moved(&self) -> bool {
         self.renamed_to.is_some() || self.renamed_from.is_some()

@@ -1,7 +1,6 @@
 //! One version as the classifier sees it: its own run, its compiled code and its test sources.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::normal::{Detail, Normaliser, Place, fingerprint};
@@ -12,12 +11,12 @@ use suitescope_profile::{ModuleIndex, Profile, Role, WholeTest, WholeTests, whol
 use suitescope_source::JavaFile;
 
 /// Parses a module's test source, such as `com/acme/CartTest.java`; `None` where it is unknown.
-pub type ReadSource<'p> = &'p dyn Fn(ModuleIndex, &str) -> Option<JavaFile>;
+pub type ReadSource<'p> = &'p (dyn Fn(ModuleIndex, &str) -> Option<JavaFile> + Sync);
 
 /// Tests come in the order of their ids, so a file is seldom wanted again once this many others have been.
 const SOURCES_KEPT: usize = 64;
 
-type SourceCache = FxHashMap<(ModuleIndex, String), Option<Rc<JavaFile>>>;
+type SourceCache = FxHashMap<(ModuleIndex, String), Option<Arc<JavaFile>>>;
 
 /// One of the two versions that are compared.
 pub struct Side<'p> {
@@ -27,12 +26,12 @@ pub struct Side<'p> {
     /// The test classes as a module sees them, for each module with a class whose name another module also uses.
     twins: FxHashMap<ModuleIndex, Normaliser<'p>>,
     /// Parsed only when it is needed.
-    program: OnceCell<Normaliser<'p>>,
+    program: OnceLock<Normaliser<'p>>,
     /// A hash of the class files of each top-level test class and all within it.
     families: FxHashMap<&'p str, u64>,
-    assertions: RefCell<Assertions>,
+    assertions: Mutex<Assertions>,
     read_source: ReadSource<'p>,
-    sources: RefCell<SourceCache>,
+    sources: Mutex<SourceCache>,
 }
 
 /// A method of a test class.
@@ -42,6 +41,11 @@ pub(crate) struct Located<'s, 'p> {
     pub module: ModuleIndex,
     pub class: &'s ClassFile<'p>,
     pub method: &'s Member<'p>,
+}
+
+/// What the locks guard are caches, which a panic elsewhere leaves usable.
+fn locked<T>(cache: &Mutex<T>) -> MutexGuard<'_, T> {
+    cache.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn code_of(profile: &Profile, role: Role) -> Normaliser<'_> {
@@ -70,11 +74,11 @@ impl<'p> Side<'p> {
             tests: whole_tests(profile),
             test_classes: code_of(profile, Role::Test),
             twins: shadowed.into_iter().map(own_first).collect(),
-            program: OnceCell::new(),
+            program: OnceLock::new(),
             families,
-            assertions: RefCell::default(),
+            assertions: Mutex::default(),
             read_source,
-            sources: RefCell::default(),
+            sources: Mutex::default(),
         }
     }
 
@@ -93,12 +97,19 @@ impl<'p> Side<'p> {
 
     /// The method that a test runs; `None` where it has none, or a library declares it.
     pub(crate) fn locate(&self, test: &WholeTest) -> Option<Located<'_, 'p>> {
-        let (name, module) = (test.method()?, test.module());
-        // A public class gets a bridge for each public method that it inherits from a class that is not.
-        let mut named = self.methods_of(module, test.class());
-        named.retain(|it| !it.method.is(access::BRIDGE) && text(it.method.name) == name);
-        let exact = named.iter().find(|it| descriptor::parameter_list(it.method.descriptor) == test.parameters());
-        exact.or(named.first()).copied()
+        let (name, module) = (internal_name(test.method()?), test.module());
+        let mut first = None;
+        for class in self.test_classes(module).ancestry(&internal_name(test.class())) {
+            // A public class gets a bridge for each public method that it inherits from a class that is not.
+            for method in class.methods.iter().filter(|method| method.name == name && !method.is(access::BRIDGE)) {
+                let located = Located { side: self, module, class, method };
+                if descriptor::parameter_list(method.descriptor) == test.parameters() {
+                    return Some(located);
+                }
+                first.get_or_insert(located);
+            }
+        }
+        first
     }
 
     /// Those of a test class and of its supertypes, nearest first.
@@ -124,16 +135,22 @@ impl<'p> Side<'p> {
 
     /// Whether a call asserts: by its name, or through a helper.
     pub(crate) fn asserts(&self, callee: MemberRef) -> bool {
-        self.assertions.borrow_mut().call_asserts(self, callee)
+        locked(&self.assertions).call_asserts(self, callee)
     }
 
-    fn source(&self, module: ModuleIndex, class: &ClassFile) -> Option<Rc<JavaFile>> {
-        let mut sources = self.sources.borrow_mut();
+    fn source(&self, module: ModuleIndex, class: &ClassFile) -> Option<Arc<JavaFile>> {
+        let key = (module, class.source_path());
+        if let Some(known) = locked(&self.sources).get(&key) {
+            return known.clone();
+        }
+        // Other threads go on while this one parses.
+        let file = (self.read_source)(module, &key.1).map(Arc::new);
+        let mut sources = locked(&self.sources);
         if sources.len() > SOURCES_KEPT {
             sources.clear();
         }
-        let read = |(module, path): &(ModuleIndex, String)| (self.read_source)(*module, path).map(Rc::new);
-        sources.entry((module, class.source_path())).or_insert_with_key(read).clone()
+        sources.insert(key, file.clone());
+        file
     }
 }
 
@@ -192,10 +209,20 @@ impl<'s, 'p> Located<'s, 'p> {
             && self.class.bytes == other.class.bytes
     }
 
+    /// The parsed source of its class, where that is known.
+    pub fn source_file(self) -> Option<Arc<JavaFile>> {
+        self.side.source(self.module, self.class)
+    }
+
+    /// The line of its name, or without its source that of its first statement.
+    pub fn line(self) -> Option<u32> {
+        let compiled = || self.instructions().first().map(|first| first.line.into()).filter(|&line| line > 0);
+        self.with_declaration(|method| method.line()).or_else(compiled)
+    }
+
     /// Reads the class that declares it from source, where that is known.
     pub fn with_source<T>(self, read: impl FnOnce(suitescope_source::Class) -> Option<T>) -> Option<T> {
-        let file = self.side.source(self.module, self.class)?;
-        read(file.class(&binary_name(self.class.name))?)
+        read(self.source_file()?.class(&binary_name(self.class.name))?)
     }
 
     /// Reads its declaration from source, where that is known.

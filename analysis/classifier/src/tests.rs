@@ -14,7 +14,7 @@ struct Runs {
     new: Profile,
     old_on_new: CrossRun,
     new_on_old: CrossRun,
-    reruns: Profile,
+    reruns: Reruns,
 }
 
 impl Runs {
@@ -47,6 +47,7 @@ fn check(runs: &Runs, expected: &[&str]) {
     for row in &pair.tests {
         let mut words = vec![row.id.to_string(), row.category.map_or(row.change.as_str(), Category::as_str).into()];
         words.extend(row.repairs.iter().map(|repair| repair.as_str().into()));
+        words.extend(row.changed_helpers.iter().cloned());
         words.extend(row.renamed_to.as_ref().map(|to| format!("to {to}")));
         words.extend(row.branches_lost.filter(|&count| count > 0).map(|count| format!("loses {count}")));
         words.extend(row.branches_gained.filter(|&count| count > 0).map(|count| format!("gains {count}")));
@@ -89,7 +90,7 @@ fn an_edited_helper_changes_a_test_indirectly_and_a_moved_one_does_not() {
     let old = java(r#"class T { void t() {} } class Tools { static void help() { Math.abs(1); } }"#);
     let edited = java(r#"class T { void t() {} } class Tools { static void help() { Math.abs(2); } }"#);
     let moved = java(r#"class T { void t() {} } class Toys { static void helpOut() { Math.abs(1); } }"#);
-    check(&Runs::of(&old, &[("t", PASSES)], &edited, &[("t", PASSES)]), &["T#t indirect"]);
+    check(&Runs::of(&old, &[("t", PASSES)], &edited, &[("t", PASSES)]), &["T#t indirect Tools#help()"]);
     check(&Runs::of(&old, &[("t", PASSES)], &moved, &[("t", PASSES)]), &["T#t unchanged"]);
 }
 
@@ -112,8 +113,19 @@ fn dropping_a_test_that_would_fail_is_an_offence_unless_it_cannot_link() {
 fn a_new_failure_is_a_regression_unless_it_passes_alone() {
     let mut runs = Runs::of(&two_tests(), &[("a", PASSES)], &two_tests(), &[("a", [FailAe, Pass])]);
     check(&runs, &["T#a unchanged", "regression"]);
-    runs.reruns = profile(&two_tests(), &[("a", Pass)]);
+    runs.reruns.alone = profile(&two_tests(), &[("a", Pass)]);
     check(&runs, &["T#a unchanged flaky"]);
+}
+
+#[test]
+fn a_failure_by_chance_is_flaky_and_a_test_that_now_needs_another_is_a_regression() {
+    let mut runs = Runs::of(&two_tests(), &[("a", PASSES)], &two_tests(), &[("a", [FailAe, Pass])]);
+    for (kind, expected) in
+        [(Dependence::Random, &["T#a unchanged flaky"][..]), (Dependence::Brittle, &["T#a unchanged", "regression"])]
+    {
+        runs.reruns.flakiness.insert((0, "T#a".into()), Flakiness { kind, because_of: Vec::new(), state: Vec::new() });
+        check(&runs, expected);
+    }
 }
 
 #[test]
@@ -127,6 +139,26 @@ fn only_branches_that_no_other_test_covers_are_lost_or_gained() {
     let mut runs = Runs::of(&two_tests(), &only_a, &two_tests(), &both);
     cover(&mut runs.new, &[&[0], &[0, 1]]);
     check(&runs, &["T#a unchanged", "T#b TestAdd(P) gains 1"]);
+}
+
+#[test]
+fn a_renamed_test_gains_no_branch() {
+    let new = java(r#"class T { void c() { notify(); } }"#);
+    let mut runs = Runs::of(&two_tests(), &[("a", PASSES)], &new, &[("c", PASSES)]);
+    cover(&mut runs.new, &[&[0, 1]]);
+    check(&runs, &["T#a TestDel(P) to T#c", "T#c TestAdd(P)"]);
+}
+
+#[test]
+fn a_field_in_another_naming_style_is_no_other_argument() {
+    let old = java(r#"class T { int _size, width; void t() { Math.abs(_size); } void u() { Math.abs(width); } }"#);
+    let new =
+        java(r#"class T { int size, height; void t() { Math.abs(size); notify(); } void u() { Math.abs(height); } }"#);
+    let tests = [("t", PASSES), ("u", PASSES)];
+    check(
+        &Runs::of(&old, &tests, &new, &tests),
+        &["T#t TestModNotRep call-added", "T#u TestModNotRep parameter-modified"],
+    );
 }
 
 #[test]

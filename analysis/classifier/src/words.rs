@@ -86,6 +86,16 @@ words! {
         HardToFix = "hard-to-fix", "Deleted instead of repaired";
         Regression = "regression", "Regressions";
         UntestedChange = "untested-change", "Untested change";
+        Weakened = "weakened", "Weakened";
+    }
+}
+
+words! {
+    /// How a test's outcome depends on more than the code.
+    Dependence {
+        Victim = "victim", "passes alone, and fails after";
+        Brittle = "brittle", "fails alone, and passes after";
+        Random = "random", "both passes and fails in one order";
     }
 }
 

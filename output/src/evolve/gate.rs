@@ -9,7 +9,7 @@ use suitescope_classifier::{Evolution, Rule};
 pub enum Gate {
     Passed,
     Failed,
-    /// It did not fire on what ran, but not everything ran.
+    /// It did not fire on what ran, but not everything ran, or its mutants were not tried.
     Undecided,
 }
 
@@ -18,7 +18,7 @@ impl Gate {
     pub fn of(rule: Rule, evolution: &Evolution) -> Self {
         if evolution.breaks(&[rule]) {
             Self::Failed
-        } else if evolution.is_conclusive() {
+        } else if evolution.decides(rule) {
             Self::Passed
         } else {
             Self::Undecided

@@ -10,6 +10,7 @@ use suitescope_selection::Impacted;
 use super::gate::Gate;
 
 /// What `evolve --json` prints: the result, and every rule's gate, whether or not the rule was asked for.
+/// `weakened` is there only with mutants.
 #[derive(Serialize)]
 pub struct Judged<'e> {
     #[serde(flatten)]
@@ -20,7 +21,9 @@ pub struct Judged<'e> {
 impl<'e> Judged<'e> {
     /// Takes the result as [`without_sources`] leaves it.
     pub fn of(evolution: &'e Evolution) -> Self {
-        Self { evolution, rules: Rule::ALL.map(|rule| (rule, Gate::of(rule, evolution))).into() }
+        let has_mutants = evolution.pairs.iter().any(|pair| pair.mutants.is_some());
+        let rules = Rule::ALL.into_iter().filter(|&rule| rule != Rule::Weakened || has_mutants);
+        Self { evolution, rules: rules.map(|rule| (rule, Gate::of(rule, evolution))).collect() }
     }
 }
 

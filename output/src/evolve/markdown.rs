@@ -1,11 +1,13 @@
-//! The summary for a pull request: the gates first, then what needs attention, the counts, and the tests folded away.
+//! The summary for a pull request: the gates first, then what needs attention or review, the counts, and the tests
+//! folded away.
 
 use std::fmt::{self, Write};
 
-use suitescope_classifier::{Category, Counts, Evolution, Pair, Rule};
+use suitescope_classifier::{Category, Evolution, Pair, Row, Rule};
 
-use super::digest::{Digest, Item, Listed};
+use super::digest::Digest;
 use super::gate::Gate;
+use super::list::{Item, Listed};
 use super::repairs::RepairTally;
 use crate::file::GENERATED;
 use crate::text::cut_to;
@@ -23,19 +25,21 @@ struct Allowance {
     pairs: usize,
     /// Of a list that needs attention.
     urgent_items: usize,
+    /// Of a list for the reviewer.
+    review_items: usize,
     /// Of any other list.
     other_items: usize,
 }
 
 /// From all to little.
 const ALLOWANCES: [Allowance; 7] = [
-    Allowance { pairs: usize::MAX, urgent_items: usize::MAX, other_items: usize::MAX },
-    Allowance { pairs: 200, urgent_items: 100, other_items: 50 },
-    Allowance { pairs: 200, urgent_items: 50, other_items: 10 },
-    Allowance { pairs: 100, urgent_items: 20, other_items: 0 },
-    Allowance { pairs: 50, urgent_items: 5, other_items: 0 },
-    Allowance { pairs: 20, urgent_items: 2, other_items: 0 },
-    Allowance { pairs: 5, urgent_items: 1, other_items: 0 },
+    Allowance { pairs: usize::MAX, urgent_items: usize::MAX, review_items: usize::MAX, other_items: usize::MAX },
+    Allowance { pairs: 200, urgent_items: 100, review_items: 50, other_items: 50 },
+    Allowance { pairs: 200, urgent_items: 50, review_items: 30, other_items: 10 },
+    Allowance { pairs: 100, urgent_items: 20, review_items: 10, other_items: 0 },
+    Allowance { pairs: 50, urgent_items: 5, review_items: 2, other_items: 0 },
+    Allowance { pairs: 20, urgent_items: 2, review_items: 0, other_items: 0 },
+    Allowance { pairs: 5, urgent_items: 1, review_items: 0, other_items: 0 },
 ];
 
 /// `rules` are those that the user asked to enforce. Long lists are cut until the summary fits in a comment.
@@ -71,8 +75,7 @@ impl Summary<'_> {
         self.write_gates(out)?;
         if pairs.len() > 1 {
             writeln!(out, "### All {} pairs\n", pairs.len())?;
-            let (counts, moved) = self.evolution.totals();
-            write_counts(out, &counts, &moved)?;
+            write_counts(out, &Vec::from_iter(self.evolution.rows()))?;
         }
 
         let shown = self.pairs_to_show();
@@ -139,7 +142,7 @@ impl Summary<'_> {
     }
 
     fn write_pair(&self, out: &mut String, pair: &Pair, digest: &Digest) -> fmt::Result {
-        let Allowance { urgent_items, other_items, .. } = self.allowance;
+        let Allowance { urgent_items, review_items, other_items, .. } = self.allowance;
         if let Some(error) = &pair.error {
             return write_error(out, error, urgent_items.max(2));
         }
@@ -151,7 +154,14 @@ impl Summary<'_> {
             writeln!(out, "\n")?;
             write_items(out, list, urgent_items)?;
         }
-        write_counts(out, &pair.counts, &pair.moved)?;
+        if let Some(reach) = &digest.reach {
+            writeln!(out, "{reach}\n")?;
+        }
+        for list in &digest.review {
+            writeln!(out, "**{}**\n", list.title)?;
+            write_items(out, list, review_items)?;
+        }
+        write_counts(out, &Vec::from_iter(&pair.tests))?;
         let remarks: Vec<_> = digest.remarks.iter().map(|remark| format!("{} {}", remark.tests, remark.what)).collect();
         if !remarks.is_empty() {
             writeln!(out, "Tests: {}.\n", remarks.join("; "))?;
@@ -161,7 +171,7 @@ impl Summary<'_> {
         }
         if other_items > 0 {
             for list in &digest.changes {
-                writeln!(out, "<details><summary>{} ({})</summary>\n", list.title, list.items.len())?;
+                writeln!(out, "<details><summary>{} ({})</summary>\n", list.title, list.size())?;
                 write_items(out, list, other_items)?;
                 writeln!(out, "</details>\n")?;
             }
@@ -178,42 +188,47 @@ fn write_error(out: &mut String, error: &str, most_lines: usize) -> fmt::Result 
     writeln!(out)
 }
 
-fn write_counts(out: &mut String, counts: &Counts, moved: &Counts) -> fmt::Result {
-    let figure = |counts: &Counts, category| counts.get(&category).copied().unwrap_or(0);
-    let categories: Vec<_> = Category::ALL.into_iter().filter(|&category| figure(counts, category) > 0).collect();
-    if categories.is_empty() {
+/// Each figure is the length of a list below it, so a renamed or moved test is in no category, and counts once.
+fn write_counts(out: &mut String, rows: &[&Row]) -> fmt::Result {
+    let in_category = |category| rows.iter().filter(|row| row.category == Some(category) && !row.is_moved()).count();
+    let mut figures = Vec::from(Category::ALL.map(|category| (category.meaning(), in_category(category))));
+    figures.push(("renamed or moved", rows.iter().filter(|row| row.renamed_to.is_some()).count()));
+    figures.retain(|&(_, tests)| tests > 0);
+    if figures.is_empty() {
         return writeln!(out, "No passing test was added, deleted or modified.\n");
     }
-    let has_moves = moved.values().any(|&count| count > 0);
-    if has_moves {
-        writeln!(out, "| Change | Tests | Of which moved |\n|---|--:|--:|")?;
-    } else {
-        writeln!(out, "| Change | Tests |\n|---|--:|")?;
-    }
-    for category in categories {
-        write!(out, "| {} | {} |", category.meaning(), figure(counts, category))?;
-        if has_moves {
-            write!(out, " {} |", figure(moved, category))?;
-        }
-        writeln!(out)?;
+    writeln!(out, "| Change | Tests |\n|---|--:|")?;
+    for (change, tests) in figures {
+        writeln!(out, "| {change} | {tests} |")?;
     }
     writeln!(out)
 }
 
 fn write_items(out: &mut String, list: &Listed, most: usize) -> fmt::Result {
-    for Item { test, detail } in list.items.iter().take(most) {
-        let is_plain = detail.chars().all(|letter| letter.is_ascii_alphanumeric() || " ,;".contains(letter));
-        let detail = if is_plain { one_short_line(detail) } else { code(detail) };
-        match test {
-            Some(test) if detail.is_empty() => writeln!(out, "- {}", code(test))?,
-            Some(test) => writeln!(out, "- {}: {detail}", code(test))?,
-            None => writeln!(out, "- {detail}")?,
-        }
+    for item in list.items.iter().take(most) {
+        writeln!(out, "- {}", item_line(item))?;
     }
     if list.items.len() > most {
         writeln!(out, "- and {} more", list.items.len() - most)?;
     }
+    if list.folded > 0 {
+        writeln!(out, "- {} with assertions rewritten around the same expected values", list.folded)?;
+    }
     writeln!(out)
+}
+
+fn item_line(Item { test, place, detail, quotes }: &Item) -> String {
+    let is_plain = detail.chars().all(|letter| letter.is_ascii_alphanumeric() || " ,;".contains(letter));
+    let detail = if is_plain { one_short_line(detail) } else { code(detail) };
+    let subject =
+        [test.map_or("", |test| test.as_str()), place].map(|it| if it.is_empty() { String::new() } else { code(it) });
+    let quotes = quotes.iter().map(|quote| code(quote)).collect::<Vec<_>>().join(" → ");
+    joined([joined(subject, " at "), joined([detail, quotes], " in ")], ": ")
+}
+
+/// Without those that are empty.
+fn joined(parts: [String; 2], separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
 }
 
 fn one_short_line(text: &str) -> String {
@@ -233,7 +248,7 @@ fn code(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use expect_test::{Expect, expect};
-    use suitescope_classifier::{Change, Finding, Repair, Row};
+    use suitescope_classifier::{Change, ChangedFile, ExpectedValue, Finding, MissedLine, Mutants, Repair, Unkilled};
 
     use super::*;
 
@@ -336,7 +351,7 @@ mod tests {
     }
 
     #[test]
-    fn moves_and_restated_assertions_stay_out_of_their_categories_lists() {
+    fn each_figure_of_the_table_is_the_length_of_its_list() {
         let repaired = |id, kind| Row { repairs: vec![kind], ..row(id, Change::Modified, Category::Repaired) };
         let rows = vec![
             repaired("A#edited", Repair::CallAdded),
@@ -347,38 +362,120 @@ mod tests {
         check(
             vec![named(Pair::of(rows))],
             expect![[r#"
+                <!-- DO NOT EDIT THIS FILE - it is machine generated -->
+                ## Test changes from `a` to `b`
+
+                **Passed:** `hard-to-fix`, `regression`
+
+                | Change | Tests |
+                |---|--:|
+                | repaired | 2 |
+                | added, checks a bug fix | 1 |
+                | renamed or moved | 1 |
+
+                Tests: 1 renamed or moved; 1 with assertions rewritten around the same expected values.
+
+                <details><summary>Repaired (2)</summary>
+
+                - `A#edited`: call added
+                - 1 with assertions rewritten around the same expected values
+
+                </details>
+
+                <details><summary>Added, checks a bug fix (1)</summary>
+
+                - `A#new`: gains 1 branch
+
+                </details>
+
+                <details><summary>Renamed or moved (1)</summary>
+
+                - `A#moved`: `now B#moved`
+
+                </details>
+
+                1 of 2 repairs touch only assertions.
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_reviewer_sees_untested_lines_survivors_and_expected_values_with_their_places() {
+        let at = |line, row: Row| Row { file: Some("p/CartTest.java".into()), line: Some(line), ..row };
+        let long = |end: &str| format!("\"{}{end}\"", "x".repeat(400));
+        let value = |old: &str, new: &str| ExpectedValue { old: old.into(), new: new.into(), line: Some(9) };
+        let repaired = Row {
+            repairs: vec![Repair::ExpectedValueModified],
+            expected_values: vec![value("28", "42"), value(&long("a"), &long("b"))],
+            ..at(7, row("p.CartTest#totals", Change::Modified, Category::Repaired))
+        };
+        let deleted = |id, mutants_lost| Row {
+            branches_lost: Some(0),
+            mutants_lost,
+            ..at(20, row(id, Change::Deleted, Category::DeletedPassing))
+        };
+        let rows = vec![
+            deleted("p.CartTest#a", Some(0)),
+            deleted("p.CartTest#b", Some(2)),
+            deleted("p.CartTest#c", None),
+            repaired,
+        ];
+        let (file, missed) = ("p/Cart.java".to_owned(), vec![MissedLine { line: 5, text: "return `x`;".into() }]);
+        let text = Some("if (a < b) {".into());
+        let survivor = Unkilled { id: String::new(), file: file.clone(), line: 4, change: "< became <=".into(), text };
+        let pair = Pair {
+            changed_files: Some(vec![ChangedFile { file, lines: vec![4, 5], missed, unmeasured: Vec::new() }]),
+            mutants: Some(Mutants {
+                survivors: vec![survivor],
+                on_changed_lines: 3,
+                killed_on_changed_lines: 1,
+                lost: Vec::new(),
+            }),
+            ..named(Pair::of(rows))
+        };
+        check(
+            vec![pair],
+            expect![[r#"
             <!-- DO NOT EDIT THIS FILE - it is machine generated -->
             ## Test changes from `a` to `b`
 
             **Passed:** `hard-to-fix`, `regression`
 
-            | Change | Tests | Of which moved |
-            |---|--:|--:|
-            | repaired | 2 | 0 |
-            | deleted while passing | 1 | 1 |
-            | added, checks a bug fix | 1 | 0 |
+            The tests ran 1 of 2 changed lines of the program. They kill 1 of 3 mutants there.
 
-            Tests: 1 renamed or moved; 1 with assertions rewritten around the same expected values.
+            **Changed lines that no test ran**
+
+            - `p/Cart.java:5`: `` return `x`; ``
+
+            **Mutants that survive on changed lines**
+
+            - `p/Cart.java:4`: `< became <=` in `if (a < b) {`
+
+            **Expected values that changed**
+
+            - `p.CartTest#totals` at `p/CartTest.java:9`: `28` → `42`
+            - `p.CartTest#totals` at `p/CartTest.java:9`: `…xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxa"` → `…xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxb"`
+
+            | Change | Tests |
+            |---|--:|
+            | repaired | 1 |
+            | deleted while passing | 3 |
 
             <details><summary>Repaired (1)</summary>
 
-            - `A#edited`: call added
+            - `p.CartTest#totals` at `p/CartTest.java:7`: expected value changed
 
             </details>
 
-            <details><summary>Added, checks a bug fix (1)</summary>
+            <details><summary>Deleted while passing (3)</summary>
 
-            - `A#new`: gains 1 branch
-
-            </details>
-
-            <details><summary>Renamed or moved (1)</summary>
-
-            - `A#moved`: `now B#moved`
+            - `p.CartTest#a` at `p/CartTest.java:20`: redundant, as no branch and no kill is lost
+            - `p.CartTest#b` at `p/CartTest.java:20`: loses 0 branches and 2 kills
+            - `p.CartTest#c` at `p/CartTest.java:20`: loses no branch; whether it loses kills is unknown
 
             </details>
 
-            1 of 2 repairs touch only assertions.
+            1 of 1 repairs touch only assertions.
         "#]],
         );
     }

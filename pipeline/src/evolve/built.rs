@@ -9,7 +9,7 @@ pub(super) struct Built {
     build: Build,
     /// Of all that its tests run on.
     pub key: String,
-    /// Of its test sources, which only the classifier reads.
+    /// Of its sources, which only the classifier reads.
     pub sources_key: String,
     /// The newest that any of its modules uses.
     pub jdk: Jdk,
@@ -23,6 +23,7 @@ impl Built {
             jdk = newer(jdk, Jdk::of(module)?);
         }
         let as_sources = |module: &Module| Module {
+            program: module.program_sources.clone(),
             tests: module.test_sources.clone(),
             encoding: module.encoding.clone(),
             ..Module::default()

@@ -10,6 +10,8 @@ pub enum Error {
     #[error(transparent)]
     Run(#[from] crate::run::Error),
     #[error(transparent)]
+    Mutate(#[from] crate::mutate::Error),
+    #[error(transparent)]
     Results(#[from] crate::results::Error),
     #[error(transparent)]
     Root(#[from] suitescope_classfile::RootError),

@@ -13,7 +13,7 @@ pub(super) struct Runs<'a> {
     pub reruns: &'a Profile,
 }
 
-/// Fills the pair's `incomplete`, and puts the runs' gaps first among its notices.
+/// Puts the runs' gaps first in the pair's `incomplete`, and among its notices.
 pub(super) fn note(pair: &mut Pair, runs: &Runs) {
     let mut gaps = Vec::new();
     for side in [0, 1] {
@@ -29,7 +29,7 @@ pub(super) fn note(pair: &mut Pair, runs: &Runs) {
 
     let not_crossed = pair.tests.iter().filter(|row| row.lacks_deciding_run());
     gaps.extend(not_crossed.map(|row| format!("{} did not run on the other version's program", row.id)));
-    pair.incomplete = gaps;
+    pair.incomplete.splice(0..0, gaps);
 }
 
 fn gaps_of(profile: &Profile, run: &str) -> Vec<String> {

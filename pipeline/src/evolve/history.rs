@@ -15,10 +15,11 @@ use super::pair::{self, Comparison};
 use super::shard::Share;
 use super::store::{check_replaceable, save};
 use crate::run::Tools;
-use crate::threads::joined;
 
 /// The classifier recurses over syntax trees, and generated tests can nest very deeply.
 const STACK_SIZE: usize = 256 << 20;
+/// Each reserves such a stack, and clusters limit a job's address space.
+const MOST_THREADS: usize = 8;
 
 pub struct Request<'a> {
     /// As the user typed them; at least two.
@@ -26,6 +27,8 @@ pub struct Request<'a> {
     /// In place of the default limits.
     pub timeout: Option<Duration>,
     pub share: Option<Share>,
+    /// Whether to work out the mutants that each changed test loses or gains.
+    pub with_mutants: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -41,11 +44,10 @@ type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
 /// Compares the pairs, and stores the result unless every pair failed. An interruption keeps all finished work cached.
 pub fn evolve(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evolution, Error> {
     check_replaceable(tools.results)?;
-    let evolution = std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let worker = worker.spawn_scoped(scope, || History { request, tools, on_event }.compare_all());
-        joined(worker.map_err(Error::at(Path::new("a new thread")))?)
-    })?;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).num_threads(cores.min(MOST_THREADS)).build();
+    let threads = threads.map_err(std::io::Error::other).map_err(Error::at(Path::new("a new thread")))?;
+    let evolution = threads.install(|| History { request, tools, on_event }.compare_all())?;
     if evolution.shard.is_some() || evolution.pairs.iter().any(|pair| pair.error.is_none()) {
         save(tools.results, &evolution)?;
     }
@@ -76,17 +78,18 @@ impl History<'_> {
             self.own_versions().iter().map(|it| self.parse(it)).collect::<Result<_, _>>()?;
         let pair_count = stops.len().saturating_sub(1);
         let cache = Cache::open(self.tools)?;
+        let Request { timeout, with_mutants, .. } = *self.request;
         let mut pairs = Vec::new();
         while let Some(mut old) = stops.pop_front()
             && let Some(new) = stops.front_mut()
         {
             let (old_name, new_name, position) = (old.name.clone(), new.name.clone(), pairs.len());
             let progress = |done: f64, step: &str, tally: String| {
-                let done = (position as f64 + done) / pair_count as f64;
+                let done = (position as f64 + done / pair::all_work(with_mutants)) / pair_count as f64;
                 (self.on_event)(Event::Progress { done, step: format!("{old_name} to {new_name}: {step}"), tally });
             };
             let comparison =
-                Comparison { tools: self.tools, cache: &cache, timeout: self.request.timeout, progress: &progress };
+                Comparison { tools: self.tools, cache: &cache, timeout, with_mutants, progress: &progress };
             let pair = self.compare(&comparison, &mut old, new)?.unwrap_or_else(Pair::failed);
             pairs.push(Pair { old: old_name, new: new_name, ..pair });
         }
@@ -151,6 +154,7 @@ fn describe(Share { index, count }: Share, request: &Request, tools: &Tools) -> 
     let includes = given.test_include.iter().map(|glob| format!("--test-include {glob}"));
     let excludes = given.test_exclude.iter().map(|glob| format!("--test-exclude {glob}"));
     let timeout = request.timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64()));
-    let options = includes.chain(excludes).chain(timeout).collect();
+    let mutants = request.with_mutants.then(|| "--mutants".into());
+    let options = includes.chain(excludes).chain(timeout).chain(mutants).collect();
     Shard { index, count, versions: request.versions.iter().map(portable).collect(), options }
 }

@@ -7,8 +7,10 @@ mod cross_path;
 mod error;
 mod gaps;
 mod history;
+mod mutants;
 mod pair;
 mod shard;
+mod sources;
 mod store;
 
 pub use error::Error;

@@ -10,16 +10,19 @@ use std::time::Duration;
 use serde::Serialize;
 use suitescope_builds::Jdk;
 use suitescope_bytecode::link::JdkClasses;
-use suitescope_classifier::{CrossRun, Difference, Direction, Pair, Side};
-use suitescope_profile::{Build, ModuleIndex, Profile, Selected, TestId};
+use suitescope_classifier::{
+    ChangedFile, CrossRun, Difference, Direction, Pair, Reruns, Side, SourceTexts, changed_lines,
+};
+use suitescope_profile::{Build, ModuleIndex, Profile, Selected, SourceFile, TestId};
 use suitescope_runner::Limits;
-use suitescope_source::Sources;
 
 use super::built::{Built, newer};
 use super::cache::Cache;
 use super::cross::Crossing;
 use super::error::Error;
 use super::gaps::{self, Runs};
+use super::mutants::{Stages, Subject};
+use super::sources::BuildSources;
 use crate::run::{DEFAULT_TIMEOUT, OnProgress, Part, Progress, Suite, Tools, run_suite};
 use crate::threads::joined;
 
@@ -27,12 +30,18 @@ use crate::threads::joined;
 const CROSS_SLACK: u32 = 20;
 const CROSS_MINIMUM: Duration = Duration::from_secs(10);
 
-/// The share of a pair's work that is taken to be done after each step.
+/// How much of a pair's work is taken to be done after each step, out of [`all_work`].
 pub(super) const BUILT: f64 = 0.4;
 const RAN_OWN: f64 = 0.7;
 const COMPARED: f64 = 0.72;
 const RAN_CROSSED: f64 = 0.95;
 const RAN_ALONE: f64 = 0.98;
+const CLASSIFIED: f64 = 1.0;
+const WEIGHED: f64 = 2.0;
+
+pub(super) fn all_work(with_mutants: bool) -> f64 {
+    if with_mutants { WEIGHED } else { CLASSIFIED }
+}
 
 /// Positions in the arrays that hold something of each version.
 const OLD: usize = 0;
@@ -43,7 +52,8 @@ pub(super) struct Comparison<'a> {
     pub tools: &'a Tools<'a>,
     pub cache: &'a Cache,
     pub timeout: Option<Duration>,
-    /// Takes the share of this pair's work that is done, the step that goes on, and a tally within that.
+    pub with_mutants: bool,
+    /// Takes how much of this pair's work is done, the step that goes on, and a tally within that.
     pub progress: &'a (dyn Fn(f64, &str, String) + Sync),
 }
 
@@ -54,11 +64,22 @@ struct Wanted {
     timeouts: HashMap<TestId, Duration>,
 }
 
+/// A cross run, with what it takes to start its tests again.
+#[derive(Default)]
+struct Crossed {
+    run: CrossRun,
+    build: Build,
+    /// Holds the build's patched classes.
+    _patched: Option<tempfile::TempDir>,
+}
+
 impl Comparison<'_> {
     pub fn of(&self, old: &Built, new: &Built) -> Result<Pair, Error> {
         let jdk = newer(old.jdk.clone(), new.jdk.clone());
         let key = (&old.key, &new.key, &old.sources_key, &new.sources_key, &jdk.version, self.timeout);
-        self.cache.pair(&key, || Ok(Pair { java: Some(jdk.version.clone()), ..self.compare([old, new], &jdk)? }))
+        self.cache.pair(&(key, self.with_mutants), || {
+            Ok(Pair { java: Some(jdk.version.clone()), ..self.compare([old, new], &jdk)? })
+        })
     }
 
     fn compare(&self, versions: [&Built; 2], jdk: &Jdk) -> Result<Pair, Error> {
@@ -72,13 +93,9 @@ impl Comparison<'_> {
         })?;
 
         (self.progress)(RAN_OWN, "comparing the tests", String::new());
-        let sources = builds.each_ref().map(open_sources);
-        let readers = sources.each_ref().map(|sources| {
-            move |module: ModuleIndex, path: &str| {
-                let mut own_first = sources.get(module as usize).into_iter().chain(sources).flatten();
-                own_first.find_map(|sources| sources.java(path).ok())
-            }
-        });
+        let sources = builds.each_ref().map(|build| BuildSources::open(build, |module| &module.test_sources));
+        let readers =
+            sources.each_ref().map(|sources| move |module: ModuleIndex, path: &str| sources.java(module, path));
         let sides = [OLD, NEW].map(|side| Side::new(&own[side], &readers[side]));
         let difference = Difference::between(&sides[OLD], &sides[NEW]);
 
@@ -89,14 +106,25 @@ impl Comparison<'_> {
                 let key = (key(side), &versions[other].key, &wanted[side].classes);
                 self.cross(&key, &builds[side], &builds[other], jdk, &wanted[side], on_progress)
             })?;
-        let reruns = self.rerun(&key(NEW), &builds[NEW], &difference)?;
+        let reruns = Reruns { alone: self.rerun(&key(NEW), &builds[NEW], &difference)?, ..Reruns::default() };
 
         (self.progress)(RAN_ALONE, "classifying", String::new());
-        let mut pair = difference.classify(&forward, &backward, &reruns);
+        let mut pair = difference.classify(&forward.run, &backward.run, &reruns);
+        pair.changed_files = changed_files(&builds, &own);
         let names = builds.each_ref().map(|build| build.name.as_str());
-        let crossed = [&forward.profile, &backward.profile];
-        gaps::note(&mut pair, &Runs { names, own: own.each_ref(), crossed, reruns: &reruns });
+        let crossed = [&forward.run.profile, &backward.run.profile];
+        gaps::note(&mut pair, &Runs { names, own: own.each_ref(), crossed, reruns: &reruns.alone });
         pair.notices.extend(unfollowed_settings(&builds));
+        if self.with_mutants {
+            let progress =
+                |done: f64, tally| (self.progress)(CLASSIFIED + (WEIGHED - CLASSIFIED) * done, "trying mutants", tally);
+            let stages = Stages {
+                old_on_old: Subject { build: &builds[OLD], profile: &own[OLD] },
+                old_on_new: Subject { build: &forward.build, profile: &forward.run.profile },
+                new_on_new: Subject { build: &builds[NEW], profile: &own[NEW] },
+            };
+            stages.weigh(&difference, &mut pair, self.tools, &progress)?;
+        }
         Ok(pair)
     }
 
@@ -151,15 +179,16 @@ impl Comparison<'_> {
         jdk: &Jdk,
         wanted: &Wanted,
         on_progress: OnProgress,
-    ) -> Result<CrossRun, Error> {
+    ) -> Result<Crossed, Error> {
         if wanted.classes.is_empty() {
-            return Ok(CrossRun::default());
+            return Ok(Crossed::default());
         }
         let scratch = self.tools.results.scratch()?;
         let crossing = Crossing::new(tests, program, &JdkClasses::open(&jdk.home)?, &wanted.classes, scratch.path())?;
         let Crossing { build, parts, stubs } = crossing;
         let suite = Suite { build, parts, limits: Limits { usual: self.timeout(), by_test: wanted.timeouts.clone() } };
-        Ok(CrossRun { profile: self.cache.run(key, || Ok(run_suite(&suite, self.tools, on_progress)?))?, stubs })
+        let profile = self.cache.run(key, || Ok(run_suite(&suite, self.tools, on_progress)?))?;
+        Ok(Crossed { run: CrossRun { profile, stubs }, build: suite.build, _patched: Some(scratch) })
     }
 
     /// Runs each test that newly fails in a JVM of its own, to tell a regression from a flaky test.
@@ -194,7 +223,10 @@ fn unfollowed_settings(builds: &[Build]) -> BTreeSet<String> {
     notices
 }
 
-/// By module. Without its sources a module is classified from bytecode.
-fn open_sources(build: &Build) -> Vec<Option<Sources>> {
-    build.modules.iter().map(|module| Sources::open(&module.test_sources, module.encoding.as_deref()).ok()).collect()
+/// Of the new program.
+fn changed_files(builds: &[Build; 2], own: &[Profile; 2]) -> Option<Vec<ChangedFile>> {
+    let sources = builds.each_ref().map(|build| BuildSources::open(build, |module| &module.program_sources));
+    let readers = sources.each_ref().map(|sources| move |file: &SourceFile| sources.text(file.module, &file.path));
+    let [old, new] = [OLD, NEW].map(|side| SourceTexts { profile: &own[side], read: &readers[side] });
+    changed_lines(old, new)
 }

@@ -6,7 +6,7 @@ use super::names::{constant_literal, quoted};
 use super::tree::{Kind, Node};
 
 /// The label of a new array, whose children are its length and then its initial elements.
-pub(super) const ARRAY: &str = "[]";
+pub const ARRAY: &str = "[]";
 const CONCATENATION: &str = "concat";
 const BOXES: [&str; 9] = ["Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Number", "Short"];
 

@@ -16,10 +16,13 @@ mod switches;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod verbatim;
 
 pub use classes::{Normaliser, Place};
 pub use hash::fingerprint;
+pub use idioms::ARRAY;
 pub use names::{is_generated, simple_name, without_numbering};
 pub use reflected::{annotations_fingerprint, type_annotations};
 pub use spell::Detail;
 pub use tree::{Kind, Node};
+pub use verbatim::is_verbatim;

@@ -1,5 +1,9 @@
 //! Code as expression trees, the one form in which both bytecode and source are compared.
 
+use std::ops::Range;
+
+use suitescope_classfile::op::LDC;
+
 /// What a node stands for, which says how to read its label and its children.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -32,6 +36,8 @@ pub struct Node {
     /// The casts, boxing and widening applied to its value.
     pub conversions: String,
     pub children: Vec<Node>,
+    /// Its bytes in the source file; empty where it comes from bytecode.
+    pub span: Range<u32>,
 }
 
 impl Node {
@@ -52,6 +58,12 @@ impl Node {
             pending.extend(node.children.iter().rev());
             Some(node)
         })
+    }
+
+    /// Whether it is `Cart.class`. Compiled, that is an opcode and then the name.
+    pub fn is_class_literal(&self) -> bool {
+        let is_loaded = self.children.is_empty() && self.label.starts_with(&LDC.to_string());
+        self.kind == Kind::Other && (is_loaded || self.label == ".class")
     }
 
     /// A call's receiver.

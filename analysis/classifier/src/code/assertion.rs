@@ -34,6 +34,11 @@ impl<'n> Assertion<'n> {
         Some(Self { whole: node, links: links.split_off(start) })
     }
 
+    /// A call that is known to assert.
+    pub fn of_call(call: &'n Node) -> Self {
+        Self { whole: call, links: vec![call] }
+    }
+
     /// Whether it goes on after the call that asserts, as `assertThat(a).isEqualTo(b)` does.
     pub fn is_fluent(&self) -> bool {
         self.links.len() > 1
@@ -58,7 +63,11 @@ impl<'n> Assertion<'n> {
                     matcher_values(matcher, &mut values);
                 }
             }
-            _ if compares && arguments.len() > 1 => values.push(&arguments[0]),
+            _ if let (true, [first, second, ..]) = (compares, arguments) => {
+                // Many tests put the two the wrong way round.
+                let is_swapped = name.ends_with("Equals") && first.kind == Kind::Call && is_literal(second);
+                values.push(if is_swapped && !is_built_of_literals(first) { second } else { first });
+            }
             "assert" | "fail" | "assertTimeout" | "assertTimeoutPreemptively" | "assertAll" => {}
             _ if self.implied().is_some() => {}
             // Which argument of a helper is the expected one is unknown, but it is seldom computed.
@@ -81,6 +90,30 @@ impl<'n> Assertion<'n> {
             "assertNotNull" | "isNotNull" => Some("not null"),
             _ => None,
         }
+    }
+
+    /// Whether the value that its name implies is `true` or `false`.
+    pub fn is_about_truth(&self) -> bool {
+        self.links.last().is_some_and(|link| link.label.ends_with("True") || link.label.ends_with("False"))
+    }
+
+    /// Whether it expects anything but its value.
+    pub fn denies(&self) -> bool {
+        self.links.last().is_some_and(|link| link.label.contains("Not"))
+    }
+
+    /// What it may take for a condition, and whether it expects that to hold. Compiled, `true` is the same as 1.
+    pub fn condition(&self, calls: &Calls) -> Option<(&'n Node, bool)> {
+        let expected = self.expected(calls);
+        let value = match expected[..] {
+            [] => self.implied()?,
+            [value] if value.kind == Kind::Literal && !self.denies() => &value.label,
+            _ => return None,
+        };
+        let is_subject = |argument: &&Node| !expected.iter().any(|&value| std::ptr::eq(value, *argument));
+        let naming = self.links.iter().find(|link| link.label == "that").unwrap_or(&self.links[0]);
+        let subject = naming.arguments().iter().find(is_subject)?;
+        matches!(value, "0" | "1").then_some((subject, value == "1"))
     }
 
     /// The simple name of the class in `assertTrue(x instanceof T)`, `assertInstanceOf(T.class, x)` or their fluent forms.
@@ -125,6 +158,21 @@ fn is_matcher_factory(call: &Node, receiver: &Node) -> bool {
         || (!call.arguments().is_empty()
             && call.label != "not"
             && (is_hamcrest || receiver.label.ends_with("Matchers")))
+}
+
+/// Whether it is a literal, or a constant by its name.
+pub(super) fn is_spelled_out(value: &Node) -> bool {
+    let is_constant_name = |name: &str| !name.contains(char::is_lowercase);
+    is_literal(value) || (value.kind == Kind::Other && value.label.strip_prefix('.').is_some_and(is_constant_name))
+}
+
+fn is_literal(value: &Node) -> bool {
+    value.kind == Kind::Literal || value.is_class_literal()
+}
+
+/// As `new Long(1)` is, where `cart.size()` and `Math.abs(1)` are computed.
+fn is_built_of_literals(call: &Node) -> bool {
+    matches!(call.label.as_str(), "new" | "valueOf" | "of") && call.arguments().iter().all(is_literal)
 }
 
 fn is_constant(value: &Node) -> bool {

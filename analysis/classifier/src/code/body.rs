@@ -1,6 +1,9 @@
 //! A method as a tree to compare, from its bytecode or from its source.
 
+use std::sync::Arc;
+
 use suitescope_bytecode::normal::Node;
+use suitescope_source::JavaFile;
 
 use super::calls::Calls;
 use super::syntax;
@@ -10,6 +13,8 @@ use crate::side::Located;
 pub(super) struct Body {
     pub tree: Node,
     pub calls: Calls,
+    /// What the nodes' spans lie in; `None` for bytecode.
+    pub file: Option<Arc<JavaFile>>,
 }
 
 impl Body {
@@ -19,12 +24,12 @@ impl Body {
 
     /// `None` where its source is unknown, or is not Java.
     pub fn written(method: Located) -> Option<Self> {
-        Some(Self::new(syntax::body(method)?, method))
+        Some(Self { file: method.source_file(), ..Self::new(syntax::body(method)?, method) })
     }
 
     fn new(mut tree: Node, method: Located) -> Self {
         let calls = Calls::of(method);
         calls.neutralise(&mut tree);
-        Self { tree, calls }
+        Self { tree, calls, file: None }
     }
 }

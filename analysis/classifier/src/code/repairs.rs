@@ -8,7 +8,9 @@ use super::assertion::{Assertion, chain};
 use super::body::Body;
 use super::calls::Calls;
 use super::likeness::{key, line_up, name_locals};
+use super::quote;
 use super::sameness::Sameness;
+use crate::result::ExpectedValue;
 use crate::words::Repair::{self, *};
 
 /// The labels of something that is only in the old body, or only in the new.
@@ -21,19 +23,41 @@ struct OneSided {
 const DELETED: OneSided = OneSided { call: CallDeleted, assertion: AssertionDeleted, parameter: ParameterDeleted };
 const ADDED: OneSided = OneSided { call: CallAdded, assertion: AssertionAdded, parameter: ParameterAdded };
 
-struct Differ<'b> {
-    same: Sameness<'b>,
-    found: Vec<Repair>,
+/// The edits between two bodies, in no order, and with a kind once for each such edit.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Those to calls, assertions and control.
+    pub structure: Vec<Repair>,
+    /// Those that put one value in place of another.
+    pub values: Vec<Repair>,
+    /// The changed values that assertions expect, also through a local.
+    pub expected_values: Vec<ExpectedValue>,
 }
 
-/// In no order, and with a kind once for each such edit.
-pub(super) fn between(mut old: Body, mut new: Body) -> Vec<Repair> {
+struct Differ<'b> {
+    same: Sameness<'b>,
+    old: &'b Body,
+    new: &'b Body,
+    /// The locals that an assertion of the new body takes as its expected value.
+    expected_locals: FxHashSet<&'b str>,
+    found: Found,
+}
+
+pub(super) fn between(mut old: Body, mut new: Body) -> Found {
     name_locals(&mut old.tree);
     name_locals(&mut new.tree);
     let same = Sameness { old_calls: &old.calls, new_calls: &new.calls, locals: FxHashMap::default() };
-    let mut differ = Differ { same, found: Vec::new() };
+    let mut differ =
+        Differ { same, old: &old, new: &new, expected_locals: expected_locals(&new), found: Found::default() };
     differ.block(&old.tree, &new.tree);
     differ.found
+}
+
+fn expected_locals(body: &Body) -> FxHashSet<&str> {
+    let statements = body.tree.descendants().filter(|node| node.kind == Kind::Block).flat_map(|block| &block.children);
+    let assertions = statements.filter_map(|statement| Assertion::of(statement, &body.calls));
+    let values = assertions.flat_map(|assertion| assertion.expected(&body.calls));
+    values.filter(|value| value.kind == Kind::Local).map(|local| local.label.as_str()).collect()
 }
 
 /// A statement's value, without the local that keeps it or the `return` that passes it on.
@@ -66,7 +90,7 @@ impl<'b> Differ<'b> {
                 Step::Both(from, to) => self.statement(&old.children[from], &new.children[to]),
                 Step::Deleted(from) => self.one_sided(&old.children[from], self.same.old_calls, &DELETED),
                 Step::Added(to) => self.one_sided(&new.children[to], self.same.new_calls, &ADDED),
-                Step::Moved => self.found.push(DataOrControlFlow),
+                Step::Moved => self.found.structure.push(DataOrControlFlow),
             }
         }
     }
@@ -79,7 +103,10 @@ impl<'b> Differ<'b> {
                 let is_restated = is_stated(&old) && is_stated(&new) && self.same.expects_alike(&old, &new);
                 // `assertEquals(a, b)` and `assertThat(b).isEqualTo(a)` share no name.
                 let is_restyled = old.is_fluent() != new.is_fluent();
-                Some(0.05 * f32::from(is_restated) + 0.01 * f32::from(is_restyled))
+                Some(
+                    0.05 * f32::from(is_restated || self.same.has_one_subject(&old, &new))
+                        + 0.01 * f32::from(is_restyled),
+                )
             }
             (None, None) if (old.kind == Kind::Control) == (new.kind == Kind::Control) => {
                 // The same callee says more than any shared arguments.
@@ -93,14 +120,18 @@ impl<'b> Differ<'b> {
     fn statement(&mut self, old: &'b Node, new: &'b Node) {
         let keeps = |statement: &Node| statement.kind == Kind::Store;
         if keeps(old) != keeps(new) {
-            self.found.push(DataOrControlFlow);
+            self.found.structure.push(DataOrControlFlow);
         }
         if old.kind == Kind::Control && old.label != new.label {
-            self.found.push(DataOrControlFlow);
+            self.found.structure.push(DataOrControlFlow);
         } else {
             self.expression(value(old), value(new), DataOrControlFlow);
         }
         if keeps(old) && keeps(new) {
+            let (before, after) = (value(old), value(new));
+            if self.expected_locals.contains(new.label.as_str()) && !self.same.equal(before, after) {
+                self.note_expected(quote::value(before, self.old), quote::value(after, self.new), after);
+            }
             self.same.locals.insert(&old.label, &new.label);
         }
     }
@@ -108,12 +139,12 @@ impl<'b> Differ<'b> {
     /// A statement that only one body has.
     fn one_sided(&mut self, node: &Node, calls: &Calls, labels: &OneSided) {
         if Assertion::of(value(node), calls).is_some() {
-            return self.found.push(labels.assertion);
+            return self.found.structure.push(labels.assertion);
         }
         let is_call = value(node).kind != Kind::Control && node.descendants().any(|inner| inner.kind == Kind::Call);
-        self.found.push(if is_call { labels.call } else { DataOrControlFlow });
+        self.found.structure.push(if is_call { labels.call } else { DataOrControlFlow });
         if node.descendants().any(|inner| calls.asserts(inner)) {
-            self.found.push(labels.assertion);
+            self.found.structure.push(labels.assertion);
         }
     }
 
@@ -132,7 +163,7 @@ impl<'b> Differ<'b> {
                     self.expression(old, new, otherwise);
                 }
             }
-            _ if otherwise == ParameterModified => self.found.push(otherwise),
+            _ if otherwise == ParameterModified => self.found.values.push(otherwise),
             _ => self.replaced(old, new),
         }
     }
@@ -144,13 +175,13 @@ impl<'b> Differ<'b> {
         };
         let (before, after) = (callees(old), callees(new));
         if before == after {
-            self.found.push(DataOrControlFlow);
+            self.found.values.push(DataOrControlFlow);
         }
         if !before.is_subset(&after) {
-            self.found.push(CallDeleted);
+            self.found.structure.push(CallDeleted);
         }
         if !after.is_subset(&before) {
-            self.found.push(CallAdded);
+            self.found.structure.push(CallAdded);
         }
     }
 
@@ -172,20 +203,25 @@ impl<'b> Differ<'b> {
                 Step::Both(from, to) if self.same.old_calls.asserts(old_links[from]) => {
                     let (old, new) = (old_links[from], new_links[to]);
                     if !self.same.all_equal(old.arguments(), new.arguments()) {
-                        self.found.push(ExpectedValueModified);
+                        self.found.values.push(ExpectedValueModified);
+                        let quoted = |link: &Node, body| {
+                            Vec::from_iter(link.arguments().iter().map(|it| quote::value(it, body))).join(", ")
+                        };
+                        let place = new.arguments().first().unwrap_or(new);
+                        self.note_expected(quoted(old, self.old), quoted(new, self.new), place);
                     }
                 }
                 Step::Both(from, to) => self.arguments(old_links[from].arguments(), new_links[to].arguments()),
                 Step::Deleted(from) => self.link(old_links[from], self.same.old_calls, &DELETED),
                 Step::Added(to) => self.link(new_links[to], self.same.new_calls, &ADDED),
-                Step::Moved => self.found.push(DataOrControlFlow),
+                Step::Moved => self.found.structure.push(DataOrControlFlow),
             }
         }
     }
 
     /// A link that only one chain has.
     fn link(&mut self, link: &Node, calls: &Calls, labels: &OneSided) {
-        self.found.push(if calls.asserts(link) { labels.assertion } else { labels.call });
+        self.found.structure.push(if calls.asserts(link) { labels.assertion } else { labels.call });
     }
 
     fn arguments(&mut self, old: &'b [Node], new: &'b [Node]) {
@@ -200,17 +236,30 @@ impl<'b> Differ<'b> {
         for step in line_up(old, new, affinity) {
             match step {
                 Step::Both(from, to) => self.expression(&old[from], &new[to], ParameterModified),
-                Step::Deleted(_) => self.found.push(DELETED.parameter),
-                Step::Added(_) => self.found.push(ADDED.parameter),
-                Step::Moved => self.found.push(ParameterModified),
+                Step::Deleted(_) => self.found.structure.push(DELETED.parameter),
+                Step::Added(_) => self.found.structure.push(ADDED.parameter),
+                Step::Moved => self.found.structure.push(ParameterModified),
             }
         }
-        self.found.push(labels.parameter);
+        self.found.structure.push(labels.parameter);
     }
 
     fn assertion(&mut self, old: &Assertion, new: &Assertion) {
-        if !self.same.equal(old.whole, new.whole) {
-            self.found.push(if self.same.expects_alike(old, new) { AssertionModified } else { ExpectedValueModified });
+        if self.same.equal(old.whole, new.whole) {
+            return;
         }
+        if self.same.expects_alike(old, new) {
+            return self.found.structure.push(AssertionModified);
+        }
+        self.found.values.push(ExpectedValueModified);
+        let (mut before, mut after) = (quote::expectation(old, self.old), quote::expectation(new, self.new));
+        if before == after {
+            (before, after) = (quote::value(old.whole, self.old), quote::value(new.whole, self.new));
+        }
+        self.note_expected(before, after, new.whole);
+    }
+
+    fn note_expected(&mut self, old: String, new: String, place: &Node) {
+        self.found.expected_values.push(ExpectedValue { old, new, line: quote::line(place, self.new) });
     }
 }

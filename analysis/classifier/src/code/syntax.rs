@@ -1,7 +1,7 @@
 //! Turns Java source into the trees that bytecode also becomes.
 
 use rustc_hash::FxHashMap;
-use suitescope_bytecode::normal::{Kind, Node};
+use suitescope_bytecode::normal::{ARRAY, Kind, Node};
 use suitescope_source::{Call, Class, Node as Syntax, TokenKind};
 
 use crate::side::Located;
@@ -136,6 +136,11 @@ impl Reader {
     }
 
     fn expression(&mut self, node: Syntax) -> Node {
+        let start = node.tokens().next().map_or(0, |token| token.bytes().start);
+        Node { span: start as u32..(start + node.text().len()) as u32, ..self.unplaced(node) }
+    }
+
+    fn unplaced(&mut self, node: Syntax) -> Node {
         if let Some(call) = Call::of(node) {
             return self.call(call);
         }
@@ -165,6 +170,22 @@ impl Reader {
                     && let Some(local) = self.local(left) =>
             {
                 Node::new(Kind::Store, local, vec![self.expression(right)])
+            }
+            // `new int[] {1}` and `{1}` are one array, which as in bytecode starts with its length.
+            "array_creation_expression" if let Some(elements) = field("value") => {
+                self.expression(elements).with_detail(field("type").map(Syntax::raw_type).unwrap_or_default())
+            }
+            "array_initializer" => {
+                let mut parts = self.expressions(node.children());
+                parts.insert(0, literal(&parts.len().to_string()));
+                Node::new(Kind::Other, ARRAY, parts)
+            }
+            "unary_expression"
+                if let (Some(operand), "-") = (field("operand"), symbols(node).as_str())
+                    && operand.kind().ends_with("_literal") =>
+            {
+                let number = self.expression(operand);
+                Node { label: format!("-{}", number.label), ..number }
             }
             "lambda_expression" => {
                 self.declare(field("parameters").into_iter().flat_map(Syntax::descendants));
@@ -227,7 +248,7 @@ fn symbols(node: Syntax) -> String {
     own
 }
 
-/// Labelled by its value, as in bytecode: `1`, `1L`, `1.0` and `true` are alike.
+/// Labelled by its value, as in bytecode: `1`, `1L`, `0x1`, `1.0` and `true` are alike.
 fn literal(text: &str) -> Node {
     let digits = text.replace('_', "");
     let value = match text {
@@ -237,7 +258,18 @@ fn literal(text: &str) -> Node {
         _ if text.contains('.') => {
             digits.trim_end_matches(['f', 'F', 'd', 'D']).parse::<f64>().ok().map(|n| n.to_string())
         }
-        _ => Some(digits.trim_end_matches(['l', 'L']).into()),
+        _ => Some(whole_number(digits.trim_end_matches(['l', 'L']))),
     };
     Node::new(Kind::Literal, value.unwrap_or_else(|| text.into()), Vec::new()).with_detail(text)
+}
+
+/// In decimal.
+fn whole_number(digits: &str) -> String {
+    let (radix, rest) = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &digits[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &digits[2..]),
+        [b'0', ..] => (8, digits),
+        _ => (10, digits.trim_end_matches(['f', 'F', 'd', 'D'])),
+    };
+    u64::from_str_radix(rest, radix).map_or(digits.into(), |number| number.to_string())
 }

@@ -8,21 +8,35 @@ use crate::side::{ReadSource, Side};
 use crate::testing::profile;
 use crate::words::Repair::*;
 
-/// No kinds stand for no edit.
-#[track_caller]
-fn check(compiled: Compiled, expected: &[Repair]) {
-    let profile = profile(&compiled, &[]);
+/// Shows `judge` each method named `before…` and its `after…`, without and then with their source.
+fn each_pair(compiled: &Compiled, mut judge: impl FnMut(Located, Located, bool)) {
+    let profile = profile(compiled, &[]);
     let read = |_, path: &str| JavaFile::parse(path, std::fs::read_to_string(compiled.sources.join(path)).ok()?).ok();
     let readers: [(ReadSource, bool); 2] = [(&|_, _| None, false), (&read, true)];
     for (read_source, has_source) in readers {
         let side = Side::new(&profile, read_source);
         let methods = side.methods_of(0, "T");
-        let [before, after] =
-            ["before", "after"].map(|name| *methods.iter().find(|it| it.method.name == name.as_bytes()).unwrap());
-        assert_eq!(Body::written(before).is_some(), has_source);
-        let found = if is_edited(before, after) { repairs(before, after) } else { Vec::new() };
-        assert_eq!(found, expected, "with source: {has_source}");
+        let named =
+            |prefix: &'static str| methods.iter().filter(move |it| it.method.name.starts_with(prefix.as_bytes()));
+        assert!(named("before").count() > 0 && named("before").count() == named("after").count());
+        for (&before, &after) in named("before").zip(named("after")) {
+            assert_eq!(Body::written(before).is_some(), has_source);
+            judge(before, after, has_source);
+        }
     }
+}
+
+/// No kinds stand for no edit.
+#[track_caller]
+fn check(compiled: Compiled, expected: &[Repair]) {
+    let mut wrong = Vec::new();
+    each_pair(&compiled, |before, after, has_source| {
+        let found = if is_edited(before, after) { repairs(before, after).kinds } else { Vec::new() };
+        if found != expected {
+            wrong.push(format!("{}, with source {has_source}: {found:?}", after.method.name.escape_ascii()));
+        }
+    });
+    assert!(wrong.is_empty(), "expected {expected:?}, but {wrong:#?}");
 }
 
 #[test]
@@ -221,4 +235,122 @@ fn a_value_through_a_local_or_a_new_order_is_data_or_control_flow() {
     "#,
     );
     check(compiled, &[DataOrControlFlow]);
+}
+
+#[test]
+fn an_assertion_that_says_the_same_in_other_words_keeps_its_value() {
+    let compiled = java(
+        r#"
+        import static org.junit.Assert.*;
+        import java.util.*;
+        class T {
+            void beforeNegated(String s) { assertTrue(!s.startsWith("a")); }
+            void afterNegated(String s) { assertFalse(s.startsWith("a")); }
+            void beforeCompared(String s) { assertTrue(s.length() == 2); }
+            void afterCompared(String s) { assertEquals(2, s.length()); }
+            static void assertNotEquals(long other, long actual) {}
+            void beforeUnequal(String s) { assertTrue(-2 != s.length()); }
+            void afterUnequal(String s) { assertNotEquals(-2, s.length()); }
+            void beforeNull(String s) { assertFalse(s.trim() == null); }
+            void afterNull(String s) { assertNotNull(s.trim()); }
+            void beforeEmpty(String s) { assertEquals(0, s.length()); }
+            void afterEmpty(String s) { assertTrue(s.isEmpty()); }
+            void beforeZero(String s) { assertTrue(s.length() == 0); }
+            void afterZero(String s) { assertTrue(s.isEmpty()); }
+            void beforeEmptyText(String s) { assertEquals("", s); }
+            void afterEmptyText(String s) { assertTrue(s.isEmpty()); }
+            void beforeTrue(String s) { assertEquals(true, s.isEmpty()); }
+            void afterTrue(String s) { assertTrue(s.isEmpty()); }
+            void beforeSome(String s) { assertTrue(!s.isEmpty()); }
+            void afterSome(String s) { assertTrue(s.length() > 0); }
+            void beforeSwapped(String s) { assertEquals(s.trim(), "a"); }
+            void afterSwapped(String s) { assertEquals("a", s.trim()); }
+            void beforeBoxed(Object o) { assertEquals(new Long(1), o); }
+            void afterBoxed(Object o) { assertEquals(Long.valueOf(1), o); }
+            void beforeList(Object o) { assertEquals(Arrays.asList("a"), o); }
+            void afterList(Object o) { assertEquals(Collections.singletonList("a"), o); }
+            void beforeCast(StringBuilder s) { assertNull(s.append((Object) null)); }
+            void afterCast(StringBuilder s) { assertNull(s.append((String) null)); }
+        }
+    "#,
+    );
+    check(compiled, &[AssertionModified]);
+}
+
+#[test]
+fn a_value_or_a_negation_within_a_condition_is_expected_too() {
+    let compiled = java(
+        r#"
+        import static org.junit.Assert.*;
+        class T {
+            void beforeNegated(String s) { assertTrue(s.startsWith("a")); }
+            void afterNegated(String s) { assertTrue(!s.startsWith("a")); }
+            void beforeTwice(String s) { assertTrue(!s.startsWith("a")); }
+            void afterTwice(String s) { assertFalse(!s.startsWith("a")); }
+            void beforeCompared(String s) { assertTrue(s.length() == 2); }
+            void afterCompared(String s) { assertTrue(s.length() == 3); }
+            void beforeUnequal(String s) { assertTrue(s.equals("a")); }
+            void afterUnequal(String s) { assertFalse(s.equals("a")); }
+            void beforeNull(String s) { assertTrue(s == null); }
+            void afterNull(String s) { assertNotNull(s); }
+            void beforeEmpty(String s) { assertEquals(1, s.length()); }
+            void afterEmpty(String s) { assertTrue(s.isEmpty()); }
+            void beforeSwapped(String s) { assertEquals(s.trim(), "a"); }
+            void afterSwapped(String s) { assertEquals(s.trim(), "b"); }
+            void beforeBoxed(Object o) { assertEquals(new Long(1), o); }
+            void afterBoxed(Object o) { assertEquals(Long.valueOf(2), o); }
+        }
+    "#,
+    );
+    check(compiled, &[ExpectedValueModified]);
+}
+
+#[test]
+fn another_spelling_of_a_value_adds_no_label_to_an_edit() {
+    let compiled = java(
+        r#"
+        import static org.junit.Assert.*;
+        class T {
+            static final int SIX = 6;
+            void beforeArray(StringBuilder s) { String[] a = new String[] {"-p"}; }
+            void afterArray(StringBuilder s) { String[] a = {"-p"}; s.reverse(); }
+            void beforeSpread(StringBuilder s) { String.format("", new Object[] {"a", "b"}); }
+            void afterSpread(StringBuilder s) { String.format("", "a", "b"); s.reverse(); }
+            void beforeNumbers(StringBuilder s) { s.setLength(16); int a = 6; assertEquals(6, s.length()); }
+            void afterNumbers(StringBuilder s) { s.setLength(0x10); int a = 2 * 3; assertEquals(SIX, s.length()); s.reverse(); }
+            void beforeEscape(StringBuilder s) { s.append("\101"); }
+            void afterEscape(StringBuilder s) { s.append("A"); s.reverse(); }
+        }
+    "#,
+    );
+    check(compiled, &[CallAdded]);
+}
+
+#[test]
+fn expected_values_are_quoted_as_written_or_else_from_bytecode() {
+    let compiled = java(
+        r#"
+        import static org.junit.Assert.*;
+        class T {
+            void before(String s) {
+                String want = "a"; assertEquals(want, s); assertEquals(0x10, s.length());
+                assertTrue(s.startsWith("a")); assertTrue(s.indexOf(0) != 1); assertEquals(Thread.State.NEW, s.intern());
+            }
+            void after(String s) {
+                String want = "b"; assertEquals(want, s); assertEquals(17, s.length());
+                assertFalse(s.startsWith("a")); assertTrue(s.indexOf(0) == 1); assertEquals(String.class, s.intern());
+            }
+        }
+    "#,
+    );
+    each_pair(&compiled, |before, after, has_source| {
+        let values = repairs(before, after).expected_values;
+        let expected = if has_source {
+            r#""a" to "b"; 0x10 to 17; true to false; not 1 to 1; Thread.State.NEW to String.class"#
+        } else {
+            r#""a" to "b"; 16 to 17; true to false; not 1 to 1; State.NEW to String.class"#
+        };
+        assert_eq!(Vec::from_iter(values.iter().map(|it| format!("{} to {}", it.old, it.new))).join("; "), expected);
+        assert_eq!(values[0].line, after.line().filter(|_| has_source).map(|line| line + 1));
+    });
 }
