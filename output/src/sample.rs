@@ -1,5 +1,6 @@
 //! A small profile for the quick tests.
 
+use suitescope_mutants::{Judged, Mutant, Mutation, Operator, Status};
 use suitescope_profile::{Call, Class, Failure, Line, Method, Outcome, Profile, SourceFile, Test, Trace};
 
 /// `Cart.add` ran, and took one of its two branches. `Cart$Line.total` never ran. One test passed, one failed and one
@@ -50,4 +51,38 @@ pub fn profile() -> Profile {
     profile.run.build.name = "shop".into();
     profile.run.receiver_cap = 10;
     profile
+}
+
+/// Two tests reach the mutant in `Cart.add`, and one of them kills it. None reaches the one in `Cart$Line.total`.
+pub fn mutation() -> Mutation {
+    let in_add = Mutant {
+        id: "a1".into(),
+        method: "shop.Cart#add(int,int)".into(),
+        descriptor: "(II)V".into(),
+        file: "shop/Cart.java".into(),
+        line: 3,
+        instruction: 2,
+        change: "< became <=".into(),
+        ..Mutant::default()
+    };
+    let in_total = Mutant {
+        id: "b2".into(),
+        method: "shop.Cart$Line#total()".into(),
+        descriptor: "()I".into(),
+        line: 9,
+        operator: Operator::ReturnZero,
+        change: "the result became 0".into(),
+        ..in_add.clone()
+    };
+    let killed = Judged {
+        mutant: in_add,
+        status: Status::Killed,
+        killed_by: [0].into_iter().collect(),
+        reached_by: (0..2).collect(),
+    };
+    Mutation {
+        tests: ["shop.CartTest#adds", "shop.CartTest#this|that"].map(Into::into).into(),
+        mutants: vec![killed, Judged { mutant: in_total, ..Judged::default() }],
+        ..Mutation::default()
+    }
 }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use serde_json::json;
 use suitescope_output::file;
-use suitescope_output::report::Report as Page;
-use suitescope_pipeline::results::{Kind, REPORT};
+use suitescope_output::report::{Material, Report as Page};
+use suitescope_pipeline::results::{Kept, Kind, REPORT};
 use suitescope_source::Error as SourceError;
 
 use crate::context::Context;
 use crate::terminal::{count, number, text, warn};
 
-/// Write one offline HTML page with tests, blueprints, advice, source and history
+/// Write one offline HTML page with all that the results folder holds
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  suitescope report --open")]
 pub struct Report {
@@ -36,7 +36,13 @@ impl Report {
                 context.dir.display()
             );
         }
-        let report = Page::new(profile.as_ref(), evolution.as_ref());
+        let report = Page::new(Material {
+            profile: profile.as_ref(),
+            evolution: evolution.as_ref(),
+            mutation: Kept::load(&context.dir)?.as_ref(),
+            flaky: Kept::load(&context.dir)?.as_ref(),
+            outcomes: Kept::load(&context.dir)?.as_ref(),
+        });
         let path = match output {
             Some(path) => path,
             None => context.results()?.file(REPORT, Kind::Report)?,

@@ -33,6 +33,10 @@ export function duration(ms: number): string {
   return `${number(Math.floor(seconds / 60))} min ${seconds % 60} s`;
 }
 
+export function date(ms: number): string {
+  return new Date(ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
 export function missed({ covered, total }: Counter): number {
   return total - covered;
 }

@@ -15,6 +15,8 @@ import { clonesView } from "./views/clones";
 import { coverageView } from "./views/coverage";
 import { evolutionView } from "./views/evolution";
 import { fileView } from "./views/file";
+import { flakyView } from "./views/flaky";
+import { killsView, mutantsView, mutatedFilesView } from "./views/mutants";
 import { overviewView } from "./views/overview";
 import { pairView } from "./views/pair";
 import { testView } from "./views/test";
@@ -31,6 +33,7 @@ const VIEWS = new Map<string, View>([
   ["overview", { tab: "overview", draw: overviewView }],
   ["tests", { tab: "tests", draw: testsView }],
   ["test", { tab: "tests", subject: "id", draw: testView }],
+  ["flaky", { tab: "tests", draw: flakyView }],
   ["blueprint", { tab: "blueprint", subject: "blue", draw: blueprintView }],
   ["advice", { tab: "advice", draw: adviceView }],
   ["clones", { tab: "advice", draw: clonesView }],
@@ -38,6 +41,9 @@ const VIEWS = new Map<string, View>([
   ["file", { tab: "source", subject: "path", draw: fileView }],
   ["evolution", { tab: "evolution", draw: evolutionView }],
   ["pair", { tab: "evolution", subject: "pair", draw: pairView }],
+  ["mutants", { tab: "mutants", draw: mutantsView }],
+  ["mutated-files", { tab: "mutants", draw: mutatedFilesView }],
+  ["kills", { tab: "mutants", draw: killsView }],
 ]);
 
 async function contentOf(view: View | undefined, route: Route, summary: Summary): Promise<ComponentChildren> {

@@ -61,7 +61,7 @@ check(
 
 check("number keys go to the tabs, and Back returns", async ({ page, open, press, text }) => {
   await open("");
-  for (const [index, tab] of ["Overview", "Tests", "Blueprint", "Advice", "Source", "Evolution"].entries()) {
+  for (const [index, tab] of ["Overview", "Tests", "Blueprint", "Advice", "Source", "Evolution", "Mutants"].entries()) {
     await press(`${index + 1}`);
     assert.equal(await text(".top [aria-current=page]"), tab);
   }

@@ -66,6 +66,12 @@ pub(super) fn source_folder(file: &SourceFile) -> Option<&Path> {
     file.found.as_ref().map(|(folder, _)| folder.as_path()).filter(|folder| !folder.is_file())
 }
 
+/// Relative to `base` where the file is under that, and else absolute. A file in no folder goes by its package path.
+pub(super) fn path_from(base: &Path, folder: Option<&Path>, package_path: &str) -> String {
+    let path = folder.unwrap_or(base).join(package_path);
+    path.strip_prefix(base).unwrap_or(&path).to_string_lossy().into_owned()
+}
+
 /// `Cart$Line.total` for a method of `com.acme.Cart$Line`.
 pub(super) fn qualified_name(profile: &Profile, method: &Method) -> String {
     format!("{}.{}", without_package(&profile.classes[method.class as usize].name), method.name)

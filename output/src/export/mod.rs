@@ -1,4 +1,4 @@
-//! Writes a profile in the formats that other tools read.
+//! Writes a profile, or its mutants, in the formats that other tools read.
 //!
 //! A format is a file with a `write` function, and an entry in this one. The command line takes its list from here.
 
@@ -7,6 +7,9 @@ mod jacoco;
 mod junit;
 mod lcov;
 mod measured;
+pub(crate) mod mutated;
+mod mutation_json;
+mod pit;
 pub mod selection;
 mod table;
 mod testwise;
@@ -14,11 +17,41 @@ mod xml;
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::LazyLock;
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+use suitescope_mutants::Mutation;
 use suitescope_profile::Profile;
 
+use self::mutated::{MutatedFile, mutated_files};
+
+/// What `export` takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnyFormat {
+    OfProfile(Format),
+    OfMutants(MutantFormat),
+}
+
+impl ValueEnum for AnyFormat {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<AnyFormat>> = LazyLock::new(|| {
+            let of_profile = Format::value_variants().iter().copied().map(AnyFormat::OfProfile);
+            of_profile.chain(MutantFormat::value_variants().iter().copied().map(AnyFormat::OfMutants)).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        match self {
+            Self::OfProfile(format) => format.to_possible_value(),
+            Self::OfMutants(format) => format.to_possible_value(),
+        }
+    }
+}
+
 /// Each name, in kebab case, is what users type, and each comment is its line in `--help`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// Coverage, as JaCoCo reports it
     JacocoXml,
@@ -56,6 +89,49 @@ pub fn write(format: Format, profile: &Profile, base: &Path, out: &mut dyn Write
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum MutantFormat {
+    /// The mutants, in Stryker's mutation-testing-report-schema
+    MutationJson,
+    /// The mutants, as PIT's mutations.xml
+    PitXml,
+    /// The same with every mutant's tests, as PIT's fullMutationMatrix has them
+    PitMatrixXml,
+}
+
+/// An export of mutants, with the sources that its format holds already read.
+pub struct MutantExport<'a> {
+    format: MutantFormat,
+    profile: &'a Profile,
+    mutation: &'a Mutation,
+    files: Vec<MutatedFile<'a>>,
+}
+
+impl<'a> MutantExport<'a> {
+    /// `mutation` has to fit `profile`.
+    pub fn new(format: MutantFormat, profile: &'a Profile, mutation: &'a Mutation) -> Self {
+        let files = match format {
+            MutantFormat::MutationJson => mutated_files(profile, mutation),
+            MutantFormat::PitXml | MutantFormat::PitMatrixXml => Vec::new(),
+        };
+        Self { format, profile, mutation, files }
+    }
+
+    /// Why each source file that the export lacks could not be used.
+    pub fn missing_sources(&self) -> Vec<&suitescope_source::Error> {
+        self.files.iter().filter_map(|file| file.text.as_ref().err()).collect()
+    }
+
+    /// Paths of sources under `base` are written relative to it.
+    pub fn write(&self, base: &Path, out: &mut dyn Write) -> io::Result<()> {
+        match self.format {
+            MutantFormat::MutationJson => mutation_json::write(self.profile, self.mutation, &self.files, base, out),
+            MutantFormat::PitXml => pit::write(self.mutation, pit::Tests::OneKiller, out),
+            MutantFormat::PitMatrixXml => pit::write(self.mutation, pit::Tests::Lists, out),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use expect_test::{Expect, expect};
@@ -69,6 +145,92 @@ mod tests {
         write(format, profile, Path::new("/project"), &mut out).unwrap();
         let version = concat!("suitescope ", env!("CARGO_PKG_VERSION"));
         expected.assert_eq(&String::from_utf8(out).unwrap().replace(version, "suitescope VERSION"));
+    }
+
+    fn exported(format: MutantFormat, profile: &Profile, mutation: &Mutation, base: &Path) -> String {
+        let mut out = Vec::new();
+        MutantExport::new(format, profile, mutation).write(base, &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    #[test]
+    fn mutation_json_spans_a_lines_text_as_javascript_counts_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let text = "class Cart {\r\n\r\tif (a < b) say(\"😀\"); \r\n";
+        std::fs::create_dir_all(folder.path().join("src/shop")).unwrap();
+        std::fs::write(folder.path().join("src/shop/Cart.java"), text).unwrap();
+        let mut profile = sample::profile();
+        profile.files[0].found = Some((folder.path().join("src"), suitescope_profile::content_hash(text.as_bytes())));
+
+        let json = exported(MutantFormat::MutationJson, &profile, &sample::mutation(), folder.path());
+        let report: serde_json::Value = serde_json::from_str(&json).unwrap();
+        let file = &report["files"]["src/shop/Cart.java"];
+        assert_eq!(file["source"], "class Cart {\n\n\tif (a < b) say(\"😀\"); \n");
+        let location = serde_json::json!({"start": {"line": 3, "column": 2}, "end": {"line": 3, "column": 23}});
+        assert_eq!(file["mutants"][0]["location"], location);
+    }
+
+    #[test]
+    fn mutation_json_has_blank_lines_for_a_source_that_is_missing() {
+        let (profile, mutation) = (sample::profile(), sample::mutation());
+        assert_eq!(MutantExport::new(MutantFormat::MutationJson, &profile, &mutation).missing_sources().len(), 1);
+        let json = exported(MutantFormat::MutationJson, &profile, &mutation, Path::new("/project"));
+        expect![[r#"
+            "files":{"shop/Cart.java":{"language":"java","source":"\n\n\n\n\n\n\n\n\n","mutants":[{"id":"a1","mutatorName":"boundary","description":"< became <=","location":{"start":{"line":3,"column":1},"end":{"line":3,"column":1}},"status":"Killed","coveredBy":["0","1"],"killedBy":["0"]},{"id":"b2","mutatorName":"return-zero","description":"the result became 0","location":{"start":{"line":9,"column":1},"end":{"line":9,"column":1}},"status":"NoCoverage","coveredBy":[],"killedBy":[]}]}},"testFiles":{"shop.CartTest":{"tests":[{"id":"0","name":"shop.CartTest#adds"},{"id":"1","name":"shop.CartTest#this|that"}]}}}
+        "#]].assert_eq(&json[json.find("\"files\"").unwrap()..]);
+    }
+
+    #[test]
+    fn pit_xml_has_one_killer_or_else_the_lists_of_a_matrix() {
+        let (profile, mut mutation) = (sample::profile(), sample::mutation());
+        expect![[r#"
+            <?xml version="1.0" encoding="UTF-8"?>
+            <mutations>
+             <mutation detected="true" status="KILLED" numberOfTestsRun="1">
+              <sourceFile>Cart.java</sourceFile>
+              <mutatedClass>shop.Cart</mutatedClass>
+              <mutatedMethod>add</mutatedMethod>
+              <methodDescription>(II)V</methodDescription>
+              <lineNumber>3</lineNumber>
+              <mutator>org.pitest.mutationtest.engine.gregor.mutators.ConditionalsBoundaryMutator</mutator>
+              <indexes>
+               <index>2</index>
+              </indexes>
+              <blocks>
+               <block>0</block>
+              </blocks>
+              <killingTest>shop.CartTest.adds</killingTest>
+              <description>&lt; became &lt;=</description>
+             </mutation>
+             <mutation detected="false" status="NO_COVERAGE" numberOfTestsRun="0">
+              <sourceFile>Cart.java</sourceFile>
+              <mutatedClass>shop.Cart$Line</mutatedClass>
+              <mutatedMethod>total</mutatedMethod>
+              <methodDescription>()I</methodDescription>
+              <lineNumber>9</lineNumber>
+              <mutator>org.pitest.mutationtest.engine.gregor.mutators.returns.PrimitiveReturnsMutator</mutator>
+              <indexes>
+               <index>2</index>
+              </indexes>
+              <blocks>
+               <block>0</block>
+              </blocks>
+              <killingTest/>
+              <description>the result became 0</description>
+             </mutation>
+            </mutations>
+        "#]]
+        .assert_eq(&exported(MutantFormat::PitXml, &profile, &mutation, Path::new("")));
+
+        mutation.is_matrix = true;
+        let xml = exported(MutantFormat::PitMatrixXml, &profile, &mutation, Path::new(""));
+        let of_tests = xml.lines().filter(|line| line.contains("Tests")).take(4);
+        expect![[r#"
+             <mutation detected="true" status="KILLED" numberOfTestsRun="2">
+              <killingTests>shop.CartTest.adds</killingTests>
+              <succeedingTests>shop.CartTest.this\u007cthat</succeedingTests>
+              <coveringTests>shop.CartTest.adds|shop.CartTest.this\u007cthat</coveringTests>"#]]
+        .assert_eq(&of_tests.collect::<Vec<_>>().join("\n"));
     }
 
     #[test]

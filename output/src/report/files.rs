@@ -22,7 +22,7 @@ pub(super) struct Files<'p> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct FileRow<'p> {
     /// Its path, after `MODULE:` where two modules hold the same path.
-    key: String,
+    pub key: String,
     path: &'p str,
     role: FileRole,
     /// How many of its methods have no coverage figures.

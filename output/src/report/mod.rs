@@ -5,8 +5,11 @@
 
 mod advice;
 mod files;
+mod flaky;
 mod history;
 mod html;
+mod mutants;
+mod packing;
 mod program;
 mod summary;
 mod test_table;
@@ -18,14 +21,28 @@ mod wire;
 
 use rayon::prelude::*;
 use suitescope_classifier::Evolution;
+use suitescope_mutants::Mutation;
+use suitescope_order::{Findings, History};
 use suitescope_profile::Profile;
 use suitescope_surgeon::{Advice, DEFAULT_THRESHOLD, Suite};
 
 use self::files::Files;
+use self::flaky::Flaky;
 use self::html::Part;
+pub use self::mutants::scope_notes;
 use self::summary::{RunSummary, Summary};
 use self::work::Work;
 use crate::compare::Clones;
+
+/// What the results folder holds. A view whose results are missing names the command that would fill it.
+#[derive(Clone, Copy)]
+pub struct Material<'a> {
+    pub profile: Option<&'a Profile>,
+    pub evolution: Option<&'a Evolution>,
+    pub mutation: Option<&'a Mutation>,
+    pub flaky: Option<&'a Findings>,
+    pub outcomes: Option<&'a History>,
+}
 
 /// The finished page, and what the user should hear about it.
 pub struct Report {
@@ -35,8 +52,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// Either may be missing. The views that need it then name the command that would fill them.
-    pub fn new(profile: Option<&Profile>, evolution: Option<&Evolution>) -> Self {
+    pub fn new(material: Material) -> Self {
+        let Material { profile, evolution, .. } = material;
         let pairs = evolution.map_or(&[][..], |evolution| &evolution.pairs);
         let mut parts: Vec<Part> =
             pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
@@ -53,8 +70,13 @@ impl Report {
         parts.extend(table_parts);
         parts.extend(advice_parts);
         parts.extend(files.parts);
+        let (mutants, mutant_parts) = mutants::pack(profile, material.mutation, &files.rows);
+        parts.extend(mutant_parts);
+        let flaky = Flaky::new(profile, material.flaky, material.outcomes);
+        parts.push(Part::json("flaky", &flaky));
 
-        let summary = Summary::new(Some(RunSummary::new(profile, &files.rows, &advice)), evolution);
+        let run = RunSummary::new(profile, &files.rows, &advice, mutants, &flaky);
+        let summary = Summary::new(Some(run), evolution);
         Self { html: html::page(&summary.part(), &parts), missing_sources: files.problems }
     }
 }

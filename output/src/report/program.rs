@@ -8,7 +8,8 @@ use suitescope_profile::{Call, ClassIndex, FileIndex, MethodIndex, Profile};
 use suitescope_surgeon::Hierarchy;
 
 use super::html::Part;
-use super::work::{Distinct, Work};
+use super::packing::Distinct;
+use super::work::Work;
 
 /// Its large tables are columns: equally long arrays.
 #[derive(Serialize)]

@@ -10,8 +10,10 @@ use suitescope_surgeon as surgeon;
 
 use super::advice::Advice;
 use super::files::FileRow;
+use super::flaky::Flaky;
 use super::history::PairSummary;
 use super::html::Part;
+use super::mutants::MutantSummary;
 use super::test_table::gist;
 use super::totals::Totals;
 
@@ -56,6 +58,11 @@ pub(super) struct RunSummary<'a> {
     failing: Vec<Failing<'a>>,
     worst_files: Vec<&'a FileRow<'a>>,
     advice: AdviceSummary<'a>,
+    mutants: MutantSummary,
+    /// How many tests `flaky` found.
+    flaky: usize,
+    /// How many tests both passed and failed on the same code.
+    unsteady: usize,
 }
 
 #[derive(Serialize)]
@@ -100,7 +107,13 @@ impl<'a> Summary<'a> {
 }
 
 impl<'a> RunSummary<'a> {
-    pub fn new(profile: &'a Profile, files: &'a [FileRow<'a>], advice: &'a [surgeon::Advice]) -> Self {
+    pub fn new(
+        profile: &'a Profile,
+        files: &'a [FileRow<'a>],
+        advice: &'a [surgeon::Advice],
+        mutants: MutantSummary,
+        flaky: &Flaky,
+    ) -> Self {
         let Profile { run, tests, .. } = profile;
         let mut outcomes = BTreeMap::new();
         for test in tests {
@@ -124,6 +137,9 @@ impl<'a> RunSummary<'a> {
             failing: failing.into_iter().map(Failing::new).collect(),
             worst_files: top(files.iter().filter(|file| file.missed_lines() > 0), |file| file.missed_lines()),
             advice: AdviceSummary::new(advice),
+            mutants,
+            flaky: flaky.search.as_ref().map_or(0, |search| search.tests.len()),
+            unsteady: flaky.unsteady.len(),
         }
     }
 }

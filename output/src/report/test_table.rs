@@ -8,7 +8,8 @@ use suitescope_profile::{FileIndex, Outcome, Profile, Test, TestIndex};
 use suitescope_surgeon::Suite;
 
 use super::html::Part;
-use super::work::{Distinct, Work};
+use super::packing::Distinct;
+use super::work::Work;
 use crate::text::cut_to;
 
 /// Stack traces are long, so a test's page unpacks only those of the rows around it.

@@ -7,13 +7,17 @@ use std::collections::BTreeMap;
 use expect_test::expect_file;
 use serde::Serialize;
 use suitescope_classifier::{Category, Change, Outcomes, Reason, Repair, Rule};
+use suitescope_mutants::Status;
+use suitescope_order::Kind as FlakyKind;
 use suitescope_profile::Outcome;
 use suitescope_surgeon::Kind;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::advice::Advice;
 use super::files::{FileRow, Source};
+use super::flaky::Flaky;
 use super::history::PairDetail;
+use super::mutants::Mutants;
 use super::program::Program;
 use super::summary::Summary;
 use super::test_table::{Failures, Tests};
@@ -32,6 +36,8 @@ fn parts(types: &mut Declarations) -> Vec<(&'static str, String)> {
         ("files", types.name_of::<Vec<FileRow>>()),
         ("advice", types.name_of::<Vec<Advice>>()),
         ("clones", types.name_of::<Clones>()),
+        ("mutants", types.name_of::<Mutants>()),
+        ("flaky", types.name_of::<Flaky>()),
         ("[failures: `failures/${number}`]", types.name_of::<Failures>()),
         ("[source: `source/${number}`]", types.name_of::<Source>()),
         ("[pair: `pair/${number}`]", types.name_of::<PairDetail>()),
@@ -45,7 +51,14 @@ fn vocabulary() -> Vec<String> {
     let mut outcomes = OUTCOMES;
     outcomes.sort_by_key(|&outcome| outcome == Outcome::Skip);
     let four_runs: BTreeMap<String, ()> = serde_json::from_str(&json(&Outcomes::default())).unwrap();
+    let worst_first = [Status::Survived, Status::NotCovered, Status::TimedOut, Status::Killed];
     vec![
+        format!("export const STATUSES = [{}] as const;", joined(worst_first, ", ")),
+        "export type Status = (typeof STATUSES)[number];".into(),
+        format!(
+            "export type FlakyKind = {};",
+            joined([FlakyKind::Victim, FlakyKind::Brittle, FlakyKind::Random], " | ")
+        ),
         format!("export const OUTCOMES = [{}] as const;", joined(outcomes, ", ")),
         "export type Outcome = (typeof OUTCOMES)[number];".into(),
         format!("export const CATEGORIES = [{}] as const;", joined(Category::ALL, ", ")),

@@ -3,17 +3,17 @@
 //! A suite has millions of calls by a test to a method, but few distinct ones, and many tests make exactly the same
 //! calls. So each distinct *use* of a method is stored once, and each distinct list of uses once.
 
-use std::hash::Hash;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_profile::{Call, Profile};
+
+use super::packing::{Distinct, pack_lists};
 
 pub(super) struct Work {
     /// Sorted by method.
     pub uses: Vec<Call>,
     /// By test, the number of its list.
     pub list_of_test: Vec<u32>,
-    /// Each list as its length in bytes, then the gaps between its ascending positions in `uses`; all in LEB128.
+    /// Packed lists of positions in `uses`.
     pub lists: Vec<u8>,
 }
 
@@ -26,51 +26,9 @@ impl Work {
         uses.sort_by_key(|call| (call.method, call.trace, call.calls, call.calls_before_assertion, call.receivers));
         let positions: FxHashMap<&Call, usize> = uses.iter().zip(0..).collect();
 
-        let mut packed = Vec::new();
-        let mut gaps = Vec::new();
-        for calls in lists {
-            let mut previous = 0;
-            for position in calls.iter().map(|call| positions[call]) {
-                push_number(&mut gaps, position - previous);
-                previous = position;
-            }
-            push_number(&mut packed, gaps.len());
-            packed.append(&mut gaps);
-        }
-        Self { uses, list_of_test, lists: packed }
+        let lists = pack_lists(lists.iter().map(|calls| calls.iter().map(|call| positions[call])));
+        Self { uses, list_of_test, lists }
     }
-}
-
-/// A list with each of its values stored once.
-pub(super) struct Distinct<T> {
-    /// In the order of their first coming.
-    pub items: Vec<T>,
-    /// For each entry of the list, its position in `items`.
-    pub positions: Vec<u32>,
-}
-
-impl<T: Clone + Eq + Hash> Distinct<T> {
-    pub fn of(list: impl Iterator<Item = T>) -> Self {
-        let mut distinct = Self { items: Vec::new(), positions: Vec::new() };
-        let mut known = FxHashMap::default();
-        for item in list {
-            let position = *known.entry(item).or_insert_with_key(|item| {
-                distinct.items.push(item.clone());
-                distinct.items.len() as u32 - 1
-            });
-            distinct.positions.push(position);
-        }
-        distinct
-    }
-}
-
-/// In LEB128: seven bits to a byte, lowest first, with the top bit set on all but the last.
-fn push_number(bytes: &mut Vec<u8>, mut number: usize) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
 }
 
 #[cfg(test)]

@@ -1,16 +1,22 @@
 // Small pieces that most views use.
 
 import type { ComponentChildren, JSX } from "preact";
-import { classOf, shortId } from "../data/ids";
+import { classOf, fileOf, shortId } from "../data/ids";
 import type { Counter, Outcome } from "../data/wire";
 import { number, percent } from "../format";
-import { link } from "../route";
+import { link, type Params, type Route } from "../route";
 
 interface Children {
   children?: ComponentChildren;
 }
 
-export const OUTCOME_WORDS: Record<Outcome, { icon: string; word: string; meaning: string }> = {
+export interface Words {
+  icon: string;
+  word: string;
+  meaning: string;
+}
+
+export const OUTCOME_WORDS: Record<Outcome, Words> = {
   pass: { icon: "✓", word: "Passed", meaning: "It passed" },
   "fail-ae": { icon: "✕", word: "Failed", meaning: "An assertion failed (AE)" },
   "fail-re": { icon: "!", word: "Error", meaning: "It threw an exception or timed out (RE)" },
@@ -20,9 +26,13 @@ export const OUTCOME_WORDS: Record<Outcome, { icon: string; word: string; meanin
 };
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {
-  const { icon, word, meaning } = OUTCOME_WORDS[outcome];
+  return <Badge tone={outcome} words={OUTCOME_WORDS[outcome]} />;
+}
+
+/** `tone` is its class in the style sheet. */
+export function Badge({ tone, words: { icon, word, meaning } }: { tone: string; words: Words }): JSX.Element {
   return (
-    <span class={`outcome ${outcome}`} title={meaning}>
+    <span class={`outcome ${tone}`} title={meaning}>
       <i aria-hidden="true">{icon}</i>
       <span>{word}</span>
     </span>
@@ -48,6 +58,40 @@ export function TestLink({ id }: { id: string }): JSX.Element {
     <a href={link("test", { id })}>
       <Id id={id} />
     </a>
+  );
+}
+
+/** `Cart.java:12`, which leads there. `path` is the file's key. */
+export function LineLink({ path, line, more }: { path: string; line: number; more?: Params }): JSX.Element {
+  return (
+    <a href={link("file", { path, line: line || undefined, ...more })} title={path}>
+      {fileOf(path)}
+      {line > 0 && `:${line}`}
+    </a>
+  );
+}
+
+/** A figure that leads to what it counts, unless that is nothing. */
+export function CountLink({ value, href }: { value: number; href: string }): JSX.Element {
+  return value > 0 ? <a href={href}>{number(value)}</a> : <span class="muted">0</span>;
+}
+
+interface SubtabsProps {
+  label: string;
+  route: Route;
+  /** By view, its name. */
+  tabs: Record<string, string>;
+}
+
+export function Subtabs({ label, route, tabs }: SubtabsProps): JSX.Element {
+  return (
+    <nav class="subtabs" aria-label={label}>
+      {Object.entries(tabs).map(([view, name]) => (
+        <a key={view} href={link(view)} aria-current={route.view === view && "page"}>
+          {name}
+        </a>
+      ))}
+    </nav>
   );
 }
 

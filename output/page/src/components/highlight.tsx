@@ -80,6 +80,15 @@ export function Tokens({ line }: { line: readonly Token[] }): JSX.Element {
   return <>{line.map(paint)}</>;
 }
 
+/** One line out of its file, as a list quotes it. */
+export function Snippet({ text, path }: { text: string; path: string }): JSX.Element {
+  return (
+    <code class="code snippet">
+      <Tokens line={highlight(text.trim(), path)[0] ?? []} />
+    </code>
+  );
+}
+
 /** A whole line. A narrow window draws its indentation smaller, to leave room for the code. */
 export function Code({ line }: { line: readonly Token[] }): JSX.Element {
   const indentation = /^\s*/.exec(textOf(line))?.[0] ?? "";

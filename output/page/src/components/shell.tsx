@@ -12,14 +12,16 @@ export const TABS = [
   { view: "advice", label: "Advice" },
   { view: "source", label: "Source" },
   { view: "evolution", label: "Evolution" },
+  { view: "mutants", label: "Mutants" },
 ] as const;
 
 const KEYS = [
-  ["1 … 6", "Go to a tab"],
+  ["1 … 7", "Go to a tab"],
   ["/", "Search"],
   ["Esc", "Leave the search box"],
   ["[ ]", "Previous or next page of a list"],
   ["p n", "Previous or next missed code in a file"],
+  ["a s", "Previous or next surviving mutant in a file"],
   ["− + 0", "Zoom a blueprint out, in, or to fit"],
   ["t", "Light or dark"],
   ["?", "This list"],

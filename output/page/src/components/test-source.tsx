@@ -3,8 +3,7 @@
 import type { JSX } from "preact";
 import { at, part } from "../data/parts";
 import type { Profile, Subject } from "../data/profile";
-import { link } from "../route";
-import { Card, Notice, type Side, SideMark, TestLink } from "./basics";
+import { Card, LineLink, Notice, type Side, SideMark, TestLink } from "./basics";
 import { type ComparedLine, compareLines } from "./diff";
 import { dedent, highlight, LINE_END, type Token, Tokens, textOf } from "./highlight";
 
@@ -23,12 +22,7 @@ export async function loadExcerpt({ tests, files }: Profile, subject: Subject): 
 }
 
 export function FileLink({ excerpt }: { excerpt: Excerpt }): JSX.Element | null {
-  if ("problem" in excerpt) return null;
-  return (
-    <a href={link("file", { path: excerpt.key, line: excerpt.first })} title={excerpt.key}>
-      {excerpt.key.split("/").at(-1)}:{excerpt.first}
-    </a>
-  );
+  return "problem" in excerpt ? null : <LineLink path={excerpt.key} line={excerpt.first} />;
 }
 
 interface Props {

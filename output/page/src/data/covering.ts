@@ -8,7 +8,7 @@ function rowsWith({ program, work, rowsByWork }: Profile, wanted: (method: numbe
   const marked = program.uses.method.map(wanted);
   const didIt = (list: number): boolean => {
     let found = false;
-    work.forEachUse(list, (use) => {
+    work.forEach(list, (use) => {
       found ||= marked[use] === true;
     });
     return found;
@@ -38,7 +38,7 @@ export function testsPerLine({ program, work, rowsByWork }: Profile, file: numbe
   const ran = new Set<number>();
   rowsByWork.forEach((rows, list) => {
     // A lambda shares lines with the method around it, and a test still counts once.
-    work.forEachUse(list, (use) => {
+    work.forEach(list, (use) => {
       const lines = linesOf[use];
       if (lines) for (const line of lines) ran.add(line);
     });

@@ -1,4 +1,4 @@
-// Takes test and method ids apart.
+// Takes the ids of tests, methods and files apart, and searches them.
 
 /** Drops a trailing `[2]` or `[2][1]`. */
 export function withoutCase(id: string): string {
@@ -21,6 +21,11 @@ export function classOf(id: string): string {
 /** `Cart$Line` for `com.acme.Cart$Line`. */
 export function simpleName(className: string): string {
   return className.slice(className.lastIndexOf(".") + 1);
+}
+
+/** `Cart.java` for the key `com/acme/Cart.java`, and `core:Cart.java` where that names a module. */
+export function fileOf(key: string): string {
+  return key.replace(/[^:]*\//, "");
 }
 
 /** What follows the `#`, with its parameters' packages left out. */

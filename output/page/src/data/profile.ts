@@ -1,15 +1,16 @@
 // The recorded tests and what each of them ran.
 
 import { rowsOf } from "./ids";
+import { Lists } from "./lists";
 import { at, binaryPart, part } from "./parts";
 import type { FileRow, Outcome, Program, Tests } from "./wire";
-import { Work } from "./work";
 
 export interface Profile {
   tests: Tests;
   program: Program;
   files: FileRow[];
-  work: Work;
+  /** Lists of positions in the program's `uses`. */
+  work: Lists;
   /** By list of `work`, the tests that did it. */
   rowsByWork: number[][];
   /** 0 when receivers were off. */
@@ -44,7 +45,7 @@ async function unpackProfile(): Promise<Profile> {
     part("files"),
     binaryPart("work"),
   ]);
-  const work = new Work(bytes);
+  const work = new Lists(bytes);
   const rowsByWork = Array.from({ length: work.length }, (): number[] => []);
   for (const [row, list] of tests.work.entries()) at(rowsByWork, list).push(row);
   return { tests, program, files, work, rowsByWork, receiverCap: run?.receiver_cap ?? 0 };
@@ -63,7 +64,7 @@ export function findSubject({ tests, program, work, receiverCap }: Profile, id: 
   const { uses } = program;
   const usage = new Map<number, Usage>();
   for (const row of rows) {
-    work.forEachUse(at(tests.work, row), (use) => {
+    work.forEach(at(tests.work, row), (use) => {
       const method = at(uses.method, use);
       const sum = usage.get(method) ?? { calls: 0, before: 0, receivers: 0, capped: false, lines: new Set() };
       sum.calls += at(uses.calls, use);

@@ -18,7 +18,7 @@ function weightsOf(profile: Profile): Float64Array {
   const { program, tests, work, rowsByWork } = profile;
   const callers = new Float64Array(program.methods.ids.length);
   rowsByWork.forEach((rows, list) => {
-    work.forEachUse(list, (use) => {
+    work.forEach(list, (use) => {
       const method = program.uses.method[use] ?? 0;
       callers[method] = (callers[method] ?? 0) + rows.length;
     });
@@ -51,7 +51,7 @@ export function similarity(profile: Profile, red: Subject, blue: Subject): numbe
   return shared && shared / totalWeight(weights, new Set([...red.usage.keys(), ...blue.usage.keys()]));
 }
 
-/** Every other test that shares a method with `subject`, nearest first. */
+/** Every other test that was not skipped and shares a method with `subject`, nearest first. */
 export function neighbours(profile: Profile, subject: Subject): Neighbour[] {
   const { uses } = profile.program;
   const weights = weightsOf(profile);
@@ -65,10 +65,11 @@ export function neighbours(profile: Profile, subject: Subject): Neighbour[] {
   });
   const own = totalWeight(weights, subject.usage.keys());
   const ownRows = new Set(subject.rows);
+  const isNeighbour = (row: number): boolean => !ownRows.has(row) && profile.tests.outcomes[row] !== "skip";
   const found: Neighbour[] = [];
   profile.rowsByWork.forEach((rows, list) => {
     const sum = { alike: 0, either: own, shared: 0 };
-    profile.work.forEachUse(list, (use) => {
+    profile.work.forEach(list, (use) => {
       const added = adds[use] ?? 0;
       sum.alike += added;
       sum.either += widens[use] ?? 0;
@@ -77,7 +78,7 @@ export function neighbours(profile: Profile, subject: Subject): Neighbour[] {
     if (sum.shared === 0) return;
     // Rounding keeps sums that differ only in their order of addition from breaking a tie.
     const value = Math.round((sum.alike / sum.either) * 1e9) / 1e9;
-    for (const row of rows) if (!ownRows.has(row)) found.push({ row, similarity: value, shared: sum.shared });
+    for (const row of rows.filter(isNeighbour)) found.push({ row, similarity: value, shared: sum.shared });
   });
   return found.sort((a, b) => b.similarity - a.similarity || a.row - b.row);
 }

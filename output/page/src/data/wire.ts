@@ -1,5 +1,8 @@
 // @generated from output/src/report/ by `UPDATE_EXPECT=1 cargo quick wire`. DO NOT EDIT.
 
+export const STATUSES = ["survived", "not-covered", "timed-out", "killed"] as const;
+export type Status = (typeof STATUSES)[number];
+export type FlakyKind = "victim" | "brittle" | "random";
 export const OUTCOMES = ["pass", "fail-ae", "fail-re", "fail-ce", "unfinished", "skip"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 export const CATEGORIES = ["TestRep", "TestModNotRep", "TestDel(AE|RE)", "TestDel(CE)", "TestDel(P)", "TestAdd(AE|RE)", "TestAdd(CE)", "TestAdd(P)"] as const;
@@ -19,6 +22,8 @@ export interface Parts {
   files: Array<FileRow>;
   advice: Array<Advice>;
   clones: Clones;
+  mutants: Mutants;
+  flaky: Flaky;
   [failures: `failures/${number}`]: { [key in number]: Failure };
   [source: `source/${number}`]: Source;
   [pair: `pair/${number}`]: PairDetail;
@@ -99,6 +104,22 @@ test: string | null, detail: string, };
  */
 export type Flag = "regression" | "coverage-lost" | "newly-skipped" | "flaky" | "moved";
 
+export type Flaky = {
+/**
+ * Null until `flaky` has run.
+ */
+search: Search | null, unsteady: Array<Unsteady>, };
+
+/**
+ * A row of `flaky --json`, with what the terminal adds.
+ */
+export type FlakyTest = { id: string, kind: FlakyKind, because_of: Array<string>, state: Array<string>, writes: Array<Write>, failure: string, replay: string, };
+
+/**
+ * A passing test method, and how many mutants it reaches, kills, and is alone in killing.
+ */
+export type Killer = { id: string, reaches: number, kills: number, sole: number, };
+
 /**
  * A line's number, its covered and total instructions, and its covered and total branches. Names would outweigh them.
  */
@@ -109,6 +130,37 @@ export type Methods = { ids: Array<string>, class: Array<number>, file: Array<nu
  * 0 where it has none.
  */
 line: Array<number>, };
+
+export type MutantSummary = { "state": "missing" } | { "state": "stale" } | { "state": "current", counts: Record<Status, number>, is_matrix: boolean, notices: Array<string>, };
+
+/**
+ * A table as columns, by file and line. A column that repeats long texts holds positions in the list after it.
+ */
+export type Mutants = { status: Array<Status>, operator: Array<string>, change: Array<string>,
+/**
+ * 0 where the class has no line numbers.
+ */
+line: Array<number>,
+/**
+ * The text of that line.
+ */
+code: Array<string>, file: Array<number>,
+/**
+ * The files' keys.
+ */
+files: Array<string>, method: Array<number>, methods: Array<string>,
+/**
+ * Its list in the part `kills`, of positions in `tests`.
+ */
+killed_by: Array<number>, reached_by: Array<number>,
+/**
+ * How long each list in the part `kills` is.
+ */
+list_lengths: Array<number>, tests: Array<Killer>,
+/**
+ * The methods that have covered mutants, all of which survive.
+ */
+unchecked: Array<string>, };
 
 export type PairDetail = { java: string | null, notices: Array<string>, findings: Array<Finding>, tests: Array<ChangedTest>, };
 
@@ -130,6 +182,12 @@ flags: { [key in Flag]?: number }, counts: Counts, moved: Counts,
  */
 unchanged: number, };
 
+export type PastRun = { started_ms: number,
+/**
+ * Equal for runs of the same code.
+ */
+code: number, outcome: Outcome, micros: number, was_retried: boolean, };
+
 /**
  * Its large tables are columns: equally long arrays.
  */
@@ -139,7 +197,21 @@ export type RunSummary = { name: string, started_ms: number,
 /**
  * 0 when receivers were off.
  */
-receiver_cap: number, tests: number, duration_ms: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, };
+receiver_cap: number, tests: number, duration_ms: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, mutants: MutantSummary,
+/**
+ * How many tests `flaky` found.
+ */
+flaky: number,
+/**
+ * How many tests both passed and failed on the same code.
+ */
+unsteady: number, };
+
+export type Search = { version: string,
+/**
+ * Whether it was of the code of the run.
+ */
+is_current: boolean, is_interrupted: boolean, test_runs: number, notices: Array<string>, tests: Array<FlakyTest>, };
 
 /**
  * A call on `this` or `super`: its caller, its line, and the methods that it can reach.
@@ -212,6 +284,20 @@ export type Totals = { lines: Counter, branches: Counter, methods: Counter, };
  */
 export type Unmeasured = { method: string, reason: string, };
 
+export type Unsteady = { id: string,
+/**
+ * On the latest code on which it did both.
+ */
+passes: number, failures: number,
+/**
+ * Whether that is the code of its last run.
+ */
+is_current: boolean,
+/**
+ * Oldest first.
+ */
+runs: Array<PastRun>, };
+
 /**
  * Each distinct way in which a test used a method, sorted by method.
  */
@@ -224,3 +310,8 @@ lines: Array<number>, calls: Array<number>,
  * The calls ahead of the test's first assertion.
  */
 before: Array<number>, receivers: Array<number>, };
+
+/**
+ * A line that writes shared state.
+ */
+export type Write = { path: string, line: number, code: string | null, };

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { BlueprintPanel } from "../blueprint/panel";
-import { Empty, Heading, Id } from "../components/basics";
+import { Empty, Heading, Id, Subtabs } from "../components/basics";
 import { Chip, Search } from "../components/filters";
 import { highlight, Tokens } from "../components/highlight";
 import { paged } from "../components/table";
@@ -14,7 +14,7 @@ import { neighbours } from "../data/similarity";
 import type { Advice, AdviceKind } from "../data/wire";
 import { count, number } from "../format";
 import { replace } from "../place";
-import { link, type Route } from "../route";
+import type { Route } from "../route";
 
 const KINDS: Record<AdviceKind, string> = {
   duplicate: "Duplicate",
@@ -25,14 +25,7 @@ const KINDS: Record<AdviceKind, string> = {
 
 export function AdviceTabs({ route }: { route: Route }): JSX.Element {
   return (
-    <nav class="subtabs" aria-label="Advice">
-      <a href={link("advice")} aria-current={route.view === "advice" && "page"}>
-        What to change
-      </a>
-      <a href={link("clones")} aria-current={route.view === "clones" && "page"}>
-        Source against execution
-      </a>
-    </nav>
+    <Subtabs label="Advice" route={route} tabs={{ advice: "What to change", clones: "Source against execution" }} />
   );
 }
 

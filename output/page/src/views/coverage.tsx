@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { CoverageBar, CoverageFigure, Empty, Heading } from "../components/basics";
 import { Chip, Search } from "../components/filters";
 import { type Column, Table } from "../components/table";
-import { matcher } from "../data/ids";
+import { fileOf, matcher } from "../data/ids";
 import { part } from "../data/parts";
 import type { Counter, FileRow, Totals } from "../data/wire";
 import { count, largest, missed, number, percent, sum } from "../format";
@@ -18,10 +18,6 @@ interface Row extends Totals {
 
 export function packageOf({ path }: FileRow): string {
   return path.split("/").slice(0, -1).join(".") || "(default package)";
-}
-
-export function fileName({ key, path }: FileRow): string {
-  return key.slice(0, -path.length) + path.split("/").at(-1);
 }
 
 function totalsOf(files: readonly FileRow[]): Totals {
@@ -107,7 +103,7 @@ export async function coverageView(route: Route): Promise<JSX.Element> {
       }))
     : files.map((file) => ({
         ...file,
-        name: fileName(file),
+        name: fileOf(file.key),
         href: link("file", { path: file.key }),
         note: [
           packages.size > 1 && packageOf(file),

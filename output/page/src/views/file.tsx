@@ -1,17 +1,21 @@
-// One source file. Each line shows its branches and the tests that ran it.
+// One source file. Each line shows its branches, the tests that ran it, and its surviving mutants.
 
 import type { ComponentChildren, JSX } from "preact";
 import { Empty, Heading, Id, Notice, type Side, SideMark, TestLink } from "../components/basics";
+import { isOn, Switch } from "../components/filters";
 import { Code, highlight, type Token } from "../components/highlight";
+import { LineMutants, mutantsByLine } from "../components/line-mutants";
 import { Table } from "../components/table";
 import { linesRunBy, rowsRunningLine, testsPerLine } from "../data/covering";
+import { fileOf } from "../data/ids";
+import { loadMutation } from "../data/mutants";
 import { at, part } from "../data/parts";
 import { findSubject, loadProfile, type Profile } from "../data/profile";
-import type { LineRow } from "../data/wire";
+import type { LineRow, Summary } from "../data/wire";
 import { count, number } from "../format";
 import { replace } from "../place";
 import { link, type Route } from "../route";
-import { fileName, packageOf, TotalsFacts } from "./coverage";
+import { packageOf, TotalsFacts } from "./coverage";
 import { testColumns } from "./tests";
 
 const STATES = {
@@ -71,23 +75,37 @@ function missStarts({ program: { methods } }: Profile, file: number, rows: LineR
   return starts.map(([line]) => line);
 }
 
+interface JumpsProps {
+  route: Route;
+  /** Ascending. */
+  lines: number[];
+  noun: string;
+  keys: [previous: string, next: string];
+}
+
 /** Buttons that go to the previous or next of these lines. */
-function Jumps({ route, starts }: { route: Route; starts: number[] }): JSX.Element {
+function Jumps({ route, lines, noun, keys }: JumpsProps): JSX.Element {
   const current = route.integer("line") ?? 0;
-  const jump = (label: string, key: string, line: number | undefined): JSX.Element => (
-    <button type="button" aria-keyshortcuts={key} disabled={!line} onClick={() => replace(route.filtered({ line }))}>
-      {label}
+  const jump = (label: string, text: string, key: string, line: number | undefined): JSX.Element => (
+    <button
+      type="button"
+      aria-label={label}
+      aria-keyshortcuts={key}
+      disabled={!line}
+      onClick={() => replace(route.filtered({ line }))}
+    >
+      {text}
     </button>
   );
   return (
     <span class="joined">
-      {jump("Previous miss", "p", starts.findLast((line) => line < current) ?? starts.at(-1))}
-      {jump("Next miss", "n", starts.find((line) => line > current) ?? starts[0])}
+      {jump(`Previous ${noun}`, "↑", keys[0], lines.findLast((line) => line < current) ?? lines.at(-1))}
+      {jump(`Next ${noun}`, `↓ Next ${noun}`, keys[1], lines.find((line) => line > current) ?? lines[0])}
     </span>
   );
 }
 
-export async function fileView(route: Route): Promise<JSX.Element> {
+export async function fileView(route: Route, summary: Summary): Promise<JSX.Element> {
   const profile = await loadProfile();
   const index = profile.files.findIndex(({ key }) => key === route.text("path"));
   if (index < 0) {
@@ -108,12 +126,22 @@ export async function fileView(route: Route): Promise<JSX.Element> {
   const marked = markedTests(route, profile, index);
   const picked = route.integer("line");
   const isProgram = file.role === "program";
+  const mutation = isProgram ? await loadMutation(summary) : undefined;
+  const mutants = mutation ? mutantsByLine(mutation, file.key) : new Map<number, number[]>();
+  const survives = (row: number): boolean => mutation?.mutants.status[row] === "survived";
+  const survivors = [...mutants.values()].flat().filter(survives).length;
+  const survivorLines = [...mutants].filter(([line, own]) => line > 0 && own.some(survives)).map(([line]) => line);
+  const showsAll = isOn(route, "mutants", false);
+  const drawMutants = (line: number): ComponentChildren => {
+    const own = mutants.get(line)?.filter((row) => showsAll || survives(row));
+    return mutation && own && <LineMutants key="mutants" route={route} mutation={mutation} rows={own} />;
+  };
 
   const drawLine = (line: number): ComponentChildren => {
     const row = rows.get(line);
     const state = row && stateOf(row);
     const [, ran = 0, , taken = 0, branches = 0] = row ?? [];
-    const isOpen = line === picked && ran > 0 && route.text("open") !== "";
+    const isOpen = line === picked && ran > 0 && route.text("open") === "on";
     const tokens = code[line - 1];
     return [
       <div
@@ -152,6 +180,7 @@ export async function fileView(route: Route): Promise<JSX.Element> {
         <Code line={tokens ?? []} />
       </div>,
       isOpen && <LineTests key="tests" route={route} profile={profile} rows={rowsRunningLine(profile, index, line)} />,
+      drawMutants(line),
     ];
   };
   // Code inlined from elsewhere, as Kotlin does, is numbered past the end of the file.
@@ -160,8 +189,11 @@ export async function fileView(route: Route): Promise<JSX.Element> {
   if (isProgram) trail.push([packageOf(file), link("source", { package: packageOf(file) })]);
   return (
     <>
-      <Heading title={fileName(file)} trail={trail}>
+      <Heading title={fileOf(file.key)} trail={trail}>
         {isProgram ? <TotalsFacts totals={file} /> : <span>Test code is not measured</span>}
+        {survivors > 0 && (
+          <a href={link("mutants", { path: file.key, status: "survived" })}>{count(survivors, "surviving mutant")}</a>
+        )}
       </Heading>
       {source.problem && (
         <Notice>
@@ -177,7 +209,7 @@ export async function fileView(route: Route): Promise<JSX.Element> {
         {isProgram && (
           <header>
             <ul class="legend">
-              <li class="file-name">{fileName(file)}</li>
+              <li class="file-name">{fileOf(file.key)}</li>
               {Object.entries(STATES).map(([state, { sign, meaning }]) => (
                 <li key={state} class={state}>
                   <span class="state">{sign}</span> {meaning}
@@ -189,7 +221,13 @@ export async function fileView(route: Route): Promise<JSX.Element> {
                 </li>
               ))}
             </ul>
-            <Jumps route={route} starts={missStarts(profile, index, source.lines)} />
+            <div class="controls">
+              {mutants.size > 0 && <Switch route={route} name="mutants" on={showsAll} label="All mutants" />}
+              {survivorLines.length > 0 && (
+                <Jumps route={route} lines={survivorLines} noun="survivor" keys={["a", "s"]} />
+              )}
+              <Jumps route={route} lines={missStarts(profile, index, source.lines)} noun="miss" keys={["p", "n"]} />
+            </div>
             <div class="line column-names" aria-hidden="true">
               <span class="line-number">Line</span>
               <span class="gutter">
@@ -199,7 +237,10 @@ export async function fileView(route: Route): Promise<JSX.Element> {
             </div>
           </header>
         )}
-        <div class="code">{lines.map(drawLine)}</div>
+        <div class="code">
+          {drawMutants(0)}
+          {lines.map(drawLine)}
+        </div>
       </div>
     </>
   );

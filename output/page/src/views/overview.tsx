@@ -3,12 +3,15 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Bar, Card, CoverageBar, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
 import { CategoryLabel, firstLine, pairName, troubles } from "../components/categories";
-import { CATEGORIES, OUTCOMES, type PairSummary, type RunSummary, type Summary } from "../data/wire";
-import { count, duration, largest, missed, number, percent } from "../format";
+import { StatusBadge } from "../components/mutant";
+import { fileOf } from "../data/ids";
+import { score } from "../data/mutants";
+import { CATEGORIES, OUTCOMES, type PairSummary, type RunSummary, STATUSES, type Summary } from "../data/wire";
+import { count, date, duration, largest, missed, number, percent } from "../format";
 import { link, type Route } from "../route";
 import { AdviceTitle } from "./advice";
-import { fileName } from "./coverage";
 import { NoHistory } from "./evolution";
+import { NoMutants } from "./mutants";
 
 function Row({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
   return (
@@ -41,6 +44,15 @@ function Warnings({ run }: { run: RunSummary }): JSX.Element {
   );
 }
 
+function Tile({ label, value, href }: { label: ComponentChildren; value: number; href: string }): JSX.Element {
+  return (
+    <a class="tile" href={href}>
+      <span>{label}</span>
+      <b>{number(value)}</b>
+    </a>
+  );
+}
+
 function Tiles({ run }: { run: RunSummary }): JSX.Element {
   const outcomes = OUTCOMES.filter((outcome) => run.outcomes[outcome]);
   return (
@@ -48,16 +60,17 @@ function Tiles({ run }: { run: RunSummary }): JSX.Element {
       <section class="card outcomes" aria-label="Outcomes">
         <div>
           {outcomes.map((outcome) => (
-            <a key={outcome} class="tile" href={link("tests", { outcome })}>
-              <OutcomeBadge outcome={outcome} />
-              <b>{number(run.outcomes[outcome] ?? 0)}</b>
-            </a>
+            <Tile
+              key={outcome}
+              label={<OutcomeBadge outcome={outcome} />}
+              value={run.outcomes[outcome] ?? 0}
+              href={link("tests", { outcome })}
+            />
           ))}
-          {run.retried > 0 && (
-            <a class="tile" href={link("tests", { outcome: "retried" })}>
-              <span>Retried</span>
-              <b>{number(run.retried)}</b>
-            </a>
+          {run.retried > 0 && <Tile label="Retried" value={run.retried} href={link("tests", { outcome: "retried" })} />}
+          {run.flaky > 0 && <Tile label="Flaky" value={run.flaky} href={link("flaky")} />}
+          {run.unsteady > 0 && (
+            <Tile label="Passed and failed" value={run.unsteady} href={link("flaky", { at: "past" })} />
           )}
         </div>
         <span class="outcome-bar">
@@ -142,7 +155,7 @@ function LeastCovered({ run: { worst_files: files } }: { run: RunSummary }): JSX
     <Card title="Most lines missed" aside={<a href={link("source", { by: "file" })}>All files</a>}>
       {files.map((file) => (
         <Row key={file.key} href={link("file", { path: file.key })}>
-          <span class="grow">{fileName(file)}</span>
+          <span class="grow">{fileOf(file.key)}</span>
           <span class="gauge">
             <CoverageBar counter={file.lines} scale={scale} />
           </span>
@@ -150,6 +163,35 @@ function LeastCovered({ run: { worst_files: files } }: { run: RunSummary }): JSX
         </Row>
       ))}
       {files.length === 0 && <p class="none">No measured line was missed.</p>}
+    </Card>
+  );
+}
+
+function Mutants({ run: { mutants } }: { run: RunSummary }): JSX.Element {
+  if (mutants.state !== "current") {
+    return (
+      <Card title="Mutants">
+        <NoMutants state={mutants.state} />
+      </Card>
+    );
+  }
+  const killed = score(mutants.counts);
+  return (
+    <Card title="Mutants" aside={<a href={link("mutated-files")}>Score {percent(killed)}</a>}>
+      {STATUSES.map((status) => (
+        <Row key={status} href={link("mutants", { status })}>
+          <span class="grow">
+            <StatusBadge status={status} />
+          </span>
+          <span class="gauge">
+            <Bar value={mutants.counts[status] / (killed.total || 1)} />
+          </span>
+          <span class="amount">{number(mutants.counts[status])}</span>
+        </Row>
+      ))}
+      {mutants.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
     </Card>
   );
 }
@@ -208,13 +250,12 @@ export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
       </>
     );
   }
-  const started = new Date(run.started_ms).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return (
     <>
       <Heading title={run.name || "Overview"}>
         <a href={link("tests")}>{count(run.tests, "test")}</a>
         <a href={link("tests", { sort: "time" })}>{duration(run.duration_ms)} in tests</a>
-        {run.started_ms > 0 && <span>{started}</span>}
+        {run.started_ms > 0 && <span>{date(run.started_ms)}</span>}
       </Heading>
       <Warnings run={run} />
       <Tiles run={run} />
@@ -224,6 +265,7 @@ export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
         <LatestChanges pairs={pairs} />
         <Slowest run={run} />
         <LeastCovered run={run} />
+        <Mutants run={run} />
       </div>
     </>
   );

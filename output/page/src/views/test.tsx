@@ -6,12 +6,15 @@ import { FailureText, loadFailure, placeOf } from "../components/failure";
 import { type Column, Table } from "../components/table";
 import { type Excerpt, FileLink, loadExcerpt, TestSource } from "../components/test-source";
 import { classOf, memberOf, withoutCase } from "../data/ids";
-import { at } from "../data/parts";
+import { loadMutation } from "../data/mutants";
+import { at, part } from "../data/parts";
 import { findSubject, loadProfile, type Profile, type Subject, type Usage } from "../data/profile";
 import { type Neighbour, neighbours } from "../data/similarity";
-import type { Failure } from "../data/wire";
+import type { Failure, Summary } from "../data/wire";
 import { count, duration, number, share, sum } from "../format";
 import { link, type Route } from "../route";
+import { FlakyNotices } from "./flaky";
+import { KillFacts } from "./mutants";
 import { testColumns } from "./tests";
 
 interface Props {
@@ -77,7 +80,7 @@ function failingLines(failure: Failure | undefined, excerpt: Excerpt): number[] 
   return places.filter(({ path }) => excerpt.key.endsWith(path)).map(({ line }) => line);
 }
 
-export async function testView(route: Route): Promise<JSX.Element> {
+export async function testView(route: Route, summary: Summary): Promise<JSX.Element> {
   const profile = await loadProfile();
   const { tests } = profile;
   const id = route.text("id");
@@ -94,6 +97,8 @@ export async function testView(route: Route): Promise<JSX.Element> {
   const failure = await loadFailure(tests, row);
   const excerpt = await loadExcerpt(profile, subject);
   const failing = failingLines(failure, excerpt);
+  const mutation = await loadMutation(summary);
+  const killer = mutation?.mutants.tests.find((test) => test.id === id);
   const attempts = at(tests.attempts, row);
   const trail: [string, string][] = [
     ["Tests", link("tests")],
@@ -108,8 +113,10 @@ export async function testView(route: Route): Promise<JSX.Element> {
         {hasCases && <span>{count(subject.rows.length, "case")} together</span>}
         {attempts > 1 && <span>{count(attempts, "attempt")}</span>}
         <span>{count(subject.usage.size, "method")}</span>
+        {mutation && killer && <KillFacts test={killer} isMatrix={mutation.isMatrix} />}
         <a href={link("blueprint", { red: id })}>Compare with another test</a>
       </Heading>
+      <FlakyNotices flaky={await part("flaky")} id={id} />
       {failure && (
         <Card title={failure.kind} aside={hasCases && <TestLink id={at(tests.ids, row)} />}>
           <FailureText failure={failure} files={profile.files} />

@@ -1,7 +1,7 @@
 // All tests, to search, filter and sort.
 
 import type { JSX } from "preact";
-import { Heading, Id, Notice, OutcomeBadge, TestLink } from "../components/basics";
+import { Heading, Id, Notice, OutcomeBadge, Subtabs, TestLink } from "../components/basics";
 import { Chip, Search } from "../components/filters";
 import { type Column, Table } from "../components/table";
 import { rowsRunningMethod } from "../data/covering";
@@ -14,6 +14,10 @@ import type { Route } from "../route";
 
 const FAILURES = ["unfinished", "fail-ce", "fail-re", "fail-ae"];
 const WORST_FIRST = [...FAILURES, "pass", "skip"];
+
+export function TestTabs({ route }: { route: Route }): JSX.Element {
+  return <Subtabs label="Tests" route={route} tabs={{ tests: "All tests", flaky: "Flaky" }} />;
+}
 
 export function testColumns({ ids, outcomes, micros, methods, attempts, messages }: Tests): Column<number>[] {
   return [
@@ -73,6 +77,7 @@ export async function testsView(route: Route, { run }: Summary): Promise<JSX.Ele
         <span>{count(rows.length, "test")}</span>
         <span>{duration(sum(rows.map((row) => at(tests.micros, row))) / 1000)} in all</span>
       </Heading>
+      <TestTabs route={route} />
       {method && (
         <Notice>
           Only tests that run <Id id={method} />. <a href={route.filtered({ method: "" })}>Show all</a>

@@ -1,6 +1,6 @@
-// Reads the part `work`: lists of positions in the program's `uses`. They stay packed, at about a byte an entry.
+// Reads the parts `work` and `kills`: lists of ascending numbers. They stay packed, at about a byte an entry.
 
-export class Work {
+export class Lists {
   /** Where each list starts in the bytes, and where the last one ends. */
   private readonly bounds: [start: number, end: number][] = [];
 
@@ -21,14 +21,20 @@ export class Work {
     return this.bounds.length;
   }
 
-  forEachUse(list: number, visit: (use: number) => void): void {
+  forEach(list: number, visit: (entry: number) => void): void {
     const { bytes } = this;
     const [start, end] = this.bounds[list] ?? [0, 0];
-    for (let position = start, use = 0, shift = 0; position < end; position++) {
+    for (let position = start, entry = 0, shift = 0; position < end; position++) {
       const byte = bytes[position] ?? 0;
-      use += (byte & 0x7f) << shift;
+      entry += (byte & 0x7f) << shift;
       shift = byte < 0x80 ? 0 : shift + 7;
-      if (shift === 0) visit(use);
+      if (shift === 0) visit(entry);
     }
+  }
+
+  entries(list: number): number[] {
+    const entries: number[] = [];
+    this.forEach(list, (entry) => entries.push(entry));
+    return entries;
   }
 }
