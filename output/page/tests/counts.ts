@@ -24,10 +24,11 @@ function listed(page: Page): Promise<number> {
   return page.evaluate(() => {
     const opened = [...document.querySelectorAll("[data-opened]")].at(-1);
     if (!opened && document.querySelector(".listing")) return document.querySelectorAll(".line.missed").length;
-    const isWholeAdvice = document.querySelector(".advice") && location.hash.includes("kind=");
-    const scope = isWholeAdvice || !opened ? document.body : opened;
+    // A kind of advice is in a strong and a weak list, and flaky tests are in one list for each cause.
+    const isSplit = /kind=|^#flaky$/.test(location.hash);
+    const scope = isSplit ? (document.querySelector(".card:has(.cause)") ?? document.body) : (opened ?? document.body);
     const lists = scope.matches(".paged") ? [scope] : [...scope.querySelectorAll(".paged")];
-    const lengths = (isWholeAdvice ? lists : lists.slice(0, 1)).map((list) => {
+    const lengths = (isSplit ? lists : lists.slice(0, 1)).map((list) => {
       const total = /of ([\d,]+)/.exec(list.querySelector(":scope > .pager")?.textContent ?? "")?.[1];
       const rows = list.querySelectorAll(":scope > table > tbody > tr:not(.detail), :scope > article");
       return total ? Number(total.replaceAll(",", "")) : rows.length;

@@ -1,13 +1,10 @@
 // The history, a pair's tests, and a test's diff.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { CATEGORIES, type Counts } from "../src/data/wire";
-import { check } from "./support";
+import { check, saved } from "./support";
 
-const { pairs }: { pairs: { counts: Counts }[] } = JSON.parse(
-  readFileSync(`${process.env.SUITESCOPE_REPORTS}/evolve.json`, "utf8"),
-);
+const { pairs }: { pairs: { counts: Counts }[] } = JSON.parse(saved("evolve.json"));
 
 check("the table and the chart have the command's counts", async ({ page, open }) => {
   await open("#evolution");

@@ -2,14 +2,7 @@
 
 import assert from "node:assert/strict";
 import { link } from "../src/route";
-import { check, LETTERS, MIXED, printed } from "./support";
-
-/** Whether one line of `output` holds all these words, each of them whole. */
-export function assertPrinted(output: string, ...words: string[]): void {
-  const pattern = (word: string): RegExp => new RegExp(`(?<![\\w,])${word.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`);
-  const hasAll = (line: string): boolean => words.every((word) => pattern(word).test(line));
-  assert(output.split("\n").some(hasAll), `no line holds ${words.join(" and ")}:\n${output}`);
-}
+import { assertPrinted, check, LETTERS, MIXED, printed } from "./support";
 
 check("similarities are those that `similar` and `compare` print", async ({ open, rows, text }) => {
   for (const id of [LETTERS, "post.ParcelTest#goesAbroad", "post.SackTest#startsEmpty"]) {

@@ -18,16 +18,30 @@ const VIEWS = [
   link("pair", { pair: 0, open: "post.ParcelTest#goesAbroad" }),
 ];
 
+/** Those of the report `bank`. */
+const FINDINGS = [
+  "#overview",
+  "#flaky",
+  "#mutants?open=0",
+  "#mutated-files",
+  "#kills",
+  link("file", { path: "bank/Account.java", mutants: "on", open: "mutant-0" }),
+  link("test", { id: "bank.AccountTest#chargesAFee" }),
+  "#pair?pair=0",
+];
+
 check(
   "every view fits a phone",
   async ({ page, open }) => {
-    for (const view of VIEWS) {
-      await open(view);
-      const tooWide = await page
-        .locator("html, .card:not(.scrolls), .code, pre, .top nav, .one-line")
-        .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).length);
-      assert.equal(tooWide, 0, view);
-      assert.equal(await page.locator("h1").count(), 1, view);
+    for (const [report, views] of Object.entries({ full: VIEWS, bank: FINDINGS })) {
+      for (const view of views) {
+        await open(view, report);
+        const tooWide = await page
+          .locator("html, .card:not(.scrolls), div.code, pre, .top nav, .one-line")
+          .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth + 1).length);
+        assert.equal(tooWide, 0, view);
+        assert.equal(await page.locator("h1").count(), 1, view);
+      }
     }
   },
   PHONE,
@@ -75,6 +89,10 @@ check("a view with no data names the command that fills it", async ({ open, text
   for (const view of ["#overview", "#evolution", "#pair"]) {
     await open(view, "only-run");
     assert.match(await text(".empty"), /suitescope evolve OLD NEW/);
+  }
+  for (const [view, command] of [["#mutants", /suitescope mutate/], ["#flaky", /suitescope flaky/]] as const) {
+    await open(view, "only-run");
+    assert.match(await text(".empty"), command);
   }
   for (const view of VIEWS.slice(0, -2)) {
     await open(view, "only-history");

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
@@ -20,6 +21,18 @@ export function printed(...args: string[]): string {
 
 export function command<Answer>(...args: string[]): Answer {
   return JSON.parse(printed(...args, "--json"));
+}
+
+/** One line of `output` has to hold all these words, each of them whole. */
+export function assertPrinted(output: string, ...words: string[]): void {
+  const pattern = (word: string): RegExp => new RegExp(`(?<![\\w,])${word.replace(/[^\w\s]/g, "\\$&")}(?!\\w)`);
+  const hasAll = (line: string): boolean => words.every((word) => pattern(word).test(line));
+  assert(output.split("\n").some(hasAll), `no line holds ${words.join(" and ")}:\n${output}`);
+}
+
+/** What a command that takes long printed when `cargo test` ran it. */
+export function saved(name: string): string {
+  return readFileSync(join(reports ?? "", name), "utf8");
 }
 
 const browser = await launch();

@@ -39,7 +39,7 @@ check("the overview has the command's coverage, and its lists are links", async 
     ["Failing tests", ".message"],
     ["Best advice", ".evidence .frame svg"],
     ["Latest changes", ".opener"],
-    ["Slowest tests", ".code"],
+    ["Slowest tests", "div.code"],
     ["Most lines missed", ".line.missed"],
   ] as const) {
     await open("");
@@ -100,7 +100,7 @@ check("a failure is text, and its line is marked in the test's source", async ({
   await open(link("test", { id: "post.TroubleTest#failsWithMarkup" }));
   assert.equal(await text(".message"), `${MARKUP} & <!--`);
   assert.match(await text(".line.failing"), /^12\s+fail\(/);
-  assert.match(await text(".code"), /^9\s+@Test\s+10\s+public void failsWithMarkup\(\) \{.*13\s+\}$/s);
+  assert.match(await text("div.code"), /^9\s+@Test\s+10\s+public void failsWithMarkup\(\) \{.*13\s+\}$/s);
   await page.getByText("Stack trace").click();
   assert.match(await text(".trace pre"), /TroubleTest\.java:12/);
 });

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use suitescope_needs::needs;
 
+use super::bank;
 use crate::support::{Done, JUNIT4, Sandbox, jars};
 
 #[needs(npm, chromium)]
@@ -16,7 +17,7 @@ fn every_view_works_in_a_browser() {
         Done::of(Command::new("npm").arg("ci").current_dir(&page)).exits(0);
     }
     let sandbox = reports();
-    write_bank_report(&sandbox);
+    bank::write_report(&sandbox);
     let mut tests = Command::new("npm");
     tests.args(["test", "--silent"]).current_dir(page).env("SUITESCOPE", env!("CARGO_BIN_EXE_suitescope"));
     tests.env("SUITESCOPE_DIR", sandbox.path(".suitescope")).env("SUITESCOPE_BANK", sandbox.path("bank/results"));
@@ -58,35 +59,6 @@ fn reports() -> Sandbox {
     assert!(warnings.contains("post/Sack.java has been edited") && warnings.contains("post/Letter.java"), "{warnings}");
     changed.iter().zip(originals).for_each(|(path, text)| sandbox.write(path, text));
     sandbox
-}
-
-/// A small project to which all has happened that the report can show. Its versions have long names.
-fn write_bank_report(sandbox: &Sandbox) {
-    fs::copy(sandbox.path("bank/new/main/bank/Rates.java"), sandbox.path("bank/old/main/bank/Rates.java")).unwrap();
-    write_many_tests(sandbox);
-    let junit = jars(&[JUNIT4]);
-    let old = sandbox.version("bank-of-many-accounts-1.0", "bank/old", &junit);
-    let new = sandbox.version("bank-of-many-accounts-1.1", "bank/new", &junit);
-    let suitescope = |args: &[&str]| sandbox.suitescope(&[args, &["--dir", "bank/results"]].concat());
-
-    sandbox.write("bank-of-many-accounts-2.0.toml", "program = [\"gone\"]\ntests = [\"gone\"]\n");
-    suitescope(&["evolve", &old, &new, "bank-of-many-accounts-2.0.toml"]).exits(1);
-    suitescope(&["run", &old]).exits(0);
-    suitescope(&["run", &new]).exits(3);
-    suitescope(&["report", "--output", "reports/bank.html"]).exits(0);
-}
-
-/// Pairs of like tests, enough for a second page of advice and of changed tests.
-fn write_many_tests(sandbox: &Sandbox) {
-    let test = |index: usize| {
-        let deposits = "account.deposit(1);\n".repeat(index / 2 + 1);
-        let check = format!("org.junit.Assert.assertEquals({}, account.balance());", index / 2 + 1);
-        format!(
-            "@org.junit.Test public void saves{index}() {{\nAccount account = new Account();\n{deposits}{check}\n}}\n"
-        )
-    };
-    let tests: String = (0..104).map(test).collect();
-    sandbox.write("bank/new/test/bank/ManyTest.java", format!("package bank;\npublic class ManyTest {{\n{tests}}}\n"));
 }
 
 /// Two tests that run over 500 methods, most of them alike, in files with CRLF line ends.
