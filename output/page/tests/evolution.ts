@@ -91,3 +91,9 @@ check("the history names its regressions, and a pair that was not compared", asy
   await open("#pair?pair=all", "bank");
   assert.match(await text(".notice"), /2\.0 was not compared/);
 });
+
+check("a pair names a changed helper, and a changed line that no test ran", async ({ open, rows }) => {
+  await open("#pair?pair=0&category=indirect", "bank");
+  assert.match((await rows("Changed tests"))[0]?.[0] ?? "", /earnsInterest.*changed AccountTest#holding\(int\)/);
+  assert.deepEqual(await rows("Lines"), [["Account.java:31", "frozen = true;"]]);
+});

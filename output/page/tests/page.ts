@@ -90,7 +90,10 @@ check("a view with no data names the command that fills it", async ({ open, text
     await open(view, "only-run");
     assert.match(await text(".empty"), /suitescope evolve OLD NEW/);
   }
-  for (const [view, command] of [["#mutants", /suitescope mutate/], ["#flaky", /suitescope flaky/]] as const) {
+  for (const [view, command] of [
+    ["#mutants", /suitescope mutate/],
+    ["#flaky", /suitescope flaky/],
+  ] as const) {
     await open(view, "only-run");
     assert.match(await text(".empty"), command);
   }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-use suitescope_classifier::{Category, Change, Counts, Outcomes, Pair, Reason, Repair, Row, Rule};
+use suitescope_classifier::{Category, Change, Counts, Dependence, Outcomes, Pair, Reason, Repair, Row, Rule};
 use suitescope_profile::{Outcome, TestId};
 
 use super::html::Part;
@@ -35,6 +35,7 @@ pub(super) struct PairSummary<'a> {
 enum Flag {
     Regression,
     CoverageLost,
+    KillsLost,
     NewlySkipped,
     Flaky,
     Moved,
@@ -59,6 +60,7 @@ impl<'a> Flagger<'a> {
         let flags = [
             (Flag::Regression, breaks(Rule::Regression)),
             (Flag::CoverageLost, breaks(Rule::CoverageLost) || row.branches_lost > Some(0)),
+            (Flag::KillsLost, row.mutants_lost > Some(0)),
             (Flag::NewlySkipped, ran_before && row.outcomes.new_on_new == Some(Outcome::Skip)),
             (Flag::Flaky, row.flaky),
             (Flag::Moved, row.is_moved()),
@@ -74,6 +76,8 @@ pub(super) struct PairDetail<'a> {
     notices: &'a [String],
     findings: Vec<Finding<'a>>,
     tests: Vec<ChangedTest<'a>>,
+    unkilled: Vec<Unkilled<'a>>,
+    untested: Vec<UntestedLine<'a>>,
 }
 
 #[derive(Serialize)]
@@ -104,13 +108,68 @@ struct ChangedTest<'a> {
     branches_lost: Option<usize>,
     branches_gained: Option<usize>,
     covers_changed_code: Option<bool>,
+    mutants_lost: Option<usize>,
+    mutants_gained: Option<usize>,
+    changed_helpers: &'a [String],
     renamed_to: Option<&'a str>,
     renamed_from: Option<&'a str>,
     flaky: bool,
+    flakiness: Option<Flakiness<'a>>,
     flags: Vec<Flag>,
     failure: Option<&'a str>,
     old_source: Option<&'a str>,
     new_source: Option<&'a str>,
+}
+
+/// What a newly failing test's outcome was found to depend on.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Flakiness<'a> {
+    #[cfg_attr(test, ts(type = "FlakyKind"))]
+    kind: Dependence,
+    because_of: Vec<&'a str>,
+}
+
+/// A mutant of the new program that the new suite does not kill.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Unkilled<'a> {
+    path: &'a str,
+    line: u32,
+    change: &'a str,
+    code: Option<&'a str>,
+    /// Whether an old test killed it. If not, it survives on a changed line.
+    is_lost: bool,
+}
+
+/// A new or edited line of the program that the new suite never ran.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct UntestedLine<'a> {
+    path: &'a str,
+    line: u32,
+    code: &'a str,
+}
+
+fn untested(pair: &Pair) -> Vec<UntestedLine<'_>> {
+    let lines = pair.changed_files.iter().flatten().flat_map(|file| {
+        file.missed.iter().map(|missed| UntestedLine { path: &file.file, line: missed.line, code: &missed.text })
+    });
+    lines.collect()
+}
+
+fn unkilled(pair: &Pair) -> Vec<Unkilled<'_>> {
+    let Some(mutants) = &pair.mutants else { return Vec::new() };
+    let lost: FxHashSet<&str> = mutants.lost.iter().map(|mutant| mutant.id.as_str()).collect();
+    let others = mutants.survivors.iter().filter(|mutant| !lost.contains(mutant.id.as_str()));
+    let all = mutants.lost.iter().chain(others).map(|mutant| Unkilled {
+        path: &mutant.file,
+        line: mutant.line,
+        change: &mutant.change,
+        code: mutant.text.as_deref(),
+        is_lost: lost.contains(mutant.id.as_str()),
+    });
+    all.collect()
 }
 
 impl<'a> PairSummary<'a> {
@@ -145,9 +204,16 @@ impl<'a> ChangedTest<'a> {
             branches_lost: row.branches_lost,
             branches_gained: row.branches_gained,
             covers_changed_code: row.covers_changed_code,
+            mutants_lost: row.mutants_lost,
+            mutants_gained: row.mutants_gained,
+            changed_helpers: &row.changed_helpers,
             renamed_to: row.renamed_to.as_ref().map(|id| id.as_str()),
             renamed_from: row.renamed_from.as_ref().map(|id| id.as_str()),
             flaky: row.flaky,
+            flakiness: row.flakiness.as_ref().map(|found| Flakiness {
+                kind: found.kind,
+                because_of: found.because_of.iter().map(|id| id.as_str()).collect(),
+            }),
             flags,
             failure: row.failure.as_deref(),
             old_source: row.old_source.as_deref(),
@@ -167,6 +233,8 @@ pub(super) fn part(index: usize, pair: &Pair) -> Part {
         java: pair.java.as_deref(),
         notices: &pair.notices,
         findings: findings.collect(),
+        unkilled: unkilled(pair),
+        untested: untested(pair),
         tests: listed(pair).map(|row| ChangedTest::new(row, flagger.flags(row))).collect(),
     };
     Part::json(&format!("pair/{index}"), &detail)
@@ -174,10 +242,7 @@ pub(super) fn part(index: usize, pair: &Pair) -> Part {
 
 /// Nearly all of a long history is tests to which nothing happened.
 fn listed(pair: &Pair) -> impl Iterator<Item = &Row> {
-    pair.tests.iter().filter(|row| {
-        let Outcomes { old_on_old: before, new_on_new: after, .. } = row.outcomes;
-        row.change != Change::Unchanged || row.flaky || before != after || after.is_some_and(Outcome::is_failure)
-    })
+    pair.tests.iter().filter(|row| row.is_of_note())
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import { classOf, fileOf, shortId } from "../data/ids";
-import type { Counter, Outcome } from "../data/wire";
+import type { Counter, FlakyKind, Outcome } from "../data/wire";
 import { number, percent } from "../format";
 import { link, type Params, type Route } from "../route";
 
@@ -23,6 +23,12 @@ export const OUTCOME_WORDS: Record<Outcome, Words> = {
   "fail-ce": { icon: "∅", word: "Won't compile", meaning: "A class, method or field is missing or inaccessible (CE)" },
   unfinished: { icon: "…", word: "Unfinished", meaning: "The JVM ended during the test" },
   skip: { icon: "–", word: "Skipped", meaning: "It was disabled, or an assumption failed" },
+};
+
+export const FLAKY_WORDS: Record<FlakyKind, { name: string; meaning: string }> = {
+  victim: { name: "Victim", meaning: "passes alone, and fails after" },
+  brittle: { name: "Brittle", meaning: "fails alone, and passes after" },
+  random: { name: "Random", meaning: "both passes and fails in one and the same order" },
 };
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): JSX.Element {

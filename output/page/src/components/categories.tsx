@@ -60,6 +60,7 @@ export function pairName(pair: PairSummary): string {
 export const FLAG_WORDS: Record<Flag, { label: string; isBad: boolean }> = {
   regression: { label: "Regressions", isBad: true },
   "coverage-lost": { label: "Coverage lost", isBad: true },
+  "kills-lost": { label: "Kills lost", isBad: true },
   "newly-skipped": { label: "Newly skipped", isBad: true },
   flaky: { label: "Flaky", isBad: true },
   moved: { label: "Moves and renames", isBad: false },

@@ -28,7 +28,7 @@ export function LineMutants({ route, mutation, rows }: Props): ComponentChildren
     const tests = reachingCount(mutants, row);
     return (
       <div key={row} class={`mutant ${at(mutants.status, row)}`} data-opened={isOpen ? name : undefined}>
-        <span class="mutant-title">
+        <span class="byline">
           <StatusBadge status={at(mutants.status, row)} />
           <span>{at(mutants.change, row)}</span>
           {tests > 0 && (

@@ -12,7 +12,7 @@ export type Outcomes = Record<"new_on_new" | "new_on_old" | "old_on_new" | "old_
 export type Change = "added" | "deleted" | "modified" | "indirect" | "unchanged";
 export type Reason = "fails-on-old" | "fails-on-new" | "skipped";
 export type Repair = "assertion-added" | "assertion-deleted" | "assertion-modified" | "call-added" | "call-deleted" | "data-or-control-flow" | "expected-value-modified" | "parameter-added" | "parameter-deleted" | "parameter-modified";
-export type Rule = "coverage-lost" | "hard-to-fix" | "regression" | "untested-change";
+export type Rule = "coverage-lost" | "hard-to-fix" | "regression" | "untested-change" | "weakened";
 export type AdviceKind = "duplicate" | "subsumed" | "extract-fixture" | "move-test";
 
 export interface Parts {
@@ -52,7 +52,7 @@ export type AdviceSummary = { strong: number, weak: number, best: Array<Advice>,
 /**
  * A row of `evolve --json`, with the test's source where that is known.
  */
-export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, renamed_to: string | null, renamed_from: string | null, flaky: boolean, flags: Array<Flag>, failure: string | null, old_source: string | null, new_source: string | null, };
+export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, mutants_lost: number | null, mutants_gained: number | null, changed_helpers: Array<string>, renamed_to: string | null, renamed_from: string | null, flaky: boolean, flakiness: Flakiness | null, flags: Array<Flag>, failure: string | null, old_source: string | null, new_source: string | null, };
 
 export type Classes = { names: Array<string>,
 /**
@@ -102,7 +102,12 @@ test: string | null, detail: string, };
 /**
  * What a reader looks for in a pair, whatever a test's category.
  */
-export type Flag = "regression" | "coverage-lost" | "newly-skipped" | "flaky" | "moved";
+export type Flag = "regression" | "coverage-lost" | "kills-lost" | "newly-skipped" | "flaky" | "moved";
+
+/**
+ * What a newly failing test's outcome was found to depend on.
+ */
+export type Flakiness = { kind: FlakyKind, because_of: Array<string>, };
 
 export type Flaky = {
 /**
@@ -162,7 +167,7 @@ list_lengths: Array<number>, tests: Array<Killer>,
  */
 unchecked: Array<string>, };
 
-export type PairDetail = { java: string | null, notices: Array<string>, findings: Array<Finding>, tests: Array<ChangedTest>, };
+export type PairDetail = { java: string | null, notices: Array<string>, findings: Array<Finding>, tests: Array<ChangedTest>, unkilled: Array<Unkilled>, untested: Array<UntestedLine>, };
 
 export type PairSummary = { old: string, new: string,
 /**
@@ -280,6 +285,15 @@ failure_chunk: number, };
 export type Totals = { lines: Counter, branches: Counter, methods: Counter, };
 
 /**
+ * A mutant of the new program that the new suite does not kill.
+ */
+export type Unkilled = { path: string, line: number, change: string, code: string | null,
+/**
+ * Whether an old test killed it. If not, it survives on a changed line.
+ */
+is_lost: boolean, };
+
+/**
  * A method that counts neither as covered nor as missed.
  */
 export type Unmeasured = { method: string, reason: string, };
@@ -297,6 +311,11 @@ is_current: boolean,
  * Oldest first.
  */
 runs: Array<PastRun>, };
+
+/**
+ * A new or edited line of the program that the new suite never ran.
+ */
+export type UntestedLine = { path: string, line: number, code: string, };
 
 /**
  * Each distinct way in which a test used a method, sorted by method.

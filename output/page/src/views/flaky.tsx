@@ -1,26 +1,20 @@
 // Tests whose outcome depends on more than the code: what `flaky` found, and what the history of runs shows.
 
 import type { ComponentChildren, JSX } from "preact";
-import { Card, Empty, Heading, Id, LineLink, Notice, OUTCOME_WORDS, TestLink } from "../components/basics";
+import { Card, Empty, FLAKY_WORDS, Heading, Id, LineLink, Notice, OUTCOME_WORDS, TestLink } from "../components/basics";
 import { Command } from "../components/command";
 import { Snippet } from "../components/highlight";
 import { type Column, paged, Table } from "../components/table";
 import { fileOf, withoutCase } from "../data/ids";
 import { at, part } from "../data/parts";
-import type { FileRow, Flaky, FlakyKind, FlakyTest, PastRun, Search, Unsteady } from "../data/wire";
+import type { FileRow, Flaky, FlakyTest, PastRun, Search, Unsteady } from "../data/wire";
 import { count, date, duration, number } from "../format";
 import { link, type Route } from "../route";
 import { TestTabs } from "./tests";
 
-const KINDS: Record<FlakyKind, { name: string; meaning: string }> = {
-  victim: { name: "Victim", meaning: "passes alone, and fails after" },
-  brittle: { name: "Brittle", meaning: "fails alone, and passes after" },
-  random: { name: "Random", meaning: "both passes and fails in one and the same order" },
-};
-
 function Cause({ test }: { test: FlakyTest }): ComponentChildren {
   const causes = test.because_of.map((id, index) => [index > 0 ? ", then " : " ", <TestLink key={id} id={id} />]);
-  return [KINDS[test.kind].meaning, causes];
+  return [FLAKY_WORDS[test.kind].meaning, causes];
 }
 
 /** What the tests share, and the lines that write it. `files` are those whose lines can be trusted. */
@@ -60,7 +54,7 @@ function Group({ route, tests, files, index }: { route: Route; tests: FlakyTest[
     <section class="cause">
       <div class="finding">
         <div>
-          <span class="tag">{KINDS[first.kind].name}</span>{" "}
+          <span class="tag">{FLAKY_WORDS[first.kind].name}</span>{" "}
           {tests.length > 1 ? `Each of ${count(tests.length, "test")}` : "This test"} <Cause test={first} />.
         </div>
         <Shared test={first} files={files} />

@@ -83,7 +83,7 @@ function mutantColumns(mutants: Mutants): Column<number>[] {
         const more = { mutants: at(status, row) === "survived" ? "" : "on" };
         return (
           <>
-            <span class="mutant-title">
+            <span class="byline">
               <LineLink path={path} line={at(line, row)} more={more} />
               <b>{at(change, row)}</b>
               <span class="muted wide">

@@ -1,14 +1,24 @@
 // The tests that changed between two versions, or in the whole history. An open row shows the test's diff.
 
 import type { ComponentChildren, JSX } from "preact";
-import { Card, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
+import { Card, Empty, FLAKY_WORDS, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
 import { CATEGORY_WORDS, CategoryLabel, categoryName, FLAG_WORDS, FLAGS, pairName } from "../components/categories";
 import { Diff } from "../components/diff";
 import { Chip, isOn, Search, Switch } from "../components/filters";
+import { Snippet } from "../components/highlight";
 import { type Column, Table } from "../components/table";
-import { matcher, shortId } from "../data/ids";
+import { fileOf, matcher, shortId } from "../data/ids";
 import { part } from "../data/parts";
-import { CATEGORIES, type ChangedTest, type Flag, type PairSummary, type Reason, type Summary } from "../data/wire";
+import {
+  CATEGORIES,
+  type ChangedTest,
+  type Flag,
+  type PairSummary,
+  type Reason,
+  type Summary,
+  type Unkilled,
+  type UntestedLine,
+} from "../data/wire";
 import { count } from "../format";
 import { link, type Route } from "../route";
 import { Gaps, NoHistory } from "./evolution";
@@ -33,6 +43,8 @@ interface Row {
 /** The groups for tests without a category. */
 const OTHERS = { indirect: "Helper changed", other: "No category" };
 const GROUPS: string[] = [...CATEGORIES, "indirect", "other"];
+/** A row names this many changed helpers, and all of them once it is open. */
+const MOST_HELPERS = 3;
 const REASONS: Record<Reason, string> = {
   "fails-on-old": "fails on the old version",
   "fails-on-new": "fails on the new version",
@@ -66,19 +78,31 @@ function tally(amount: number | null, noun: string, effect: "lost" | "gained"): 
   return { text: `${count(amount, noun)} ${effect}`, tone: effect === "lost" ? "bad" : "good" };
 }
 
+function flakyText({ flakiness }: ChangedTest): string {
+  if (!flakiness) return "flaky";
+  return `flaky: ${FLAKY_WORDS[flakiness.kind].meaning} ${flakiness.because_of.map(shortId).join(", ")}`.trim();
+}
+
 function tagsOf(test: ChangedTest): Tag[] {
   const tag = (text: string, tone: Tag["tone"] = ""): Tag => ({ text, tone });
   const naming = (words: string, id: string | null): Tag | false =>
     id !== null && { text: `${words} ${shortId(id)}`, tone: "", id };
+  const moreHelpers = test.changed_helpers.length - MOST_HELPERS;
   const isNewlySkipped = test.flags.includes("newly-skipped");
   const tags = [
     test.flags.includes("regression") && tag("regression", "bad"),
     isNewlySkipped && tag("newly skipped", "bad"),
-    test.flaky && tag("flaky"),
+    test.flaky && tag(flakyText(test)),
     ...test.repairs.map((repair) => tag(repair.replaceAll("-", " "))),
     test.branches_lost === null && test.flags.includes("coverage-lost") && tag("branches lost", "bad"),
     tally(test.branches_lost, "branch", "lost"),
     tally(test.branches_gained, "branch", "gained"),
+    tally(test.mutants_lost, "kill", "lost"),
+    tally(test.mutants_gained, "kill", "gained"),
+    ...test.changed_helpers
+      .slice(0, MOST_HELPERS)
+      .map((id) => naming(id.includes("#") ? "changed" : "annotations changed on", id)),
+    moreHelpers > 0 && tag(`and ${count(moreHelpers, "more helper")}`),
     test.covers_changed_code === true && tag("covers changed code", "good"),
     naming("moved to", test.renamed_to),
     naming("moved from", test.renamed_from),
@@ -118,6 +142,11 @@ function Detail({ row: { test, pair, twin } }: { row: Row }): JSX.Element {
           );
         })}
       </dl>
+      {test.changed_helpers.map((id) => (
+        <p key={id} class="full-id">
+          <span class="muted">Changed:</span> {id}
+        </p>
+      ))}
       {test.failure && <pre class="message">{test.failure}</pre>}
       {isKnown ? (
         <div class="card">
@@ -179,6 +208,29 @@ function columnsFor(showsPair: boolean): Column<Row>[] {
     ),
   ];
 }
+
+/** The pair's new version need not be the run's, so these do not lead to a file. */
+const UNKILLED_COLUMNS: Column<Unkilled>[] = [
+  {
+    label: "Mutant",
+    class: "main",
+    cell: ({ path, line, change, code, is_lost }) => (
+      <>
+        <span class="byline">
+          <span title={path}>{`${fileOf(path)}:${line}`}</span>
+          <b>{change}</b>
+          {is_lost ? <span class="tag bad">an old test killed it</span> : <span class="tag">on a changed line</span>}
+        </span>
+        {code && <Snippet text={code} path={path} />}
+      </>
+    ),
+  },
+];
+
+const UNTESTED_COLUMNS: Column<UntestedLine>[] = [
+  { label: "Line", class: "wrapping", cell: ({ path, line }) => <span title={path}>{`${fileOf(path)}:${line}`}</span> },
+  { label: "", class: "main", cell: ({ path, code }) => <Snippet text={code} path={path} /> },
+];
 
 async function rowsOf([index, pair]: [number, PairSummary], showsPair: boolean): Promise<Row[]> {
   const { tests } = await part(`pair/${index}`);
@@ -268,7 +320,7 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
   const step = (to: number, label: string): ComponentChildren =>
     !isAll && pairs[to] && <a href={route.filtered({ pair: to })}>{label}</a>;
   const error = isAll ? null : pair.error;
-  const { java, notices = [], findings = [] } = isAll ? {} : await part(`pair/${index}`);
+  const { java, notices = [], findings = [], unkilled = [], untested = [] } = isAll ? {} : await part(`pair/${index}`);
   const warnings = [...notices, ...findings.filter(({ test }) => test === null).map(({ detail }) => detail)];
   return (
     <>
@@ -289,6 +341,16 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
       )}
       {!error && all.length === 0 && <Empty title="No test changed" />}
       {all.length > 0 && <ChangedTests route={route} all={all} showsPair={isAll} />}
+      {untested.length > 0 && (
+        <Card title="Changed lines that no test ran">
+          <Table label="Lines" route={route} prefix="line-" size={20} rows={untested} columns={UNTESTED_COLUMNS} />
+        </Card>
+      )}
+      {unkilled.length > 0 && (
+        <Card title="Mutants that the new suite does not kill">
+          <Table label="Mutants" route={route} prefix="mutant-" size={20} rows={unkilled} columns={UNKILLED_COLUMNS} />
+        </Card>
+      )}
     </>
   );
 }
