@@ -8,12 +8,17 @@ use crate::manifest::Manifest;
 use crate::release::Release;
 use crate::{Error, Result};
 
+/// How much of a commit's id names it to the user.
+const SHORT_COMMIT: usize = 10;
+
 /// One build of a program and its tests, as the user named it.
 #[derive(Clone, Debug)]
 pub struct Version {
     typed: String,
     name: String,
     pub(crate) form: Form,
+    /// For a revision, the name of the `.toml` file that describes it, in place of the build that its folder has.
+    pub(crate) manifest: Option<PathBuf>,
 }
 
 /// Paths are absolute, as builds run in other folders.
@@ -47,7 +52,7 @@ impl Version {
             let found = Revision::find(typed)?.map_err(|reason| unknown(format!("not a path, and {reason}")))?;
             (typed.into(), Form::Revision(found))
         };
-        Ok(Self { typed: typed.into(), name, form })
+        Ok(Self { typed: typed.into(), name, form, manifest: None })
     }
 
     /// What results call it: a release's number, a manifest's name, and otherwise what was typed.
@@ -61,6 +66,21 @@ impl Version {
             Form::Folder(folder) => Some(folder),
             _ => None,
         }
+    }
+
+    /// The same project at a commit of its repository. `None` for a release, and for a `.toml` file that builds nothing.
+    pub fn at_commit(&self, commit: &str) -> Result<Option<Self>> {
+        let (folder, manifest) = match &self.form {
+            Form::Folder(folder) => (folder.as_path(), None),
+            Form::Manifest(file) if Manifest::read(file)?.has_build_step() => {
+                (file.parent().unwrap_or(file), file.file_name().map(PathBuf::from))
+            }
+            Form::Revision(_) => (Path::new("."), None),
+            Form::Manifest(_) | Form::Release(_) => return Ok(None),
+        };
+        let name: String = commit.chars().take(SHORT_COMMIT).collect();
+        let version = |revision| Self { typed: name.clone(), name, form: Form::Revision(revision), manifest };
+        Ok(Revision::find_in(folder, commit)?.ok().map(version))
     }
 
     pub(crate) fn typed(&self) -> &str {

@@ -12,6 +12,8 @@ pub enum Error {
     Run(#[from] run::Error),
     #[error(transparent)]
     Root(#[from] suitescope_classfile::RootError),
+    #[error(transparent)]
+    Changes(#[from] suitescope_builds::changes::Error),
     #[error("{0}\nhint: record the tests with `suitescope run VERSION`, whose build can start them again")]
     Unbuilt(String),
     #[error("cannot join the mutants of these folders: {0}")]

@@ -1,4 +1,4 @@
-//! Stack map frames: read in full, then written again at new offsets. None is ever inferred, so no class is loaded.
+//! Stack map frames: read in full, then written again at new offsets. None is ever merged, so no class is loaded.
 
 use super::ClassEditor;
 use crate::reader::Reader;
@@ -7,12 +7,13 @@ use crate::{ClassFile, Code, Error, Member, Result, access, descriptor};
 /// The most locals, summed over a method's frames, that we are willing to hold.
 const MAX_EXPANDED: usize = 1 << 22;
 
-const TOP: u8 = 0;
-const INTEGER: u8 = 1;
-const FLOAT: u8 = 2;
-const DOUBLE: u8 = 3;
-const LONG: u8 = 4;
-const UNINITIALIZED_THIS: u8 = 6;
+pub(super) const TOP: u8 = 0;
+pub(super) const INTEGER: u8 = 1;
+pub(super) const FLOAT: u8 = 2;
+pub(super) const DOUBLE: u8 = 3;
+pub(super) const LONG: u8 = 4;
+pub(super) const NULL: u8 = 5;
+pub(super) const UNINITIALIZED_THIS: u8 = 6;
 const OBJECT: u8 = 7;
 const UNINITIALIZED: u8 = 8;
 

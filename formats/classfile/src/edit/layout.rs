@@ -11,13 +11,14 @@
 //!         code                on the edge to the next instruction
 //! ```
 //!
-//! Islands and ramps take the frame of the place that they lead to, so no frame has to be computed.
+//! Islands and ramps take the frame of the place that they lead to, so no frame has to be computed. Only a [`Skip`]
+//! needs new ones.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::Splice;
+use super::{Skip, Splice};
 use crate::op::*;
 use crate::probe::Edge;
 use crate::{Code, Error, Operand, Result, Switch};
@@ -158,13 +159,29 @@ impl Pass<'_> {
             if let Some((_, before)) = befores.next_if(|&(&at, _)| at == index) {
                 self.layout.bytes.extend(&before.0);
             }
+            let skip = splice.skips.get(&index);
+            if let Some(skip) = skip {
+                self.emit_way_around(index, skip);
+            }
             let own = self.here();
             self.layout.places.push(Place { edge, start, own });
             self.emit_instruction(index);
+            if skip.is_some() {
+                // The frame after the call gets an instruction of its own, as the next one may have a frame already.
+                self.layout.bytes.push(NOP);
+            }
             falls_in = instruction.falls_through();
         }
         let end = self.here();
         self.layout.places.push(Place { edge: end, start: end, own: end });
+    }
+
+    fn emit_way_around(&mut self, call: u32, skip: &Skip) {
+        const JUMP_SIZE: usize = 3;
+        let to_call = JUMP_SIZE + skip.discard.0.len() + JUMP_SIZE;
+        let past_call = JUMP_SIZE + self.code.encoded(call as usize).len();
+        let test = skip.condition.clone().with_constant(IFEQ, to_call as u16);
+        self.layout.bytes.extend(test.then(&skip.discard).with_constant(GOTO, past_call as u16).0);
     }
 
     /// Control that `falls_in` from above is led past them.
@@ -203,18 +220,22 @@ impl Pass<'_> {
 
     fn emit_instruction(&mut self, source: u32) {
         let instruction = &self.code.instructions[source as usize];
+        let instead = self.splice.instead.get(&source);
+        self.layout.bytes.extend(instead.iter().flat_map(|code| &code.0));
         match &instruction.operand {
             &Operand::Jump(target) => {
+                let op = if instead.is_some() { IFNE } else { instruction.op };
                 let label = self.label(Edge { source, branch: 1 }, target);
                 match (self.far.shore.contains_key(&source), instruction.is_conditional()) {
-                    (false, _) => self.jump(instruction.op, Some(source), label),
-                    (true, true) => self.jump(instruction.op, Some(source), Label::Island(source)),
+                    (false, _) => self.jump(op, Some(source), label),
+                    (true, true) => self.jump(op, Some(source), Label::Island(source)),
                     (true, false) => self.jump(instruction.op - GOTO + GOTO_W, Some(source), label),
                 }
                 if let Some(code) = self.splice.on_edge.get(&Edge { source, branch: 0 }) {
                     self.layout.bytes.extend(&code.0);
                 }
             }
+            _ if instead.is_some() => {}
             Operand::Switch(switch) => self.emit_switch(source, switch),
             _ => self.layout.bytes.extend(self.code.encoded(source as usize)),
         }

@@ -2,7 +2,7 @@
 
 use super::frames::{self, Frame, Type};
 use super::layout::{ISLAND_SIZE, Layout, lay_out};
-use super::{ClassEditor, Splice};
+use super::{ClassEditor, Splice, infer};
 use crate::op::ATHROW;
 use crate::reader::Reader;
 use crate::{Code, Error, Result};
@@ -84,8 +84,14 @@ impl<'a> ClassEditor<'_, 'a> {
         if first.start > first.edge && known.first().is_none_or(|&(instruction, _)| instruction > 0) {
             known.insert(0, (0, initial.clone()));
         }
+        let mut around_skips = Vec::new();
+        for &call in splice.skips.keys() {
+            let own = layout.places[call as usize].own;
+            let [before, after] = infer::frames_around(self, code, &initial, &known, call)?;
+            around_skips.extend([(own as u32, before), ((own + code.encoded(call as usize).len()) as u32, after)]);
+        }
         if let Some(class) = splice.new_local {
-            for (_, frame) in &mut known {
+            for (_, frame) in known.iter_mut().chain(&mut around_skips) {
                 frame.add_local(code.max_locals, class);
             }
         }
@@ -94,6 +100,7 @@ impl<'a> ClassEditor<'_, 'a> {
         for (instruction, frame) in &known {
             placed.push((layout.places[*instruction as usize].start as u16, frame));
         }
+        placed.extend(around_skips.iter().map(|(offset, frame)| (*offset as u16, frame)));
         for landing in &layout.landings {
             if let Ok(position) = known.binary_search_by_key(&landing.frame_of, |&(instruction, _)| instruction) {
                 placed.push((landing.offset as u16, &known[position].1));

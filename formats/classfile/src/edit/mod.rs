@@ -2,6 +2,7 @@
 
 mod asm;
 mod frames;
+mod infer;
 mod layout;
 mod method;
 mod splice;
@@ -12,7 +13,7 @@ use std::borrow::Cow;
 
 pub use asm::Asm;
 use rustc_hash::FxHashMap;
-pub use splice::Splice;
+pub use splice::{Skip, Splice};
 
 use crate::reader::Reader;
 use crate::{ClassFile, Constant, Error, MemberRef, Result};

@@ -16,6 +16,11 @@ pub struct Splice {
     pub join: Option<(u16, &'static [&'static [u8]])>,
     /// Runs whenever control reaches the instruction.
     pub before: BTreeMap<u32, Asm>,
+    /// Takes the instruction's place, with the same effect on the stack. In place of a conditional jump it leaves an int
+    /// besides, and the jump is taken unless that is 0.
+    pub instead: BTreeMap<u32, Asm>,
+    /// For calls that are only made sometimes.
+    pub skips: BTreeMap<u32, Skip>,
     /// Runs when a conditional jump or a switch takes the edge.
     pub on_edge: BTreeMap<Edge, Asm>,
     /// Runs when an exception leaves the method, with it on the stack and no locals. Not for constructors.
@@ -24,6 +29,15 @@ pub struct Splice {
     pub new_local: Option<&'static [u8]>,
     /// The most stack slots that a piece needs.
     pub stack: u16,
+}
+
+/// A way around a call to a void method.
+#[derive(Clone, Debug)]
+pub struct Skip {
+    /// Leaves an int, and the call is made if that is 0.
+    pub condition: Asm,
+    /// Pops the call's arguments and receiver.
+    pub discard: Asm,
 }
 
 impl Splice {

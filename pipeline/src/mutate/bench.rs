@@ -1,0 +1,127 @@
+//! One worker's warm JVM and scratch folders, on which it runs trials with the isolation that each needs.
+
+use std::path::Path;
+use std::time::Duration;
+
+use suitescope_builds::Result;
+use suitescope_mutation::{Placed, Program};
+use suitescope_runner::trials::{Call, Ending, Lab, Place, Report, Trial, TrialJvm, Way, World};
+
+use super::ledger::Isolation;
+use super::mirror::{Mirror, Plan};
+
+/// What the benches of one module share.
+pub(super) struct Workshop<'a> {
+    pub lab: &'a Lab<'a>,
+    pub program: &'a Program,
+    pub woven: &'a Path,
+    pub plan: &'a Plan,
+    /// The module's own.
+    pub workdir: &'a Path,
+}
+
+/// One run of one test.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    pub call: &'a Call,
+    pub way: &'a Way,
+    pub isolation: Isolation,
+    pub purpose: Purpose<'a>,
+    pub most_steps: u64,
+    pub own_time: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    Survey,
+    Mutant {
+        placed: &'a Placed,
+        is_in_initializer: bool,
+    },
+    /// To see that the test still passes here with no mutant.
+    Control,
+}
+
+pub(super) struct Bench<'a> {
+    workshop: &'a Workshop<'a>,
+    // It is dropped before the folder that it runs in.
+    warm: Option<TrialJvm<'a>>,
+    /// Whether the warm JVM is only kept for the control of its last trial.
+    is_worn_out: bool,
+    mirror: Option<Mirror<'a>>,
+}
+
+impl<'a> Bench<'a> {
+    /// Starts nothing yet.
+    pub fn new(workshop: &'a Workshop<'a>) -> Self {
+        Self { workshop, warm: None, is_worn_out: false, mirror: None }
+    }
+
+    pub fn run(&mut self, attempt: Attempt) -> Result<Report> {
+        if self.is_worn_out && !matches!(attempt.purpose, Purpose::Control) {
+            self.retire();
+            self.restore_files()?;
+        }
+        let trial = attempt.trial();
+        let report = if trial.world == World::System {
+            self.start(attempt.isolation)?.run(&trial)?
+        } else {
+            let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation), Ok)?;
+            let report = jvm.run(&trial)?;
+            self.is_worn_out |= !report.can_go_on;
+            self.warm = report.notes.is_some().then_some(jvm);
+            report
+        };
+        let was_cut_short = report.notes.is_none() || report.ending == Ending::Endless;
+        if was_cut_short || report.all_notes().any(|note| self.workshop.program.uses_files(note.mark)) {
+            self.restore_files()?;
+        }
+        Ok(report)
+    }
+
+    /// The next trial gets a new JVM.
+    pub fn retire(&mut self) {
+        (self.warm, self.is_worn_out) = (None, false);
+    }
+
+    fn restore_files(&mut self) -> Result<()> {
+        if let Some(mirror) = &mut self.mirror
+            && !mirror.restore()?
+        {
+            self.retire();
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, isolation: Isolation) -> Result<TrialJvm<'a>> {
+        let Workshop { lab, woven, plan, workdir, .. } = *self.workshop;
+        let mirror = match &mut self.mirror {
+            Some(mirror) => mirror,
+            none => none.insert(Mirror::new(plan)?),
+        };
+        let workdir = if isolation == Isolation::InPlace && workdir.is_dir() { workdir } else { &mirror.workdir() };
+        lab.start(Place {
+            workdir,
+            temporary: &mirror.temporary(),
+            woven,
+            is_for_one_trial: isolation >= Isolation::Jvm,
+        })
+    }
+}
+
+impl<'a> Attempt<'a> {
+    fn trial(self) -> Trial<'a> {
+        let Self { call, way, most_steps, own_time, .. } = self;
+        let world = match (self.isolation, self.purpose) {
+            (Isolation::Restored, Purpose::Mutant { is_in_initializer: true, .. }) => World::Mutant,
+            (Isolation::Restored, _) => World::Shared,
+            (Isolation::Loader, _) => World::Fresh,
+            (Isolation::Jvm | Isolation::InPlace, _) => World::System,
+        };
+        let mutant = match self.purpose {
+            Purpose::Mutant { placed, .. } => Some((placed.site, placed.is_first_of_site)),
+            _ => None,
+        };
+        Trial { call, way, world, mutant, is_survey: matches!(self.purpose, Purpose::Survey), most_steps, own_time }
+    }
+}
