@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use suitescope_profile::{Selected, Status, TestId};
+use suitescope_profile::{Mishap, Selected, Status, TestId};
 
 /// Tests to run in one call.
 #[derive(Clone, Copy)]
@@ -65,4 +65,22 @@ pub struct Verdict {
     pub status: Status,
     /// The class of what it threw.
     pub thrown: Option<String>,
+}
+
+/// What happened in one JVM, apart from its verdicts.
+#[derive(Clone, Debug, Default)]
+pub struct Lifetime {
+    /// The last is the hang or the exit that ended it, if one did.
+    pub mishaps: Vec<Mishap>,
+    pub changes: Vec<Change>,
+}
+
+/// A test, or a fixture around it, left a system property or the locale changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub class: String,
+    /// The bare name.
+    pub method: String,
+    /// `property:NAME` or `locale`.
+    pub global: String,
 }

@@ -15,6 +15,6 @@ mod slots;
 pub mod trials;
 mod worker;
 
-pub use batch::{Batch, Event, Limits, Order, Verdict};
+pub use batch::{Batch, Change, Event, Lifetime, Limits, Order, Verdict};
 pub use launch::Setup;
 pub use pool::Pool;

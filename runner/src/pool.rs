@@ -8,9 +8,9 @@ use suitescope_builds::{Builder, Result};
 use suitescope_bytecode::ClassPath;
 use suitescope_bytecode::discover::discover;
 use suitescope_os::process::TICK;
-use suitescope_profile::Mishap;
+use suitescope_profile::{Mishap, Selected};
 
-use crate::batch::{Batch, Event, Order};
+use crate::batch::{Batch, Event, Lifetime, Limits, Order};
 use crate::job::{Job, Supply};
 use crate::launch::{Launch, Setup};
 use crate::plan::{self, Planner};
@@ -68,6 +68,21 @@ impl<'a> Pool<'a> {
             }
             Ok(workers.into_iter().map(joined).collect::<Result<Vec<_>>>()?.concat())
         })
+    }
+
+    /// Runs the tests as listed in one fresh JVM, and stops if that is lost.
+    ///
+    /// Each of the `undone` is put back whenever a test or a class ends: `property:NAME`, `locale` or `time-zone`.
+    pub fn run_in_one_jvm(
+        &self,
+        tests: &[Selected],
+        limits: &Limits,
+        undone: &[&str],
+        on_event: &(dyn Fn(Event) + Sync),
+    ) -> Result<Lifetime> {
+        let batch = Batch { tests, order: Order::Given, is_isolated: true, limits };
+        let job = Job::new(&self.supply, batch, self.planner.units(tests, batch.order), on_event);
+        Worker::new(&job, Slot::wait()?).work_in_one_jvm(undone)
     }
 
     /// How many JVMs have finished a test so far.

@@ -23,6 +23,8 @@ pub(crate) enum Message {
     Orphaned { class: String, method: String },
     /// A class cannot be run, for a reason that no framework reports.
     Broken { class: String, failure: Failure },
+    /// A `property:NAME`, or the `locale`, is not as it was when the last test or class ended.
+    Changed(String),
     /// A line of `Trials.java`, less its first word.
     Trial(String),
 }
@@ -43,6 +45,7 @@ impl Message {
                 parameters: parameters.into(),
                 may_recur: kind == "case",
             },
+            ["changed", global] => Self::Changed(unescape(global)),
             ["end"] => Self::End { status: None, thrown: None },
             ["passed"] => Self::End { status: Some(Status::Passed), thrown: None },
             ["skipped"] => Self::End { status: Some(Status::Skipped), thrown: None },

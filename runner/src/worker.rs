@@ -11,7 +11,7 @@ use suitescope_os::interrupt;
 use suitescope_os::process::{TICK, ending_signal};
 use suitescope_profile::{Cause, Mishap, Status, TestId};
 
-use crate::batch::{Event, Order, Verdict};
+use crate::batch::{Change, Event, Lifetime, Order, Verdict};
 use crate::job::Job;
 use crate::jvm::{self, Jvm};
 use crate::plan::Unit;
@@ -64,12 +64,23 @@ pub(crate) struct Worker<'a> {
     /// The current unit's classes and tests that must not run again.
     settled: BTreeSet<String>,
     mishaps: Vec<Mishap>,
+    /// The class and the method that began last.
+    last_test: Option<(String, String)>,
+    changes: Vec<Change>,
     seat: Seat,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(job: &'a Job<'a>, slot: Slot) -> Self {
-        Self { job, open: Vec::new(), settled: BTreeSet::new(), mishaps: Vec::new(), seat: Seat::Held { _slot: slot } }
+        Self {
+            job,
+            open: Vec::new(),
+            settled: BTreeSet::new(),
+            mishaps: Vec::new(),
+            last_test: None,
+            changes: Vec::new(),
+            seat: Seat::Held { _slot: slot },
+        }
     }
 
     /// Runs units until the batch has none left.
@@ -91,6 +102,26 @@ impl<'a> Worker<'a> {
         Ok(self.mishaps)
     }
 
+    /// Runs units until the batch has none left, or the one JVM is lost.
+    pub fn work_in_one_jvm(mut self, undone: &[&str]) -> Result<Lifetime> {
+        let mut jvm = self.start(true)?;
+        jvm.tell(&instruction("watch-globals", undone));
+        while let Some(unit) = self.next_unit()? {
+            jvm.choose(&unit.choice);
+            jvm.tell(&unit.instruction());
+            let cause = match self.watch(&mut jvm)? {
+                None => continue,
+                Some(Loss::Timeout(limit)) => Cause::Timeout(limit),
+                Some(Loss::Exit(status)) => Cause::Exit(status.to_string()),
+            };
+            let (class, method) = self.open.pop().map_or((unit.classes[0].clone(), None), |it| (it.class, it.method));
+            self.note(Mishap { class, method, cause });
+            return Ok(Lifetime { mishaps: self.mishaps, changes: self.changes });
+        }
+        jvm::dismiss(vec![jvm]);
+        Ok(Lifetime { mishaps: self.mishaps, changes: self.changes })
+    }
+
     fn next_unit(&mut self) -> Result<Option<Unit>> {
         if matches!(self.seat, Seat::Lent { .. }) && self.job.units_left() > 0 {
             // The loan goes back before the wait, for which another sleeper may need it.
@@ -103,10 +134,12 @@ impl<'a> Worker<'a> {
     /// Gives back the JVM, if it is still alive.
     fn run_unit(&mut self, unit: &Unit, mut idle: Option<Jvm>) -> Result<Option<Jvm>> {
         self.settled.clear();
+        let order = self.job.batch.order;
+        let shares_cores = matches!(order, Order::Natural { most_jvms } if most_jvms > 1);
         let mut culprits = BTreeSet::new();
         let mut tried_again = BTreeSet::new();
         while !unit.classes.iter().all(|class| self.settled.contains(class)) {
-            let mut jvm = idle.take().map_or_else(|| self.start(), Ok)?;
+            let mut jvm = idle.take().map_or_else(|| self.start(shares_cores), Ok)?;
             jvm.choose(&unit.choice);
             jvm.tell(&(instruction("settled", &self.settled) + &unit.instruction()));
             let cause = match self.watch(&mut jvm)? {
@@ -114,8 +147,9 @@ impl<'a> Worker<'a> {
                 Some(Loss::Timeout(limit)) => Cause::Timeout(limit),
                 Some(Loss::Exit(status)) => {
                     // A signal may come from outside, as from the OOM killer. Only a second death is held against the test.
+                    // A given order cannot be taken up again, as what came before is lost with the JVM.
                     let running = self.open.last().map(|scope| scope.key.clone());
-                    if ending_signal(status).is_some() && tried_again.insert(running) {
+                    if ending_signal(status).is_some() && order != Order::Given && tried_again.insert(running) {
                         continue;
                     }
                     Cause::Exit(status.to_string())
@@ -138,9 +172,8 @@ impl<'a> Worker<'a> {
         Ok(None)
     }
 
-    fn start(&mut self) -> Result<Jvm> {
+    fn start(&mut self, shares_cores: bool) -> Result<Jvm> {
         let supply = self.job.supply;
-        let shares_cores = matches!(self.job.batch.order, Order::Natural { most_jvms } if most_jvms > 1);
         let mut jvm = supply.launch.start(shares_cores)?;
         if self.watch(&mut jvm)?.is_some() {
             return Err(supply.launch.failure());
@@ -203,6 +236,7 @@ impl<'a> Worker<'a> {
             Message::Class(class) => self.open.push(Scope { key: class.clone(), class, method: None, may_recur: true }),
             Message::Test { class, method, parameters, may_recur } => {
                 jvm.has_begun_a_test = true;
+                self.last_test = Some((class.clone(), method.clone()));
                 let key = TestId::of_method(&class, &method, &parameters).to_string();
                 self.open.push(Scope { class, method: Some(method), key, may_recur });
             }
@@ -226,6 +260,9 @@ impl<'a> Worker<'a> {
             }
             Message::Broken { class, failure } => {
                 self.note(Mishap { class, method: None, cause: Cause::Broken(failure) });
+            }
+            Message::Changed(global) => {
+                self.changes.extend(self.last_test.clone().map(|(class, method)| Change { class, method, global }));
             }
             Message::Idle | Message::Trial(_) => {}
         }

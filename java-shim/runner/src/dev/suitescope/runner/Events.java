@@ -19,11 +19,14 @@ final class Events {
     /** Gets each line in place of suitescope, if it is set. */
     static volatile Consumer<String> listener;
 
+    /** Is checked whenever a test or a class ends, if it is set. */
+    static volatile Globals globals;
+
     private Events() {}
 
     /** The JVM waits for work. */
     static void idle() {
-        send("idle");
+        sendEnding("idle");
     }
 
     /** Work for a class as a whole begins: its loading, its fixtures, its tests. */
@@ -38,21 +41,21 @@ final class Events {
 
     /** The innermost class, or test that only holds cases, ends with nothing to tell. */
     static void end() {
-        send("end");
+        sendEnding("end");
     }
 
     static void passed() {
-        send("passed");
+        sendEnding("passed");
     }
 
     /** The innermost test ends on a failed assumption. */
     static void skipped() {
-        send("skipped");
+        sendEnding("skipped");
     }
 
     /** The innermost class or test fails. Only the type is told, since a message may be worked out by program code. */
     static void failed(Throwable thrown) {
-        send("failed\t" + (thrown == null ? "" : thrown.getClass().getName()));
+        sendEnding("failed\t" + (thrown == null ? "" : thrown.getClass().getName()));
     }
 
     /** A class fails outside any of its tests. */
@@ -81,6 +84,13 @@ final class Events {
 
     private static String escape(String text) {
         return text.replace("%", "%25").replace("\t", "%09").replace("\n", "%0A");
+    }
+
+    private static void sendEnding(String line) {
+        if (globals != null) {
+            globals.check(name -> send("changed\t" + escape(name)));
+        }
+        send(line);
     }
 
     private static void send(String line) {

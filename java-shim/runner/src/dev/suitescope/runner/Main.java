@@ -32,6 +32,8 @@ public final class Main {
                 runner.run(words.get(1), words.subList(2, words.size()));
                 Thread.currentThread().setContextClassLoader(Main.class.getClassLoader());
                 Events.idle();
+            } else if (words.get(0).equals("watch-globals")) {
+                Events.globals = new Globals(words.subList(1, words.size()));
             } else {
                 runner.selection.set(words.get(0), words.subList(1, words.size()));
             }

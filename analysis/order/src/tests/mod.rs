@@ -1,0 +1,1 @@
+//! Searches on pretended suites, and what is read from class files.
