@@ -1,5 +1,7 @@
 //! A parsed file: its package, imports and classes.
 
+use std::ops::Range;
+
 use crate::tree::Tree;
 use crate::{Class, Error, Node, NodeId, TokenKind, class, locals};
 
@@ -20,6 +22,12 @@ impl JavaFile {
 
     pub fn text(&self) -> &str {
         &self.tree.text
+    }
+
+    /// Where the comments that start within this span of the text are; in order.
+    pub fn comments(&self, span: Range<usize>) -> &[Range<usize>] {
+        let position = |offset| self.tree.comments.partition_point(|comment| comment.start < offset);
+        &self.tree.comments[position(span.start)..position(span.end)]
     }
 
     /// The node that holds all others.

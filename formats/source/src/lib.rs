@@ -1,10 +1,13 @@
 //! Java source as classes, methods, statements and tokens.
 //!
 //! [`Sources`] and [`RecordedSources`] find a file's text, and [`JavaFile::parse`] takes it apart. A [`Node`] is any
-//! piece of syntax; [`Class`], [`Method`] and [`Call`] are views of the kinds that analyses ask about.
+//! piece of syntax; [`Class`], [`Method`] and [`Call`] are views of the kinds that analyses ask about. A
+//! [`Document`] also keeps the bytes, so that spans of it can be replaced.
 
 mod call;
 mod class;
+mod document;
+mod encoding;
 mod file;
 mod locals;
 mod method;
@@ -17,6 +20,7 @@ mod tree;
 
 pub use call::Call;
 pub use class::Class;
+pub use document::{Document, Splice};
 pub use file::JavaFile;
 pub use method::Method;
 pub use node::{Node, NodeId};
@@ -42,4 +46,6 @@ pub enum Error {
     Syntax { path: String, line: u32 },
     #[error("{path} is not in its build's encoding, {encoding}, at line {line}; declare the one that it has")]
     Undecodable { path: String, encoding: String, line: u32 },
+    #[error("the edit cannot be written in the encoding of {path}, {encoding}")]
+    Unencodable { path: String, encoding: &'static str },
 }

@@ -1,7 +1,7 @@
 //! A piece of syntax: a declaration, a statement, an expression or a type.
 
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::tree::{NodeData, Tree};
 use crate::{Token, Word, words};
@@ -87,9 +87,14 @@ impl<'f> Node<'f> {
 
     /// As written, from its first token to its last.
     pub fn text(self) -> &'f str {
+        &self.tree.text[self.bytes()]
+    }
+
+    /// Where [`Self::text`] is in [`crate::JavaFile::text`].
+    pub fn bytes(self) -> Range<usize> {
         match (self.tokens().next(), self.tokens().next_back()) {
-            (Some(first), Some(last)) => &self.tree.text[first.bytes().start..last.bytes().end],
-            _ => "",
+            (Some(first), Some(last)) => first.bytes().start..last.bytes().end,
+            _ => 0..0,
         }
     }
 
@@ -108,7 +113,7 @@ impl<'f> Node<'f> {
     }
 
     /// Its tokens with nothing between them: for dotted names.
-    pub(crate) fn compact(self) -> String {
+    pub fn compact(self) -> String {
         self.tokens().map(Token::text).collect()
     }
 

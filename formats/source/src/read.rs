@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
 use suitescope_classfile::Root;
 use suitescope_profile::{Build, SourceFile, content_hash};
 
-use crate::{Error, JavaFile};
+use crate::encoding::{decode, parse};
+use crate::{Document, Error, JavaFile};
 
 /// The source roots of one module.
 pub struct Sources {
@@ -57,6 +57,10 @@ impl<'a> RecordedSources<'a> {
 
     /// Lines end in `\n`.
     pub fn text(&self, file: &SourceFile) -> Result<String, Error> {
+        decode(&self.bytes(file)?, self.encoding_of(file))
+    }
+
+    fn bytes(&self, file: &SourceFile) -> Result<Vec<u8>, Error> {
         let missing = || Error::Missing(file.path.clone());
         let (root, hash) = file.found.as_ref().ok_or_else(missing)?;
         let root = self.roots.get(root.as_path()).and_then(Option::as_ref).ok_or_else(missing)?;
@@ -64,7 +68,7 @@ impl<'a> RecordedSources<'a> {
         if content_hash(&bytes) != *hash {
             return Err(Error::Edited(file.path.clone()));
         }
-        decode(&bytes, self.encoding_of(file))
+        Ok(bytes)
     }
 
     fn encoding_of(&self, file: &SourceFile) -> Option<&str> {
@@ -73,29 +77,14 @@ impl<'a> RecordedSources<'a> {
 
     /// As [`Self::text`], parsed.
     pub fn java(&self, file: &SourceFile) -> Result<JavaFile, Error> {
+        self.document(file).map(Document::into_java)
+    }
+
+    /// As [`Self::java`], with its bytes.
+    pub fn document(&self, file: &SourceFile) -> Result<Document, Error> {
         if !file.path.ends_with(".java") {
             return Err(Error::OtherLanguage(file.path.clone()));
         }
-        parse(&file.path, self.text(file)?, self.encoding_of(file))
+        Document::new(&file.path, self.bytes(file)?, self.encoding_of(file))
     }
-}
-
-/// A byte of another encoding does no harm in a comment or a string, but in a name it breaks the syntax.
-fn parse(path: &str, text: String, declared: Option<&str>) -> Result<JavaFile, Error> {
-    let undecodable = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER));
-    JavaFile::parse(path, text).map_err(|error| match undecodable {
-        Some(index) => Error::Undecodable {
-            path: path.into(),
-            encoding: declared.unwrap_or("UTF-8 by default").into(),
-            line: index as u32 + 1,
-        },
-        None => error,
-    })
-}
-
-fn decode(bytes: &[u8], declared: Option<&str>) -> Result<String, Error> {
-    let label = declared.unwrap_or("utf-8");
-    let encoding = Encoding::for_label(label.as_bytes()).ok_or_else(|| Error::Encoding(label.into()))?;
-    // javac counts each of the three line endings as one line.
-    Ok(encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -17,6 +17,11 @@ impl<'f> Token<'f> {
         self.tree.tokens[self.index as usize].kind
     }
 
+    /// The token before it in the file.
+    pub fn previous(self) -> Option<Self> {
+        Some(Self { index: self.index.checked_sub(1)?, ..self })
+    }
+
     /// Whether it is the name in a local's declaration.
     pub fn declares(self) -> bool {
         self.kind() == TokenKind::Local(self.index)

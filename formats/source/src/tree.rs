@@ -13,6 +13,8 @@ pub(crate) struct Tree {
     pub nodes: Vec<NodeData>,
     /// In order, without comments.
     pub tokens: Vec<TokenData>,
+    /// Where each comment is in the text; in order.
+    pub comments: Vec<Range<usize>>,
 }
 
 pub(crate) struct NodeData {
@@ -85,7 +87,7 @@ impl Tree {
         if parsed.root_node().has_error() {
             return Err(Error::Syntax { path: path.into(), line: first_error_line(parsed.root_node()) });
         }
-        let mut tree = Self { text, nodes: Vec::new(), tokens: Vec::new() };
+        let mut tree = Self { text, nodes: Vec::new(), tokens: Vec::new(), comments: Vec::new() };
         tree.flatten(parsed.walk());
         // An analysis may hold every test source at once.
         tree.nodes.shrink_to_fit();
@@ -106,6 +108,9 @@ impl Tree {
             // A string is one token, though the grammar takes its escapes apart.
             if kind != "string_literal" && cursor.goto_first_child() {
                 continue;
+            }
+            if is_comment {
+                self.comments.push(node.byte_range());
             }
             // The root of an empty file is a leaf too.
             if !is_comment && kind != "program" {
