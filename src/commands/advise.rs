@@ -1,14 +1,22 @@
 //! `advise`: tests to merge or move, and set-up to share.
 
+pub(super) mod progress;
+pub(super) mod threshold;
+
 use std::io::{self, Write};
 
-use suitescope_output::advice::{AdviceList, Wording, kind_name};
+use suitescope_os::interrupt;
+use suitescope_output::advice::{AdviceList, Wording, kind_name, saving_in_words};
+use suitescope_pipeline::mutate;
+use suitescope_pipeline::patch::{Event, undismissed};
 use suitescope_profile::Profile;
-use suitescope_surgeon::{Advice, DEFAULT_THRESHOLD, Site, Suite};
+use suitescope_surgeon::{Advice, Kind, Site, Suite};
 
 use crate::context::Context;
 use crate::terminal::sources;
-use crate::terminal::{FAINT, HEADING, NOTABLE, count, number, text};
+use crate::terminal::{FAINT, HEADING, NOTABLE, count, number, text, warn};
+use progress::Display;
+use threshold::Threshold;
 
 /// Without `--all`, a piece of advice shows so many tests, and so many statements.
 const SHOWN: usize = 8;
@@ -17,16 +25,14 @@ const SHOWN: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  suitescope advise --threshold 0.9")]
 pub struct Advise {
-    /// The similarity, from 0 to 1, at which two tests are close
-    #[arg(long, default_value_t = DEFAULT_THRESHOLD, value_name = "X", value_parser = parse_threshold, allow_negative_numbers = true)]
-    threshold: f64,
-    /// Also list the tests that only run alike
+    #[command(flatten)]
+    closeness: Threshold,
+    /// Also list the weak rows, such as tests that only run alike
     #[arg(long)]
     all: bool,
-}
-
-fn parse_threshold(typed: &str) -> Result<f64, &'static str> {
-    typed.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("give a number from 0 to 1, such as 0.8")
+    /// Judge mutants first, to count the kills that a row would lose and to find tests that check nothing
+    #[arg(long)]
+    mutants: bool,
 }
 
 impl Advise {
@@ -34,20 +40,45 @@ impl Advise {
         let profile = context.profile()?.load()?;
         let suite = Suite::read(&profile);
         sources::warn_of_unusable(&suite, "no extract-fixture advice and no strong advice");
-        let advice = suite.advise(self.threshold);
-        Ok(context.answer(&AdviceList::new(&profile, &advice), |out| self.print(out, &profile, &advice))?)
+        let found = self.find(context, &suite)?;
+        let total = found.len();
+        let advice = undismissed(&profile, found)?;
+        Ok(context.answer(&AdviceList::new(&profile, &advice), |out| {
+            self.print(out, &profile, &advice)?;
+            print_next_steps(out, &advice, total - advice.len())
+        })?)
+    }
+
+    fn find(&self, context: &Context, suite: &Suite) -> anyhow::Result<Vec<Advice>> {
+        if !self.mutants {
+            return Ok(suite.advise(self.closeness.threshold));
+        }
+        let results = context.results()?;
+        interrupt::install();
+        let display = Display::new();
+        let matrix = mutate::matrix(suite.profile(), &results, &|progress| display.show(Event::Mutating(progress)))?;
+        drop(display);
+        matrix.notices.iter().for_each(warn);
+        Ok(suite.advise_with_kills(self.closeness.threshold, &matrix))
     }
 
     fn print(&self, out: &mut dyn Write, profile: &Profile, advice: &[Advice]) -> io::Result<()> {
         let (strong, weak) = advice.split_at(advice.partition_point(Advice::is_strong));
+        let (idle, weak) = weak.split_at(weak.partition_point(|advice| advice.kind() == Kind::ChecksNothing));
+        let mut ranks = 1..;
+        let mut print_all = |out: &mut dyn Write, rows: &[Advice]| {
+            rows.iter().zip(&mut ranks).try_for_each(|(advice, rank)| self.print_one(out, profile, rank, advice))
+        };
         if strong.is_empty() {
             writeln!(out, "No change to propose.")?;
         } else {
             writeln!(out, "{HEADING}{} to consider, most useful first{HEADING:#}", count(strong.len(), "change"))?;
         }
-        for (rank, advice) in (1..).zip(strong) {
-            self.print_one(out, profile, rank, advice)?;
+        print_all(out, strong)?;
+        if !idle.is_empty() {
+            writeln!(out, "\n{HEADING}Tests that kill no mutant{HEADING:#}")?;
         }
+        print_all(out, idle)?;
         if weak.is_empty() {
             return Ok(());
         }
@@ -55,15 +86,15 @@ impl Advise {
             return print_counts_of_weak(out, weak);
         }
         writeln!(out, "\n{HEADING}Tests that run alike{HEADING:#}")?;
-        writeln!(out, "Their source does not bear these out: they may well check different things.")?;
-        for (rank, advice) in (strong.len() + 1..).zip(weak) {
-            self.print_one(out, profile, rank, advice)?;
-        }
-        Ok(())
+        writeln!(out, "Their source does not bear these out, or the edit would buy too little.")?;
+        print_all(out, weak)
     }
 
     fn print_one(&self, out: &mut dyn Write, profile: &Profile, rank: usize, advice: &Advice) -> io::Result<()> {
-        writeln!(out, "\n{HEADING}{rank}. {NOTABLE}{}{NOTABLE:#}", kind_name(advice.kind()))?;
+        let saving =
+            advice.saving.and_then(saving_in_words).map(|words| format!(", saves {words}")).unwrap_or_default();
+        let (kind, id) = (kind_name(advice.kind()), advice.id());
+        writeln!(out, "\n{HEADING}{rank}. {NOTABLE}{kind}{NOTABLE:#}  {id}{FAINT}{saving}{FAINT:#}")?;
         writeln!(out, "   {}", text(&Wording::of(advice).sentences))?;
         let statements =
             advice.statements.iter().map(|statement| format!("{FAINT}│{FAINT:#} {}", text(&statement.text)));
@@ -82,6 +113,20 @@ impl Advise {
             writeln!(out, "     {FAINT}and {} more{FAINT:#}", total - shown)?;
         }
         Ok(())
+    }
+}
+
+fn print_next_steps(out: &mut dyn Write, advice: &[Advice], dismissed: usize) -> io::Result<()> {
+    if dismissed > 0 {
+        writeln!(out, "\n{FAINT}suitescope.toml dismisses {}.{FAINT:#}", count(dismissed, "more row"))?;
+    }
+    match advice.first().filter(|first| first.is_strong()).map(Advice::id) {
+        Some(id) => writeln!(
+            out,
+            "\n{FAINT}`suitescope patch` makes and proves these edits, and `suitescope patch {id}` only the first.\n\
+             To see no more of a row, put its id in suitescope.toml: dismissed = [\"{id}\"]{FAINT:#}"
+        ),
+        None => Ok(()),
     }
 }
 

@@ -12,6 +12,8 @@ mod imports;
 mod layout;
 mod naming;
 mod obstacle;
+mod proved;
+mod root;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -23,4 +25,6 @@ pub use draft::{Draft, Made};
 pub use edit::{Edit, Fate, ParameterNames, Redundant, Test, TestClass, TestName};
 pub use imports::ImportHabits;
 pub use obstacle::Obstacle;
+pub use proved::{Patch, Proof, Sizes};
+pub use root::Root;
 pub use values::shape;

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use suitescope_profile::points::{Point, Points, is_subset};
-use suitescope_profile::{Call, MethodIndex, Profile, Test, TestIndex};
+use suitescope_profile::{Call, MethodIndex, Outcome, Profile, Test, TestIndex};
 
 use crate::similarity::{SLACK, likeness, weights};
 
@@ -71,7 +71,11 @@ impl<'p> Footprints<'p> {
         &self.all[index as usize]
     }
 
-    /// `None` if it ran no program code.
+    pub fn weight_of(&self, method: MethodIndex) -> f64 {
+        self.weights[method as usize]
+    }
+
+    /// `None` if it was skipped, or ran no program code.
     pub fn of_row(&self, row: TestIndex) -> Option<FootprintIndex> {
         self.by_row[row as usize]
     }
@@ -167,7 +171,7 @@ fn distinct_footprints<'p>(profile: &'p Profile, points: &Points, weights: &[f64
     let keys: Vec<Key> = profile.tests.par_iter().map(|test| Key::of(test, points)).collect();
     let mut rows_by_key: FxHashMap<Key, Vec<TestIndex>> = FxHashMap::default();
     for (row, key) in (0..).zip(keys) {
-        if !key.counts.is_empty() {
+        if !key.counts.is_empty() && profile.test(row).outcome != Outcome::Skip {
             rows_by_key.entry(key).or_default().push(row);
         }
     }

@@ -16,7 +16,7 @@ mod pretend;
 #[cfg(test)]
 mod properties;
 
-pub use advice::{Advice, Cover, Evidence, Kind, Move, SharedSetUp, Site, Statement};
+pub use advice::{Advice, Cover, Evidence, Kind, Move, Objection, Saving, SharedSetUp, Site, Statement};
 pub use blueprint::{Blueprint, CallSite, Color, Hierarchy, Inheritance, MethodBox, Relation, SelfCall, compare};
 pub use clones::{ClonePair, Clones};
 pub use similar::{Neighbour, similar};

@@ -62,8 +62,8 @@ fn test(methods: &[Method], account: &str) -> Test {
     let name = id.without_parameters().member();
     let mut test = Test { id: id.to_owned(), class: id.owner().into(), method: Some(name.into()), ..Test::default() };
     for word in words.split_whitespace() {
-        if word == "FAILS" {
-            test.outcome = Outcome::FailAe;
+        if word == "FAILS" || word == "SKIPPED" {
+            test.outcome = if word == "FAILS" { Outcome::FailAe } else { Outcome::Skip };
             continue;
         }
         let (name, times) = word.split_once('*').unwrap_or((word, "1"));
@@ -94,7 +94,9 @@ fn describe(advice: &Advice) -> String {
         Evidence::Covered(cover) => format!("{} line more", cover.more_lines),
         Evidence::SharedSetUp(set_up) => format!("{} of {} statements", advice.statements.len(), set_up.length),
         Evidence::Misplaced(misplaced) => format!("to {}", misplaced.to_class),
+        Evidence::KillsNone { mutants, .. } => format!("none of {mutants} mutants"),
     };
     let sites: Vec<_> = advice.sites().iter().map(|site| site.id.as_str()).collect();
-    format!("{strength}, {seen}: {}", sites.join(" "))
+    let objection = advice.objection.as_ref().map(|objection| format!(", {objection:?}")).unwrap_or_default();
+    format!("{strength}, {seen}{objection}: {}", sites.join(" "))
 }

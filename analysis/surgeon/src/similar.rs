@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use suitescope_profile::{Call, MethodIndex, ProfileFile, StoreError, TestIndex};
+use suitescope_profile::{Call, MethodIndex, Outcome, ProfileFile, StoreError, Test, TestIndex};
 
 use crate::similarity::{Likeness, SLACK, calls_together, likeness, stored_weight};
 
@@ -16,7 +16,7 @@ pub struct Neighbour {
     pub likeness: Likeness,
 }
 
-/// The `limit` tests nearest to `rows` taken together, nearest first and then by id. Exact.
+/// The `limit` tests nearest to `rows` taken together, nearest first and then by id. Exact. Skipped ones are left out.
 pub fn similar(file: &ProfileFile, rows: &[TestIndex], limit: usize) -> Result<Vec<Neighbour>, StoreError> {
     let own_calls = calls_together(file, rows)?;
     let mut weights = Weights::default();
@@ -29,7 +29,10 @@ pub fn similar(file: &ProfileFile, rows: &[TestIndex], limit: usize) -> Result<V
         if nearest.len() == limit && candidate.bound + SLACK < to_beat {
             break;
         }
-        let calls = &file.tests.get(candidate.test)?.calls;
+        let Test { calls, outcome, .. } = file.tests.get(candidate.test)?;
+        if *outcome == Outcome::Skip {
+            continue;
+        }
         read_weights(file, calls, &mut weights)?;
         nearest.push(Ranked::new(candidate.test, likeness(|method| weights[&method], &own_calls, calls)));
         if nearest.len() > limit {

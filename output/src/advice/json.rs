@@ -14,6 +14,7 @@ pub struct AdviceList<'a> {
 
 #[derive(Serialize)]
 struct AdviceRow<'a> {
+    id: String,
     kind: &'static str,
     strength: Strength,
     tests: &'a [TestId],
@@ -21,9 +22,12 @@ struct AdviceRow<'a> {
     reason: String,
     locations: Vec<Location<'a>>,
     statements: Vec<&'a str>,
+    lines_saved: Option<i64>,
+    time_saved_ms: Option<f64>,
+    kills_lost: Option<usize>,
 }
 
-/// Advice is strong where the tests' source agrees with what they ran.
+/// Advice is strong where the tests' source agrees with what they ran, and the edit is worth making.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -54,6 +58,7 @@ impl<'a> AdviceRow<'a> {
             line: site.line,
         });
         Self {
+            id: advice.id(),
             kind: kind_name(advice.kind()),
             strength: Strength::of(advice),
             tests: &advice.tests,
@@ -61,6 +66,9 @@ impl<'a> AdviceRow<'a> {
             reason: Wording::of(advice).on_one_line(),
             locations: locations.collect(),
             statements: advice.statements.iter().map(|statement| statement.text.as_str()).collect(),
+            lines_saved: advice.saving.map(|saving| saving.lines),
+            time_saved_ms: advice.saving.map(|saving| saving.time.as_nanos() as f64 / 1e6),
+            kills_lost: advice.kills_lost,
         }
     }
 }

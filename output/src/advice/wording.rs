@@ -1,6 +1,6 @@
 //! Says what was seen, and what to do about it. The terminal, the JSON and the report all show these sentences.
 
-use suitescope_surgeon::{Advice, Cover, Evidence, Kind, Move, SharedSetUp, Site};
+use suitescope_surgeon::{Advice, Cover, Evidence, Kind, Move, Objection, Saving, SharedSetUp, Site};
 
 use crate::text::{count, without_package};
 
@@ -17,17 +17,22 @@ pub struct Wording<'a> {
 impl<'a> Wording<'a> {
     /// The same data always reads the same.
     pub fn of(advice: &'a Advice) -> Self {
-        let sentences = match &advice.evidence {
+        let seen = match &advice.evidence {
             Evidence::SameFootprint { tests, methods, .. } => same_footprint(tests, *methods),
             Evidence::SameText { sets, .. } => same_text(sets),
             Evidence::OnlyValuesDiffer { sets } => only_values_differ(sets),
             Evidence::Covered(cover) => covered(cover),
             Evidence::SharedSetUp(set_up) => shared_set_up(set_up),
             Evidence::Misplaced(proposed) => misplaced(proposed),
+            Evidence::KillsNone { test, mutants } => kills_none(test, *mutants),
         };
+        let remarks =
+            advice.objection.iter().map(objection).chain(advice.kills_lost.map(|lost| kills_lost(advice, lost)));
         let leads_to_quote = matches!(advice.evidence, Evidence::SharedSetUp(_));
+        let mut parts: Vec<String> = remarks.collect();
+        parts.insert(if leads_to_quote { parts.len() } else { 0 }, seen);
         let statements = advice.statements.iter().map(|statement| statement.text.as_str());
-        Self { sentences, quote: leads_to_quote.then(|| statements.collect()) }
+        Self { sentences: parts.join(" "), quote: leads_to_quote.then(|| statements.collect()) }
     }
 
     /// For where there is no room to set the quote apart.
@@ -41,12 +46,44 @@ impl<'a> Wording<'a> {
 
 /// Its word in JSON, which the terminal shows too.
 pub fn kind_name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Duplicate => "duplicate",
-        Kind::Subsumed => "subsumed",
-        Kind::ExtractFixture => "extract-fixture",
-        Kind::MoveTest => "move-test",
+    kind.name()
+}
+
+/// `12 lines and 0.4 s`; `None` where it comes to neither.
+pub fn saving_in_words(saving: Saving) -> Option<String> {
+    let lines = (saving.lines > 0).then(|| count(saving.lines as usize, "line"));
+    let time = (saving.time.as_millis() >= 100).then(|| format!("{:.1} s", saving.time.as_secs_f64()));
+    lines.into_iter().chain(time).reduce(|lines, time| format!("{lines} and {time}"))
+}
+
+fn objection(objection: &Objection) -> String {
+    match objection {
+        Objection::Unwritable(obstacle) => format!("There is no patch, since {obstacle}."),
+        Objection::NoShorter => "The edit would make the file no shorter.".into(),
+        Objection::ManyParameters(parameters) => format!("The edit would take {parameters} parameters."),
+        Objection::ManyFields(fields) => format!("A helper would have to fill {fields} fields."),
+        Objection::LosesKills => "Keep it as it is, though.".into(),
     }
+}
+
+fn kills_lost(advice: &Advice, mutants: usize) -> String {
+    let dropped = if advice.kind() == Kind::Subsumed { "the smaller" } else { "all but the first" };
+    match mutants {
+        0 => format!("No kill would be lost without {dropped}."),
+        _ => format!("Without {dropped}, {} would survive.", count(mutants, "more mutant")),
+    }
+}
+
+/// Rounded down, as everywhere.
+fn similarity(value: f64) -> String {
+    format!("{:.2}", (value * 100.0 + 1e-6).floor() / 100.0)
+}
+
+fn kills_none(test: &Site, mutants: usize) -> String {
+    format!(
+        "{} passes with each of the {mutants} mutants that it reaches. Have it assert something of what it runs.",
+        test.id.short()
+    )
 }
 
 fn same_footprint(tests: &[Site], methods: usize) -> String {
@@ -88,9 +125,9 @@ fn covered(cover: &Cover) -> String {
         )
     } else {
         format!(
-            "{large} runs much like {small} (similarity {:.2}), and covers all its lines and branches and {more} more. \
+            "{large} runs much like {small} (similarity {}), and covers all its lines and branches and {more} more. \
              They may still check different values. If they do not, merge them, or run the smaller less often.",
-            cover.similarity
+            similarity(cover.similarity)
         )
     }
 }
@@ -107,15 +144,17 @@ fn shared_set_up(set_up: &SharedSetUp) -> String {
 
 fn misplaced(proposed: &Move) -> String {
     let seen = format!(
-        "{} runs like {} (similarity {:.2}), and like no test of its own class.",
+        "{} runs like {} (similarity {}), and like no test of its own class.",
         proposed.test.id.short(),
         proposed.beside.id.short(),
-        proposed.similarity
+        similarity(proposed.similarity)
     );
     let from = without_package(&proposed.from_class);
     let to = without_package(&proposed.to_class);
     match &proposed.calls_instead {
-        Some(subject) => format!("{seen} It calls {subject}, and not what {from} tests. Move it to {to}."),
+        Some(subject) => {
+            format!("{seen} It is about {subject}, and runs nothing that {from} is named for. Move it to {to}.")
+        }
         None => format!("{seen} If they test the same thing, move it to {to}."),
     }
 }
@@ -157,7 +196,9 @@ mod tests {
     #[track_caller]
     fn check(evidence: Evidence, expected: Expect) {
         let statements = ["open();", "add();"].map(|text| Statement { text: text.into(), lines: 1..=1 }).into();
-        expected.assert_eq(&Wording::of(&Advice { tests: Vec::new(), evidence, statements }).on_one_line());
+        let advice =
+            Advice { tests: Vec::new(), evidence, statements, saving: None, objection: None, kills_lost: None };
+        expected.assert_eq(&Wording::of(&advice).on_one_line());
     }
 
     #[test]
@@ -212,7 +253,7 @@ mod tests {
         check(
             Evidence::Covered(Cover { more_lines: 0, holds_every_statement: false, ..cover }),
             expect![
-                "A#large runs much like A#small (similarity 0.88), and covers all its lines and branches and 2 branches more. They may still check different values. If they do not, merge them, or run the smaller less often."
+                "A#large runs much like A#small (similarity 0.87), and covers all its lines and branches and 2 branches more. They may still check different values. If they do not, merge them, or run the smaller less often."
             ],
         );
     }
@@ -255,7 +296,7 @@ mod tests {
         check(
             Evidence::Misplaced(proposed.clone()),
             expect![
-                "CartTest#stray runs like TillTest#pays[2] (similarity 1.00), and like no test of its own class. It calls Till, and not what CartTest tests. Move it to TillTest."
+                "CartTest#stray runs like TillTest#pays[2] (similarity 1.00), and like no test of its own class. It is about Till, and runs nothing that CartTest is named for. Move it to TillTest."
             ],
         );
         check(

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use suitescope_patch::shape;
 use suitescope_profile::TestIndex;
-use suitescope_source::{Method, Word};
+use suitescope_source::Method;
 
 use super::model::{Advice, Evidence, Site, Statement};
 use super::text;
@@ -27,7 +28,7 @@ struct Written<'s> {
 }
 
 pub(super) fn find(suite: &Suite, footprints: &Footprints) -> Vec<Advice> {
-    let groups = groups(suite, footprints).into_par_iter();
+    let groups = groups(suite, footprints).into_par_iter().filter(|group| !is_merged_already(suite, &group.rows));
     let mut judged: Vec<_> = groups.map(|group| (judge(suite, footprints, &group), group)).collect();
     judged.sort_by_key(|(advice, group)| (advice.rank().grade, Reverse(group.rows.len())));
 
@@ -49,6 +50,15 @@ pub(super) fn find(suite: &Suite, footprints: &Footprints) -> Vec<Advice> {
         }
     }
     all
+}
+
+/// Whether each test only hands its own values to one helper, which is what merging them would come to.
+fn is_merged_already(suite: &Suite, rows: &[TestIndex]) -> bool {
+    let Some(calls) = rows.iter().map(|&row| text::sole_helper_call(suite, row)).collect::<Option<Vec<_>>>() else {
+        return false;
+    };
+    let texts: FxHashSet<_> = calls.iter().map(|call| call.node.words()).collect();
+    texts.len() == calls.len() && calls.iter().all(|call| call.name() == calls[0].name())
 }
 
 /// In the order of their first rows.
@@ -142,23 +152,24 @@ fn only_values_differ(suite: &Suite, written: &[Written]) -> Vec<Vec<TestIndex>>
     let mut keyed = Vec::new();
     for &Written { row, method } in written {
         let is_parameterized = suite.cases(row).len() > 1;
-        if !is_parameterized && !names_ticket(method.name(), &suite.profile.test(row).class) {
+        if !is_parameterized
+            && text::sole_helper_call(suite, row).is_none()
+            && !names_ticket(method.name(), &suite.profile.test(row).class)
+        {
             let name = without_digits(method.name());
-            keyed.push(((suite.declaring_class(row), name, text::annotations(method), without_values(method)), row));
+            keyed.push(((suite.declaring_class(row), name, text::annotations(method), shape(method)), row));
         }
     }
     sets_with_one_key(keyed)
 }
 
-/// A method's words, less what one example of a test changes from the next.
-fn without_values(method: Method) -> Vec<String> {
-    let blurred = method.words().into_iter().map(|word| match word {
-        Word::Literal(_) => String::new(),
-        Word::Name(name) => without_digits(name),
-        Word::Symbol(symbol) => symbol.into(),
-        Word::Local(number) => number.to_string(),
-    });
-    blurred.collect()
+/// The sets of tests of one class that differ only in literals, whatever their names.
+pub(super) fn of_one_shape(suite: &Suite, tests: &[Site]) -> Vec<Vec<TestIndex>> {
+    let whole_tests = tests.iter().filter(|site| site.id.case().is_empty());
+    sets_with_one_key(whole_tests.filter_map(|site| {
+        let method = text::legible(suite, site.row)?;
+        Some(((suite.declaring_class(site.row), text::annotations(method), shape(method)), site.row))
+    }))
 }
 
 fn without_digits(name: &str) -> String {

@@ -35,7 +35,7 @@ struct Stray {
 struct Opening {
     beside: TestIndex,
     similarity: f64,
-    /// Whether the stray calls that class's subject, and not its own.
+    /// Whether the stray is about that class's subject, and not about its own.
     is_strong: bool,
 }
 
@@ -120,13 +120,13 @@ impl<'a> Search<'a> {
     fn openings(&self, row: TestIndex, own_footprints: &FxHashSet<FootprintIndex>) -> Vec<Opening> {
         let suite = self.suite;
         // Reading the test's code costs, and most tests have no opening.
-        let called_instead = LazyCell::new(|| self.subjects.called_instead(suite, row).unwrap_or_default());
+        let tested_instead = LazyCell::new(|| self.subjects.tested_instead(suite, self.footprints, row));
         let mut openings = Vec::new();
         for (footprint, similarity) in self.close_to_any(own_footprints) {
             for &beside in self.footprints.get(footprint).rows.iter().filter(|&&other| self.can_join(row, other)) {
                 let class = suite.running_class(beside);
                 let is_strong =
-                    class.module == suite.running_class(row).module && called_instead.contains(named_after(class.name));
+                    class.module == suite.running_class(row).module && *tested_instead == Some(named_after(class.name));
                 openings.push(Opening { beside, similarity, is_strong });
             }
         }

@@ -2,11 +2,16 @@
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
-use suitescope_profile::{FileIndex, TestId, TestIndex, TestRef};
+use suitescope_patch::Obstacle;
+use suitescope_profile::{FileIndex, TestId, TestIndex, TestRef, content_hash};
 use suitescope_source::Node;
 
 use crate::suite::Suite;
+
+/// In the ranking, so much of the suite's time is worth one line of source.
+const TIME_PER_LINE: Duration = Duration::from_millis(100);
 
 /// One proposed change to the suite.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,11 +21,36 @@ pub struct Advice {
     pub evidence: Evidence,
     /// The source that the evidence rests on, as the first of [`Self::sites`] has it.
     pub statements: Vec<Statement>,
+    /// Known where the source agrees, and the edit can be written.
+    pub saving: Option<Saving>,
+    /// Why it is weak although the source agrees.
+    pub objection: Option<Objection>,
+    /// The mutants that only the tests to be dropped kill. Known for such advice where mutants were judged.
+    pub kills_lost: Option<usize>,
+}
+
+/// What an edit buys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Saving {
+    /// Not counting imports; negative where the file grows.
+    pub lines: i64,
+    /// What the tests that go took in the run.
+    pub time: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Objection {
+    Unwritable(Obstacle),
+    NoShorter,
+    ManyParameters(usize),
+    ManyFields(usize),
+    LosesKills,
 }
 
 /// What to do, in the order in which weak advice is listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
+    ChecksNothing,
     Duplicate,
     Subsumed,
     ExtractFixture,
@@ -28,7 +58,19 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Duplicate, Self::Subsumed, Self::ExtractFixture, Self::MoveTest];
+    pub const ALL: [Self; 5] =
+        [Self::Duplicate, Self::Subsumed, Self::ExtractFixture, Self::MoveTest, Self::ChecksNothing];
+
+    /// Its word in JSON and on the command line. Ids are made from it, so it never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ChecksNothing => "checks-nothing",
+            Self::Duplicate => "duplicate",
+            Self::Subsumed => "subsumed",
+            Self::ExtractFixture => "extract-fixture",
+            Self::MoveTest => "move-test",
+        }
+    }
 }
 
 /// What was seen, with its figures.
@@ -55,6 +97,11 @@ pub enum Evidence {
     Covered(Cover),
     SharedSetUp(SharedSetUp),
     Misplaced(Move),
+    /// A passing test reaches this many mutants, and kills none.
+    KillsNone {
+        test: Site,
+        mutants: usize,
+    },
 }
 
 /// A close test covers all the lines and branches of another, and more.
@@ -97,7 +144,7 @@ pub struct Move {
     /// Binary names.
     pub from_class: String,
     pub to_class: String,
-    /// The program class that `to_class` is named after, if the test calls that and not its own class's subject.
+    /// The program class that `to_class` is named after, if what is particular to the test is that class's code.
     pub calls_instead: Option<String>,
 }
 
@@ -126,16 +173,15 @@ pub struct Statement {
 pub(super) struct Rank {
     pub grade: Grade,
     /// It compares only within a grade, as each has its own measure.
-    score: Reverse<usize>,
+    score: Reverse<i64>,
 }
 
 /// Most useful first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Grade {
-    SameText,
-    Contained,
-    SharedSetUp,
-    OnlyValuesDiffer,
+    /// A copy within a class is likely a slip, so that something goes untested.
+    CopyInOneClass,
+    Saves,
     NamedForAnother,
     Weak(Kind),
 }
@@ -148,7 +194,14 @@ impl Advice {
     ) -> Self {
         let mut tests: Vec<_> = tests.into_iter().map(|site| site.id.clone()).collect();
         tests.sort();
-        Self { tests, evidence, statements }
+        Self { tests, evidence, statements, saving: None, objection: None, kills_lost: None }
+    }
+
+    /// Ten hexadecimal digits, which stay while its kind and tests do.
+    pub fn id(&self) -> String {
+        let lines: Vec<&str> =
+            [self.kind().name()].into_iter().chain(self.tests.iter().map(|id| id.as_str())).collect();
+        content_hash(lines.join("\n").as_bytes())[..5].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
     pub fn kind(&self) -> Kind {
@@ -159,18 +212,20 @@ impl Advice {
             Evidence::Covered(_) => Kind::Subsumed,
             Evidence::SharedSetUp(_) => Kind::ExtractFixture,
             Evidence::Misplaced(_) => Kind::MoveTest,
+            Evidence::KillsNone { .. } => Kind::ChecksNothing,
         }
     }
 
-    /// Whether the source agrees. Weak advice only says that tests run alike.
+    /// Whether the source agrees, and the edit is worth making.
     pub fn is_strong(&self) -> bool {
         !matches!(self.grade(), Grade::Weak(_))
     }
 
-    /// The larger test's id, or a class's name; duplicates have none.
+    /// The larger test's id, or a class's name; the other kinds have none.
     pub fn target(&self) -> Option<&str> {
         match &self.evidence {
             Evidence::SameFootprint { .. } | Evidence::SameText { .. } | Evidence::OnlyValuesDiffer { .. } => None,
+            Evidence::KillsNone { .. } => None,
             Evidence::Covered(cover) => Some(cover.larger.id.as_str()),
             Evidence::SharedSetUp(set_up) => Some(&set_up.class),
             Evidence::Misplaced(misplaced) => Some(&misplaced.to_class),
@@ -185,28 +240,36 @@ impl Advice {
             Evidence::Covered(cover) => vec![&cover.smaller, &cover.larger],
             Evidence::SharedSetUp(set_up) => set_up.tests.iter().collect(),
             Evidence::Misplaced(misplaced) => vec![&misplaced.test, &misplaced.beside],
+            Evidence::KillsNone { test, .. } => vec![test],
         }
     }
 
     pub(super) fn rank(&self) -> Rank {
-        let score = match &self.evidence {
-            Evidence::SameFootprint { points, .. } => *points,
-            Evidence::SameText { is_within_a_class, .. } => usize::from(*is_within_a_class),
-            Evidence::OnlyValuesDiffer { sets } => sets.iter().map(Vec::len).sum(),
-            Evidence::Covered(Cover { similarity, .. }) | Evidence::Misplaced(Move { similarity, .. }) => {
-                (similarity * 1e6) as usize
+        let grade = self.grade();
+        let score = match (&self.evidence, self.saving) {
+            (_, Some(saving)) if grade <= Grade::Saves => {
+                saving.lines + (saving.time.as_nanos() / TIME_PER_LINE.as_nanos()) as i64
             }
-            Evidence::SharedSetUp(set_up) => set_up.gain,
+            (Evidence::SameFootprint { points, .. }, _) => *points as i64,
+            (Evidence::SameText { sets, .. } | Evidence::OnlyValuesDiffer { sets }, _) => {
+                sets.iter().map(Vec::len).sum::<usize>() as i64
+            }
+            (Evidence::Covered(Cover { similarity, .. }) | Evidence::Misplaced(Move { similarity, .. }), _) => {
+                (similarity * 1e6) as i64
+            }
+            (Evidence::SharedSetUp(set_up), _) => set_up.gain as i64,
+            (Evidence::KillsNone { mutants, .. }, _) => *mutants as i64,
         };
-        Rank { grade: self.grade(), score: Reverse(score) }
+        Rank { grade, score: Reverse(score) }
     }
 
     fn grade(&self) -> Grade {
         match &self.evidence {
-            Evidence::SameText { .. } => Grade::SameText,
-            Evidence::OnlyValuesDiffer { .. } => Grade::OnlyValuesDiffer,
-            Evidence::Covered(cover) if cover.holds_every_statement => Grade::Contained,
-            Evidence::SharedSetUp(set_up) if set_up.is_worth_a_fixture() => Grade::SharedSetUp,
+            _ if self.objection.is_some() => Grade::Weak(self.kind()),
+            Evidence::SameText { is_within_a_class: true, .. } => Grade::CopyInOneClass,
+            Evidence::SameText { .. } | Evidence::OnlyValuesDiffer { .. } => Grade::Saves,
+            Evidence::Covered(cover) if cover.holds_every_statement => Grade::Saves,
+            Evidence::SharedSetUp(set_up) if set_up.is_worth_a_fixture() => Grade::Saves,
             Evidence::Misplaced(misplaced) if misplaced.calls_instead.is_some() => Grade::NamedForAnother,
             _ => Grade::Weak(self.kind()),
         }

@@ -21,10 +21,13 @@ pub(super) struct SetUp<'s> {
 }
 
 impl<'s> SetUp<'s> {
-    /// `None` without source or an assertion, and where there is no room for two statements ahead of one.
+    /// `None` without source or an assertion, where there is no room for two statements ahead of one, and where a
+    /// helper holds the set-up already.
     pub fn of(suite: &'s Suite, assertions: &mut Assertions, row: TestIndex) -> Option<Self> {
         let method = text::legible(suite, row)?;
-        if method.statements().take(3).count() < 3 {
+        // A test that begins by calling for its set-up has had this advice.
+        let first_call = method.statements().next().and_then(text::helper_call);
+        if method.statements().take(3).count() < 3 || first_call.is_some_and(|call| call.arguments().next().is_none()) {
             return None;
         }
         let length = first_assertion(suite, assertions, row, method)?;

@@ -1,7 +1,7 @@
 //! What the source of a test says, in the terms that several kinds of advice share.
 
 use suitescope_profile::TestIndex;
-use suitescope_source::{Method, Node, TokenKind, Word, words};
+use suitescope_source::{Call, Class, Method, Node, TokenKind, Word, words};
 
 use crate::suite::Suite;
 
@@ -33,6 +33,19 @@ pub(super) fn stands_alone(suite: &Suite, row: TestIndex) -> bool {
         is_qualified = matches!(token.text(), "." | "::");
     }
     true
+}
+
+/// The call that is a test's whole body, if it goes to a private method of its class.
+pub(super) fn sole_helper_call<'s>(suite: &'s Suite, row: TestIndex) -> Option<Call<'s>> {
+    let mut statements = suite.source(row)?.statements();
+    helper_call(statements.next()?).filter(|_| statements.next().is_none())
+}
+
+/// The call that a statement is, or whose result it keeps, if that goes to a private method of the same class.
+pub(super) fn helper_call(statement: Node<'_>) -> Option<Call<'_>> {
+    let call = statement.calls().next().filter(|call| call.receiver().is_none() && !call.is_constructor())?;
+    let mut members = statement.ancestors().find_map(Class::of)?.methods();
+    members.any(|method| method.name() == call.name() && method.node.has_modifier("private")).then_some(call)
 }
 
 /// The annotations that decide how a test runs, such as an expected exception or a source of arguments.

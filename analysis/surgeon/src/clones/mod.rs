@@ -14,7 +14,7 @@ use crate::suite::{DeclarationIndex, Suite};
 /// How far reading alike goes with running alike in a suite.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clones<'p> {
-    /// One for each test method with source, by id.
+    /// One for each test method with source that ran program code and was not skipped, by id.
     pub pairs: Vec<ClonePair<'p>>,
     /// Pearson's, between the two shares; `None` where one of them never varies.
     pub correlation: Option<f64>,
@@ -42,7 +42,7 @@ impl<'p> Suite<'p> {
     pub fn clones(&self) -> Clones<'p> {
         let mut cases: BTreeMap<&'p TestRef, Vec<TestIndex>> = BTreeMap::new();
         for (row, test) in (0..).zip(&self.profile.tests) {
-            if self.source(row).is_some() {
+            if self.is_comparable(row) && self.source(row).is_some() {
                 cases.entry(test.method_id()).or_default().push(row);
             }
         }
@@ -64,7 +64,10 @@ impl<'p> Suite<'p> {
     }
 
     fn closest_in_source(&self) -> FxHashMap<DeclarationIndex, Closest> {
-        let all_first_rows = self.declarations().par_iter().map(|declaration| declaration.rows[0]);
+        let all_first_rows = self
+            .declarations()
+            .par_iter()
+            .filter_map(|declaration| declaration.rows.iter().copied().find(|&row| self.is_comparable(row)));
         let (first_rows, texts): (Vec<TestIndex>, Vec<Vec<String>>) =
             all_first_rows.filter_map(|row| Some((row, self.source(row)?.body_lines()))).unzip();
         let bodies = Bodies::new(&texts);
@@ -186,6 +189,11 @@ mod tests {
             HeirTest#pays HeirTest#adds 0.5 1
             correlation None"#]],
         );
+    }
+
+    #[test]
+    fn a_test_that_was_skipped_or_ran_no_program_code_is_no_row_and_no_partner() {
+        check("CartTest#adds: add; CartTest#pays: add SKIPPED; CartTest#prints:", expect!["correlation None"]);
     }
 
     #[test]

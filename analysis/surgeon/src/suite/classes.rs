@@ -104,6 +104,11 @@ impl<'p> TestClasses<'p> {
         names
     }
 
+    /// The names of the classes that some test class extends or implements.
+    pub fn supertypes(&self) -> FxHashSet<String> {
+        self.parsed.iter().flatten().flat_map(ClassFile::supertypes).map(binary_name).collect()
+    }
+
     /// `Line` for `Cart$Line`. Classes are sorted by name, so those within one class stand together.
     fn nested_names(&self, outer: ClassIndex) -> Vec<&'p str> {
         let all = &self.profile.classes;

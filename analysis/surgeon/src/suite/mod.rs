@@ -2,12 +2,16 @@
 
 mod classes;
 mod declarations;
+mod editable;
 mod sources;
 
 use classes::TestClasses;
 use declarations::Declarations;
 pub(crate) use declarations::{Declaration, DeclarationIndex};
+use editable::Editable;
 use sources::TestSources;
+use suitescope_classfile::descriptor;
+use suitescope_patch::{self as patch, Obstacle, TestName};
 use suitescope_profile::{ClassIndex, FileIndex, ModuleIndex, Outcome, Profile, TestIndex};
 use suitescope_source::{Error, Method};
 
@@ -17,6 +21,7 @@ pub struct Suite<'p> {
     pub(crate) classes: TestClasses<'p>,
     declarations: Declarations,
     sources: TestSources,
+    editable: Editable,
 }
 
 /// Where a test is declared.
@@ -43,7 +48,33 @@ impl<'p> Suite<'p> {
         let classes = TestClasses::of(profile);
         let declarations = Declarations::of(profile, &classes);
         let sources = TestSources::read(profile, &classes, &declarations.all);
-        Self { profile, classes, declarations, sources }
+        Self { profile, classes, declarations, sources, editable: Editable::new(profile) }
+    }
+
+    pub fn profile(&self) -> &'p Profile {
+        self.profile
+    }
+
+    /// The test as it is written, for an edit.
+    pub(crate) fn written(&self, row: TestIndex) -> Result<patch::Test, Obstacle> {
+        let test = self.profile.test(row);
+        let missing = || Obstacle::NoSource(test.method_id().short().into());
+        let method = self.declaration(row).compiled.ok_or_else(missing)?;
+        let class =
+            self.editable.class(method.class, self.profile, &self.classes, &self.declarations, &self.sources)?;
+        let name = self.source(row).ok_or_else(missing)?.name().into();
+        let parameters = descriptor::parameters(self.classes.member(method).descriptor).map(descriptor::type_name);
+        Ok(patch::Test { class, name, parameters: parameters.collect() })
+    }
+
+    /// A row's method, by the class that declares it. `None` where that is not among the test classes.
+    pub fn declared_name(&self, row: TestIndex) -> Option<TestName> {
+        let class = self.classes.row(self.declaring_class(row)?);
+        Some(TestName {
+            module: class.module,
+            class: class.name.clone(),
+            method: self.profile.test(row).method.clone()?,
+        })
     }
 
     /// `None` without its source.
@@ -100,6 +131,12 @@ impl<'p> Suite<'p> {
     pub(crate) fn is_advisable(&self, row: TestIndex) -> bool {
         let test = self.profile.test(row);
         test.outcome == Outcome::Pass && !test.calls.is_empty()
+    }
+
+    /// Only such tests are compared. One that was skipped ran too little to say what it is like.
+    pub(crate) fn is_comparable(&self, row: TestIndex) -> bool {
+        let test = self.profile.test(row);
+        test.outcome != Outcome::Skip && !test.calls.is_empty()
     }
 
     pub(crate) fn has_failing_case(&self, row: TestIndex) -> bool {

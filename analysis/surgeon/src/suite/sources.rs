@@ -1,12 +1,13 @@
 //! Finds each declared test in its source file, where that is still the file that its class was compiled from.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use suitescope_classfile::{descriptor, text};
 use suitescope_profile::{FileIndex, Profile, SourceFile};
-use suitescope_source::{Error, JavaFile, Method, NodeId, RecordedSources};
+use suitescope_source::{Document, Error, JavaFile, Method, NodeId, RecordedSources};
 
 use super::classes::{Compiled, TestClasses};
 use super::declarations::Declaration;
@@ -15,7 +16,7 @@ use super::declarations::Declaration;
 pub(super) struct TestSources(BTreeMap<FileIndex, Result<TestFile, Error>>);
 
 struct TestFile {
-    java: JavaFile,
+    document: Arc<Document>,
     /// Never empty.
     methods: FxHashMap<Compiled, NodeId>,
 }
@@ -36,7 +37,16 @@ impl TestSources {
 
     pub fn method(&self, file: FileIndex, compiled: Compiled) -> Option<Method<'_>> {
         let file = self.0.get(&file)?.as_ref().ok()?;
-        Method::of(file.java.node(*file.methods.get(&compiled)?))
+        Method::of(file.document.java().node(*file.methods.get(&compiled)?))
+    }
+
+    /// `None` for a file that declares no test.
+    pub fn document(&self, file: FileIndex) -> Option<Result<&Arc<Document>, &Error>> {
+        Some(self.0.get(&file)?.as_ref().map(|file| &file.document))
+    }
+
+    pub fn usable(&self) -> impl Iterator<Item = &JavaFile> {
+        self.0.values().flatten().map(|file| file.document.java())
     }
 
     pub fn problems(&self) -> Vec<&Error> {
@@ -55,9 +65,9 @@ impl TestFile {
         classes: &TestClasses,
         wanted: &[Compiled],
     ) -> Result<Self, Error> {
-        let java = recorded.java(file)?;
-        let methods = locate(&java, classes, wanted).ok_or_else(|| Error::Stale(file.path.clone()))?;
-        Ok(Self { java, methods })
+        let document = Arc::new(recorded.document(file)?);
+        let methods = locate(document.java(), classes, wanted).ok_or_else(|| Error::Stale(file.path.clone()))?;
+        Ok(Self { document, methods })
     }
 }
 
