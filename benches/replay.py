@@ -4,14 +4,17 @@ Usage: python3 benches/replay.py FOLDER... [--commits 30] [--faults 50] [--build
 
 Each FOLDER is a clone of a Maven or Gradle project, which is only read. Its last commits are replayed in order, each
 over the profile that the one before left. Each fault is one edit to a covered line of a method's body, over the profile
-of the last commit. The two contenders have a checkout each, so both pay for compiling.
+of the last commit. The two contenders have a checkout each, so both pay for compiling. Times are wall
+time, with processor time in brackets. Ctrl-C prints the table of what is finished.
 """
 
 import argparse
+import contextlib
 import json
 import os
 import random
 import re
+import resource
 import shutil
 import signal
 import statistics
@@ -21,6 +24,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -46,9 +50,26 @@ EDITS = [
 
 
 @dataclass(frozen=True)
+class Took:
+    """In seconds. Processor time depends less on what else the machine does, but leaves out a daemon's."""
+
+    wall: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s ({self.processor:.1f} s)"
+
+
+@dataclass(frozen=True)
+class Built:
+    took: Took
+    failing: set[str]
+
+
+@dataclass(frozen=True)
 class Ended:
     code: int
-    seconds: float
+    took: Took
     stdout: str
     stderr: str
 
@@ -61,8 +82,8 @@ class Step:
     missed: set[str]
     ran: int
     total: int
-    our_seconds: float
-    plain_seconds: float
+    ours: Took
+    plain: Took
     # For a fault: the tests that ran its method, or used a Spring context that did.
     reaching: int = 0
 
@@ -75,16 +96,24 @@ class Fault:
     text: str
 
 
+def processor_time() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
 def start(command: Command, folder: Path, limit: float | None = None) -> Ended | None:
     """None if it had to be stopped."""
-    began, pipe = time.perf_counter(), subprocess.PIPE
+    began, used, pipe = time.perf_counter(), processor_time(), subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, stdout=pipe, stderr=pipe, text=True, start_new_session=True) as child:
         try:
             stdout, stderr = child.communicate(timeout=limit)
         except subprocess.TimeoutExpired:
             os.killpg(child.pid, signal.SIGKILL)
             return None
-    return Ended(child.returncode, time.perf_counter() - began, stdout, stderr)
+        except KeyboardInterrupt:
+            os.killpg(child.pid, signal.SIGTERM)
+            raise
+    return Ended(child.returncode, Took(time.perf_counter() - began, processor_time() - used), stdout, stderr)
 
 
 def git(folder: Path, *arguments: str | Path) -> str:
@@ -127,8 +156,8 @@ class Project:
             raise SystemExit(f"suitescope run failed on {self.name}: {done and done.stderr}")
         return done
 
-    def build(self, limit: float | None = None) -> tuple[float, set[str]] | None:
-        """The plain build's time and its failing tests; None if it does not compile or end."""
+    def build(self, limit: float | None = None) -> Built | None:
+        """The plain build; None if it does not compile or end."""
         for report in list(self.plain.rglob("TEST-*.xml")):
             report.unlink()
         done = start(self.plain_command, self.plain, limit)
@@ -136,14 +165,14 @@ class Project:
         failed = [case for case in cases if case.find("failure") is not None or case.find("error") is not None]
         if done is None or not cases or (done.code != 0 and not failed):
             return None
-        return done.seconds, {method_of(f"{case.get('classname')}#{case.get('name')}") for case in failed}
+        return Built(done.took, {method_of(f"{case.get('classname')}#{case.get('name')}") for case in failed})
 
     def step(self, label: str, limit: float | None = None, covering: int = 0) -> Step | None:
         built = self.build(limit)
         if built is None:
             print(f"{self.name} {label}: passed over, as the build gives no verdict", file=sys.stderr)
             return None
-        plain_seconds, failing = built
+        failing = built.failing
         done = self.run("--impacted")
         answer = json.loads(done.stdout)
         caught = {method_of(test["id"]) for test in answer["failures"]}
@@ -154,11 +183,11 @@ class Project:
         impacted = answer["impacted"] or {"ran": len(known), "spared": 0, "reasons": []}
         in_context = sum(row["tests"] for row in impacted["reasons"] if "Spring context ran" in row["reason"])
         ran, total = impacted["ran"], impacted["ran"] + impacted["spared"]
-        step = Step(failing, missed, ran, total, done.seconds, plain_seconds, min(total, covering + in_context))
+        step = Step(failing, missed, ran, total, done.took, built.took, min(total, covering + in_context))
         why = impacted["reasons"][0]["reason"] if impacted["reasons"] else ""
         print(
             f"{self.name} {label}: ran {ran} of {total} ({step.reaching} reach it), {len(failing)} fail, "
-            f"missed {sorted(missed)}, {done.seconds:.1f} s against {plain_seconds:.1f} s; {why}",
+            f"missed {sorted(missed)}, {done.took} against {built.took}; {why}",
             file=sys.stderr,
         )
         return step
@@ -169,18 +198,18 @@ class Project:
         if built is None:
             return None
         self.run()
-        return built[0]
+        return built.took.wall
 
-    def replay(self, count: int) -> list[Step]:
+    def replay(self, count: int) -> Iterator[Step]:
         commits = git(self.ours, "rev-list", "--first-parent", "--reverse", f"-{count + 1}", "HEAD").split()
-        steps, is_recorded = [], False
+        is_recorded = False
         for commit in commits:
             self.check_out(commit)
             if is_recorded:
-                steps.append(self.step(commit[:8]))
+                if step := self.step(commit[:8]):
+                    yield step
             elif not (is_recorded := self.record() is not None):
                 print(f"{self.name} {commit[:8]}: passed over, as it does not build", file=sys.stderr)
-        return [step for step in steps if step]
 
     def faults(self) -> Iterator[Fault]:
         """Every possible one, in a seeded order."""
@@ -206,17 +235,14 @@ class Project:
                 return len({re.sub(r"(\[\d+])+$", "", test) for test in tests})
         return None
 
-    def seed(self, count: int) -> list[Step]:
+    def seed(self) -> Iterator[Step]:
         plain_seconds = self.record()
         if plain_seconds is None:
             raise SystemExit(f"{self.name} does not build")
         limit = PATIENCE * plain_seconds
         saved = self.results.with_name("profile")
         shutil.copyfile(self.results / "profile", saved)
-        steps: list[Step] = []
         for fault in self.faults():
-            if len(steps) == count:
-                break
             covering = self.tests_that_ran_the_method(fault)
             if covering is None:
                 continue
@@ -225,10 +251,13 @@ class Project:
                 lines[fault.line - 1] = fault.text
                 file.write_text("\n".join(lines), "latin-1")
             if step := self.step(f"{fault.file.name}:{fault.line}", limit, covering):
-                steps.append(step)
+                yield step
             self.check_out("HEAD")
             shutil.copyfile(saved, self.results / "profile")
-        return steps
+
+
+def median_of(times: Sequence[Took]) -> Took:
+    return Took(statistics.median(it.wall for it in times), statistics.median(it.processor for it in times))
 
 
 def row(name: str, steps: Sequence[Step], is_seeded: bool) -> list[str]:
@@ -241,8 +270,8 @@ def row(name: str, steps: Sequence[Step], is_seeded: bool) -> list[str]:
         str(sum(len(step.missed) for step in steps)),
         f"{statistics.median(step.ran for step in steps):g} of {steps[-1].total}",
         f"{excess:.2f}" if is_seeded else "",
-        f"{statistics.median(step.our_seconds for step in steps):.1f} s",
-        f"{statistics.median(step.plain_seconds for step in steps):.1f} s",
+        str(median_of([step.ours for step in steps])),
+        str(median_of([step.plain for step in steps])),
     ]
 
 
@@ -253,14 +282,20 @@ def main() -> None:
     parser.add_argument("--faults", type=int, default=50)
     parser.add_argument("--build-arg", action="append", default=[], help="for both contenders")
     arguments = parser.parse_args()
+    commits: dict[str, list[Step]] = {folder.resolve().name: [] for folder in arguments.folders}
+    faults: dict[str, list[Step]] = {name: [] for name in commits}
+    with contextlib.suppress(KeyboardInterrupt):
+        for folder in arguments.folders:
+            with tempfile.TemporaryDirectory() as scratch:
+                project = Project(folder.resolve(), Path(scratch), arguments.build_arg)
+                commits[project.name].extend(islice(project.replay(arguments.commits), arguments.commits))
+                faults[project.name].extend(islice(project.seed(), arguments.faults))
     rows = []
-    for folder in arguments.folders:
-        with tempfile.TemporaryDirectory() as scratch:
-            project = Project(folder.resolve(), Path(scratch), arguments.build_arg)
-            if arguments.commits:
-                rows.append(row(f"{project.name}, commits", project.replay(arguments.commits), is_seeded=False))
-            if arguments.faults:
-                rows.append(row(f"{project.name}, faults", project.seed(arguments.faults), is_seeded=True))
+    for name in commits:
+        if commits[name]:
+            rows.append(row(f"{name}, commits", commits[name], is_seeded=False))
+        if faults[name]:
+            rows.append(row(f"{name}, faults", faults[name], is_seeded=True))
     heads = ["changes", "count", "with failures", "failing tests missed", "tests run", "over those that ran the method"]
     table([*heads, "`run --impacted`", "plain build"], rows)
 

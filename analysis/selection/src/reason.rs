@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
-use suitescope_profile::{InputKind, SharedKind};
+use suitescope_profile::{InputKind, SharedKind, TestId};
 
 /// It reads as a clause after "because".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +24,8 @@ pub enum Reason {
     Class(ClassChange),
     /// It is tied by a declared order, or a shared instance, to a selected test.
     Tied,
+    /// This selected test is known to fail unless it runs first.
+    NeededBy(TestId),
     /// It uses a library that reads class files once for many tests.
     ScansClasses,
     /// Any test of its module can be reached.
@@ -211,6 +213,7 @@ impl Display for Reason {
             Self::Context(touch) => write!(out, "the start-up of its Spring context {touch}"),
             Self::Class(change) => change.fmt(out),
             Self::Tied => write!(out, "it shares a declared order or an instance with a selected test"),
+            Self::NeededBy(test) => write!(out, "{test} is known to fail unless it runs first"),
             Self::ScansClasses => write!(out, "it checks class files with ArchUnit, and one changed"),
             Self::Sweep(sweep) => sweep.fmt(out),
             Self::Unguided(why) => why.fmt(out),

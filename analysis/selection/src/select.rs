@@ -11,7 +11,7 @@ use suitescope_bytecode::link::{JdkClasses, Resolver};
 use suitescope_bytecode::normal::Normaliser;
 use suitescope_classfile::{MemberRef, RootError, class_in};
 use suitescope_profile::class_names::is_within;
-use suitescope_profile::{Build, Class, InputKind, Module, ModuleIndex, Profile, Role, Selected, Test};
+use suitescope_profile::{Build, Class, InputKind, Module, ModuleIndex, Profile, Role, Selected, Test, TestRef};
 
 use crate::carry::Carry;
 use crate::code::{Changes, Comparison};
@@ -44,6 +44,13 @@ pub struct Selection {
     chosen: HashSet<TestKey>,
     spared: HashSet<TestKey>,
     carry: Carry,
+    precedences: Vec<Precedence>,
+}
+
+/// One class has to run before another.
+struct Precedence {
+    first: String,
+    then: String,
 }
 
 pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Selection, RootError> {
@@ -104,8 +111,13 @@ pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Sele
         spared: impact.spared().cloned().collect(),
         namesakes,
         carry,
+        precedences: Vec::new(),
         classes,
     })
+}
+
+fn rows_named<'p>(profile: &'p Profile, test: &TestRef) -> impl Iterator<Item = &'p Test> {
+    profile.tests.iter().filter(move |row| row.method_id() == test || row.id.without_parameters() == test)
 }
 
 fn is_foreign(old: &[&Class], new: &[Class]) -> bool {
@@ -132,8 +144,7 @@ impl Selection {
 
     /// Whether this row of the profile holds for the new build too.
     pub fn spares(&self, profile: &Profile, row: &Test) -> bool {
-        let id = profile.unprefixed(row.module, row.method_id()).to_owned();
-        self.module_of(row).is_some_and(|module| self.spared.contains(&TestKey { id, module }))
+        self.key_of(profile, row).is_some_and(|key| self.spared.contains(&key))
     }
 
     /// Whether a test of a run of the new build is among the selected ones, also if it was not known before it ran.
@@ -211,7 +222,50 @@ impl Selection {
             selected.push(Selected { class: class.into(), methods });
         }
         selected.sort_by_key(|it| !failed.contains(it.class.as_str()));
+        self.put_needed_first(&mut selected);
         Some(selected)
+    }
+
+    fn put_needed_first(&self, classes: &mut [Selected]) {
+        // A move can undo an earlier one, but each round settles one more link of every chain.
+        for _ in &self.precedences {
+            for Precedence { first, then } in &self.precedences {
+                let position = |class: &String| classes.iter().position(|it| it.class == *class);
+                if let (Some(first), Some(then)) = (position(first), position(then))
+                    && then < first
+                {
+                    classes[then..=first].rotate_right(1);
+                }
+            }
+        }
+    }
+
+    /// Whether a recorded test of this name is selected. A name without parameters means all its overloads.
+    pub fn has(&self, profile: &Profile, test: &TestRef) -> bool {
+        rows_named(profile, test).any(|row| self.key_of(profile, row).is_some_and(|key| self.chosen.contains(&key)))
+    }
+
+    /// Selects a recorded test for the sake of one that fails without it, and has its class run first.
+    pub fn add_needed(&mut self, profile: &Profile, test: &TestRef, by: &TestRef) {
+        for row in rows_named(profile, test) {
+            let dependents = rows_named(profile, by).take(1);
+            self.precedences
+                .extend(dependents.map(|it| Precedence { first: row.holder().into(), then: it.holder().into() }));
+            let Some(key) = self.key_of(profile, row).and_then(|key| self.spared.take(&key)) else { continue };
+            self.tests.push(Impacted {
+                id: row.method_id().to_owned(),
+                module: key.module,
+                class: row.holder().into(),
+                method: row.method.clone(),
+                reason: Reason::NeededBy(by.to_owned()),
+            });
+            self.chosen.insert(key);
+        }
+        self.tests.sort_by(|a, b| a.id.cmp(&b.id));
+    }
+
+    fn key_of(&self, profile: &Profile, row: &Test) -> Option<TestKey> {
+        Some(TestKey { id: profile.unprefixed(row.module, row.method_id()).to_owned(), module: self.module_of(row)? })
     }
 
     /// The profile of the new build. `fresh` is a run that lists all its classes, and `spares` picks the rows to keep.

@@ -66,8 +66,14 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
     }
 
     /// The fields whose contents one of the `marked` methods had a say in, each with that method. Those that are `known`
-    /// to be filled anew are left out.
-    pub fn helped(&self, entered: &[Node], marked: &[Node], known: &FxHashSet<Field>) -> Vec<(Field<'a>, Node)> {
+    /// to be filled anew are left out. `has_run` says whether the work came to a method's instruction.
+    pub fn helped(
+        &self,
+        entered: &[Node],
+        marked: &[Node],
+        known: &FxHashSet<Field>,
+        has_run: impl Fn(Node, u32) -> bool,
+    ) -> Vec<(Field<'a>, Node)> {
         if self.all(entered).all(|field| known.contains(&field)) {
             return Vec::new();
         }
@@ -75,8 +81,11 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
         let mut filled = Vec::new();
         for &node in entered {
             for (&field, store) in self.summaries[node].stores.iter().filter(|(field, _)| !known.contains(field)) {
-                let cause = self.cause_in_authors(&work, node, field, store);
-                let cause = cause.or_else(|| self.cause_in_sources(&work, node, &store.sources));
+                // An author may decide to store where it did not before, but a value counts only if it was stored.
+                let mut cause = self.cause_in_authors(&work, node, field, store);
+                if cause.is_none() && store.positions.iter().any(|&at| has_run(node, at)) {
+                    cause = self.cause_in_sources(&work, node, &store.sources);
+                }
                 filled.extend(cause.map(|cause| (field, cause)));
             }
         }

@@ -158,11 +158,11 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
     fn store(&mut self, target: &Origins<'a>, author: Author, sources: &Sources<'a>) {
         self.fill_local(target, sources);
         for &field in &target.fields {
-            self.summary.stores.entry(field).or_default().add(author, sources);
+            self.summary.stores.entry(field).or_default().add(self.at, author, sources);
             self.summary.sites.insert(Site { at: self.at, field });
         }
         for &member in &target.members {
-            self.summary.writes.entry(member).or_default().add(author, sources);
+            self.summary.writes.entry(member).or_default().add(self.at, author, sources);
         }
         for &slot in &target.parameters {
             self.summary.changes.entry(slot).or_default().extend(sources);

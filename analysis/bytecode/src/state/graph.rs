@@ -38,6 +38,8 @@ pub struct Method<'c, 'a> {
     pub code: Code<'a>,
     /// Whether its entries are recorded. If not, it counts as entered wherever a caller is.
     pub is_listed: bool,
+    /// Its position in the profile, if it is the program's.
+    pub index: Option<MethodIndex>,
     pub callers: Vec<Node>,
     unlisted_callees: Vec<Node>,
 }
@@ -76,6 +78,9 @@ impl<'c, 'a> Graph<'c, 'a> {
             let may_have_run = entered.contains(&index) || method.unmeasured.is_some();
             let class = if may_have_run { owner(method.class) } else { None };
             let node = class.and_then(|class| graph.add_named(class, &method.name, &method.descriptor));
+            if let Some(node) = node {
+                graph.methods[node].index = Some(index);
+            }
             graph.of_method.push(node);
         }
         for helper in &profile.helpers {
@@ -103,7 +108,15 @@ impl<'c, 'a> Graph<'c, 'a> {
         }
         let (code, node) = (class.code(member).ok()??, self.methods.len());
         let is_listed = is_listed(class, member);
-        self.methods.push(Method { class, member, code, is_listed, callers: Vec::new(), unlisted_callees: Vec::new() });
+        self.methods.push(Method {
+            class,
+            member,
+            code,
+            is_listed,
+            index: None,
+            callers: Vec::new(),
+            unlisted_callees: Vec::new(),
+        });
         self.by_key.insert(key((class, member)), node);
         self.by_signature.entry([member.name, member.descriptor]).or_default().push(node);
         Some(node)

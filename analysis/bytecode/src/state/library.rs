@@ -45,7 +45,8 @@ const CHANGERS: [&str; 16] = [
 /// Likewise for a method that may change what a whole JVM shares.
 const REGISTRARS: [&str; 9] = ["add", "clear", "getProperties", "install", "put", "register", "remove", "set", "start"];
 /// Their instance methods change just that instance, and their static ones nothing but their arguments.
-const SELF_CONTAINED: [&str; 6] = ["java/io/", "java/lang/String", "java/nio/", "java/text/", "java/util/", "kotlin/"];
+const SELF_CONTAINED: [&str; 7] =
+    ["java/io/", "java/lang/String", "java/lang/ThreadLocal", "java/nio/", "java/text/", "java/util/", "kotlin/"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effect {

@@ -98,10 +98,13 @@ pub(super) enum Author {
 pub(super) struct Store<'a> {
     pub authors: BTreeSet<Author>,
     pub sources: Sources<'a>,
+    /// The instructions that store values from those sources.
+    pub positions: BTreeSet<u32>,
 }
 
 impl<'a> Store<'a> {
-    pub fn add(&mut self, author: Author, sources: &Sources<'a>) {
+    pub fn add(&mut self, at: u32, author: Author, sources: &Sources<'a>) {
+        self.positions.insert(at);
         self.authors.insert(author);
         self.sources.extend(sources);
     }

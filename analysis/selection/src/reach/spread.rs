@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use suitescope_bytecode::normal::Normaliser;
 use suitescope_classfile::{MemberRef, binary_name, internal_name};
-use suitescope_profile::{MethodIndex, Profile, ReadIndex, SharedKind};
+use suitescope_profile::{MethodIndex, Profile, ReadIndex, SharedKind, SharedWork, Test, TraceIndex};
 
 use super::marks::Marks;
 use crate::code::Changes;
 use crate::reason::{Fate, Touch};
-use suitescope_bytecode::state::{Fills, Graph, Node, key, sets_global_state};
+use suitescope_bytecode::state::{Fills, Graph, Method, Node, key, sets_global_state};
 
 /// How each piece of recorded work met a change, if it did.
 #[derive(Default)]
@@ -36,6 +36,7 @@ pub(crate) struct Spread<'c, 'a> {
 
 /// A test's work, or shared work.
 struct Work<'a> {
+    owner: Owner<'a>,
     entered: Vec<Node>,
     /// A changed file that it read.
     read: Option<Arc<Touch>>,
@@ -45,7 +46,29 @@ struct Work<'a> {
     marked: Option<usize>,
 }
 
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Test(&'a Test),
+    Shared(&'a SharedWork),
+}
+
+impl Owner<'_> {
+    fn trace_of(self, method: MethodIndex) -> Option<TraceIndex> {
+        match self {
+            Self::Test(test) => test.calls.iter().find(|call| call.method == method).map(|call| call.trace),
+            Self::Shared(work) => work.methods.iter().find(|(ran, _)| *ran == method).map(|&(_, trace)| trace),
+        }
+    }
+}
+
 impl Work<'_> {
+    /// True where that is not recorded.
+    fn has_run(&self, profile: &Profile, method: &Method, instruction: u32) -> bool {
+        let Some(trace) = method.index.and_then(|index| self.owner.trace_of(index)) else { return true };
+        let ran = &profile.trace(trace).instructions;
+        ran.is_empty() || ran.iter().any(|range| range.contains(&instruction))
+    }
+
     /// A change that it met itself is a better reason than one that was left for it.
     fn touch(&self, marks: &Marks) -> Option<Arc<Touch>> {
         let all = self.entered.iter().filter_map(|&node| marks.get(node)).chain(&self.read);
@@ -74,7 +97,7 @@ impl<'c, 'a> Spread<'c, 'a> {
         loop {
             let known = marks.count;
             for work in &mut works {
-                follow(work, &fills, &mut marks);
+                self.follow(work, &graph, &fills, &mut marks);
             }
             if marks.count == known {
                 break;
@@ -131,7 +154,13 @@ impl<'c, 'a> Spread<'c, 'a> {
         let mut works = Vec::new();
         for test in &self.profile.tests {
             let entered = graph.entered(test.calls.iter().map(|call| call.method), &test.helpers);
-            works.push(Work { entered, read: read(&test.reads), initialises: None, marked: None });
+            works.push(Work {
+                owner: Owner::Test(test),
+                entered,
+                read: read(&test.reads),
+                initialises: None,
+                marked: None,
+            });
         }
         for shared in &self.profile.shared {
             let entered = graph.entered(shared.methods.iter().map(|&(method, _)| method), &shared.helpers);
@@ -139,7 +168,13 @@ impl<'c, 'a> Spread<'c, 'a> {
                 SharedKind::Initializer(class) => self.old.class(&internal_name(class)).map(|class| class.name),
                 _ => None,
             };
-            works.push(Work { entered, read: read(&shared.reads), initialises, marked: None });
+            works.push(Work {
+                owner: Owner::Shared(shared),
+                entered,
+                read: read(&shared.reads),
+                initialises,
+                marked: None,
+            });
         }
         works
     }
@@ -157,30 +192,31 @@ impl<'c, 'a> Spread<'c, 'a> {
         let code = class.method(method.name, method.descriptor).and_then(|member| class.code(member).ok()?);
         code.is_some_and(|code| sets_global_state(class, &code, |class| self.new.class(class).is_some()))
     }
-}
 
-/// Marks the readers of what this work left behind, where a change had a say in it.
-fn follow<'c, 'a>(work: &mut Work<'a>, fills: &Fills<'_, 'c, 'a>, marks: &mut Marks<'_, 'c, 'a>) {
-    let marked: Vec<Node> = work.entered.iter().copied().filter(|&node| marks.get(node).is_some()).collect();
-    let was_touched = work.marked.is_some_and(|count| count > 0 || work.read.is_some());
-    if work.marked.replace(marked.len()) == Some(marked.len()) {
-        return;
-    }
-    let Some(touch) = work.touch(marks) else { return };
-    // It is not known which method read a file, and all that an initialiser does is there to last.
-    if work.read.is_some() || work.initialises.is_some() {
-        if !was_touched {
-            for field in fills.all(&work.entered) {
-                marks.refill(field, &touch);
-            }
-            if let Some(class) = work.initialises {
-                marks.reinitialise(class, &touch);
-            }
+    /// Marks the readers of what this work left behind, where a change had a say in it.
+    fn follow(&self, work: &mut Work<'a>, graph: &Graph, fills: &Fills<'_, 'c, 'a>, marks: &mut Marks<'_, 'c, 'a>) {
+        let marked: Vec<Node> = work.entered.iter().copied().filter(|&node| marks.get(node).is_some()).collect();
+        let was_touched = work.marked.is_some_and(|count| count > 0 || work.read.is_some());
+        if work.marked.replace(marked.len()) == Some(marked.len()) {
+            return;
         }
-        return;
-    }
-    for (field, cause) in fills.helped(&work.entered, &marked, marks.refilled()) {
-        let cause = marks.get(cause).cloned().unwrap_or_else(|| Arc::clone(&touch));
-        marks.refill(field, &cause);
+        let Some(touch) = work.touch(marks) else { return };
+        // It is not known which method read a file, and all that an initialiser does is there to last.
+        if work.read.is_some() || work.initialises.is_some() {
+            if !was_touched {
+                for field in fills.all(&work.entered) {
+                    marks.refill(field, &touch);
+                }
+                if let Some(class) = work.initialises {
+                    marks.reinitialise(class, &touch);
+                }
+            }
+            return;
+        }
+        let has_run = |node: Node, instruction| work.has_run(self.profile, &graph.methods[node], instruction);
+        for (field, cause) in fills.helped(&work.entered, &marked, marks.refilled(), has_run) {
+            let cause = marks.get(cause).cloned().unwrap_or_else(|| Arc::clone(&touch));
+            marks.refill(field, &cause);
+        }
     }
 }

@@ -38,6 +38,7 @@ impl Case {
         let mut profile = inventory(old);
         profile.run.build = build(old, &folder.path().join("old"));
         profile.run.has_reads = true;
+        profile.traces.push(Trace::default());
         for line in recorded.lines().flat_map(|line| line.split(';')).map(str::trim).filter(|line| !line.is_empty()) {
             add_work(&mut profile, line);
         }

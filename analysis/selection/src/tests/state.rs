@@ -315,6 +315,88 @@ fn looking_something_up_fills_nothing() {
 }
 
 #[test]
+fn what_a_pooled_object_held_selects_no_later_user() {
+    let old = java(
+        r#"
+        class A { static java.util.ArrayDeque<char[]> pool; char[] buffer = pool.pop();
+        void read() { buffer[0] = load().charAt(0); }
+        void close() { pool.push(buffer); }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static java.util.ArrayDeque<char[]> pool; char[] buffer = pool.pop();
+        void read() { buffer[0] = load().charAt(0); }
+        void close() { pool.push(buffer); }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#<init> A#read A#load A#close; ATest#b: A#<init>",
+        expect!["ATest#a: it ran A#load(), which changed"],
+    );
+}
+
+#[test]
+fn nothing_fills_an_empty_constant() {
+    let old = java(
+        r#"
+        class A { static final java.util.List<String> NONE = java.util.Collections.emptyList(); java.util.List<String> own;
+        java.util.List<String> names() { return own == null ? NONE : own; }
+        void fill() { names().add(load()); }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static final java.util.List<String> NONE = java.util.Collections.emptyList(); java.util.List<String> own;
+        java.util.List<String> names() { return own == null ? NONE : own; }
+        void fill() { names().add(load()); }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#fill A#names A#load; ATest#b: A#names",
+        expect!["ATest#a: it ran A#load(), which changed"],
+    );
+}
+
+#[test]
+fn a_value_that_was_offered_but_not_stored_selects_no_reader() {
+    let old = java(
+        r#"
+        class A { static String cache;
+        static void offer(String value) { if (cache == null) cache = value; }
+        static void fill() { offer(load()); }
+        static String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static String cache;
+        static void offer(String value) { if (cache == null) cache = value; }
+        static void fill() { offer(load()); }
+        static String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let mut case = Case::new(&old, &new, "ATest#a: A#fill A#offer A#load; ATest#b: A#offer");
+    // The test of the field, and the return.
+    case.profile.traces[0].instructions = vec![0..2, 4..5];
+    case.check(expect!["ATest#a: it ran A#load(), which changed"]);
+}
+
+#[test]
 fn a_new_store_selects_the_fields_readers() {
     let old = java(
         r#"

@@ -1,7 +1,7 @@
 //! Tests that depend on each other, or that no class file lists; and what is then run.
 
 use expect_test::expect;
-use suitescope_profile::Selected;
+use suitescope_profile::{Selected, TestRef};
 use suitescope_specimens::java;
 
 use super::kit::{Case, check};
@@ -115,4 +115,15 @@ fn a_selected_test_that_did_not_run_is_missed_though_its_class_did() {
     let missing = |ran: &str| selection.classes_missing_from(&Case::unedited(ran).profile, &case.profile, 0);
     assert!(missing("ATest#a; ATest#b").is_empty());
     assert_eq!(Vec::from_iter(missing("ATest#a")), ["ATest"]);
+}
+
+#[test]
+fn a_test_that_a_failing_one_needs_is_selected_and_still_runs_before_it() {
+    let mut case = Case::unedited("ATest#a fails; ATest#b; BTest#c");
+    let (mut selection, needed) = (case.select(), TestRef::new("BTest#c"));
+    assert!(!selection.has(&case.profile, needed));
+    selection.add_needed(&case.profile, needed, TestRef::new("ATest#a"));
+    assert_eq!(selection.tests[1].reason.to_string(), "ATest#a is known to fail unless it runs first");
+    let expected = vec![Selected::method("BTest", "c"), Selected::method("ATest", "a")];
+    assert_eq!(selection.to_run(&case.profile, 0), Some(expected));
 }
