@@ -168,7 +168,7 @@ impl Builder {
     fn revision_entry(&self, revision: &Revision, version: &Version) -> Result<Entry> {
         let Options { build_args, build_tool, .. } = &self.options;
         let jdk = jdk::java(self.options.java_home(version))?.canonicalize().ok();
-        let paths = [Some(&revision.prefix), build_tool.as_ref(), jdk.as_ref()];
+        let paths = [Some(&revision.prefix), build_tool.as_ref(), jdk.as_ref(), version.manifest.as_ref()];
         let paths = paths.map(|path| path.map(|path| path.to_string_lossy()));
         let inputs = (env!("CARGO_PKG_VERSION"), &revision.tree, build_args, paths);
         self.store.entry(&key::short(&inputs))
@@ -186,6 +186,9 @@ impl Builder {
         if kept::load::<Build>(entry).is_none() || !tree.exists() {
             on_step(Step::CheckingOut { version: version.name().into() });
             revision.check_out(&entry.fresh(revision.folder_name())?)?;
+        }
+        if let Some(manifest) = &version.manifest {
+            return Ok(Recipe::Manifest(tree.join(&revision.prefix).join(manifest)));
         }
         for folder in revision.prefix.ancestors() {
             match self.recipe(&tree.join(folder), version) {
