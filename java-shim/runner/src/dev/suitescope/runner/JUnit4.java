@@ -29,12 +29,17 @@ final class JUnit4 extends Filter {
     }
 
     static void run(String host, Class<?> type, Selection selection) {
+        prepare(host, type, selection).run();
+    }
+
+    /** What it gives can be run again, if the class's runner keeps no state. */
+    static Runnable prepare(String host, Class<?> type, Selection selection) {
         Class<?> requests = Reflect.type("org.junit.runner.Request");
         String factory = Reflect.has(requests, "classWithoutSuiteMethod") ? "classWithoutSuiteMethod" : "aClass";
         Object runner = Reflect.call(Reflect.callStatic(requests, factory, type), "getRunner");
         JUnit4 filter = new JUnit4(host, selection);
         if (!filter.plan((Description) Reflect.call(runner, "getDescription"), Categories.NONE)) {
-            return;
+            return () -> {};
         }
         if (!filter.unwanted.isEmpty()) {
             filter.apply(runner);
@@ -45,7 +50,7 @@ final class JUnit4 extends Filter {
         }
         Object core = Reflect.create(Reflect.type("org.junit.runner.JUnitCore"));
         Reflect.call(core, "addListener", filter.new Listener());
-        Reflect.call(core, "run", runner);
+        return () -> Reflect.call(core, "run", runner);
     }
 
     private static Stream<TestName> testsIn(Description description) {
