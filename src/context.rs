@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use suitescope_pipeline::results::{Error, Results};
+use suitescope_profile::spellings::class_ending;
 use suitescope_profile::{Found, ProfileFile, TestIndex};
 
 use crate::error::Usage;
@@ -58,6 +59,15 @@ impl Context {
     /// The id that the user means, with its row or the rows of its cases.
     pub fn find_test(&self, profile: &ProfileFile, typed: &str) -> anyhow::Result<(String, Vec<TestIndex>)> {
         Ok(only(profile.find_test(typed)?, "test", typed, "`suitescope tests` lists them")?)
+    }
+
+    /// As [`Self::find_test`], where a name that no test has may be that of a class, for all its tests.
+    pub fn find_test_or_class(&self, profile: &ProfileFile, typed: &str) -> anyhow::Result<(String, Vec<TestIndex>)> {
+        let mut found = profile.find_test(typed)?;
+        if found.as_ref().is_err_and(Vec::is_empty) {
+            found = profile.find_test_class(&class_ending(typed))?;
+        }
+        Ok(only(found, "test or test class", typed, "`suitescope tests` lists them")?)
     }
 
     fn say_waiting(&self) {

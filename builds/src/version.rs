@@ -83,6 +83,14 @@ impl Version {
         Ok(Revision::find_in(folder, commit)?.ok().map(version))
     }
 
+    /// The folder or the `.toml` file, for a version that was given as one.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.form {
+            Form::Folder(path) | Form::Manifest(path) => Some(path),
+            Form::Revision(_) | Form::Release(_) => None,
+        }
+    }
+
     pub(crate) fn typed(&self) -> &str {
         &self.typed
     }

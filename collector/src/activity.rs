@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use suitescope_recording::{
-    Access, Ending, Place, Reach, Record, ScopeId, ScopeKind, Series, TestName, Thrown, work_entries,
+    Access, Ending, Place, Reach, Record, ScopeId, ScopeKind, Series, Span, TestName, Thrown, work_entries,
 };
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct Activity {
     pub reads: Vec<RecordedRead>,
     /// By start-up scope, the Spring context that it got.
     pub contexts: FxHashMap<ScopeId, ContextUse>,
+    /// In the order in which they ended.
+    pub spans: Vec<Span>,
     /// In the order in which they failed.
     pub failed_initializers: Vec<FailedInitializer>,
 }
@@ -142,6 +144,7 @@ impl ActivityReader {
             Record::Context { scope, class, contexts } => {
                 self.activity.contexts.insert(scope, ContextUse { class, contexts });
             }
+            Record::Ended(span) => self.activity.spans.push(span),
             // These make up the outline.
             Record::Jvm(_)
             | Record::Root { .. }
@@ -150,7 +153,6 @@ impl ActivityReader {
             | Record::Notice(_)
             | Record::Extent(_)
             | Record::WatchesReads(_)
-            | Record::Ended(_)
             | Record::End => {}
         }
     }

@@ -3,7 +3,7 @@
 //! A *retry* is one that the build or the framework makes because the one before it failed, and takes its place. Any
 //! other is a *repeat*, as by a second execution or suite, and then the worst outcome stays.
 
-use suitescope_profile::{Failure, Outcome, Turn};
+use suitescope_profile::{Failure, Outcome, Timing, Turn};
 
 use crate::ledger::{Ledger, Work};
 
@@ -16,6 +16,7 @@ pub struct Row {
     pub duration_ns: u64,
     /// `None` where the outcome is that of a group, and the case itself never began.
     pub turn: Option<Turn>,
+    pub timing: Option<Timing>,
     pub work: Work,
 }
 
@@ -54,12 +55,13 @@ impl Attempts {
         if self.latest.outcome == Outcome::Unfinished && before.is_watched {
             self.latest = next;
         } else if self.latest.outcome.is_failure() && occasion.retries(before) {
-            let attempts = self.latest.attempts + 1;
+            let (attempts, timing) = (self.latest.attempts + 1, together(self.latest.timing, next.timing));
             // A retry that was skipped has shown nothing.
             if next.outcome != Outcome::Skip {
                 self.latest = next;
             }
             self.latest.attempts = attempts;
+            self.latest.timing = timing;
         } else {
             let repeated = std::mem::replace(&mut self.latest, next);
             self.earlier = Some(Box::new(fold(self.earlier.take(), repeated, ledger)));
@@ -103,8 +105,15 @@ fn fold(earlier: Option<Box<Row>>, repeat: Row, ledger: &mut Ledger) -> Row {
         row.duration_ns = repeat.duration_ns;
     }
     row.attempts = row.attempts.max(repeat.attempts);
+    row.timing = together(row.timing, repeat.timing);
     ledger.add_repeat(&mut row.work, repeat.work);
     *row
+}
+
+/// The build has spent the time of both attempts.
+fn together(first: Option<Timing>, second: Option<Timing>) -> Option<Timing> {
+    let add = |a: Timing, b: Timing| Timing { own_ns: a.own_ns + b.own_ns, asserts: a.asserts.max(b.asserts) };
+    first.into_iter().chain(second).reduce(add)
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use suitescope_profile::{Build, Profile, Run};
 use suitescope_recording::ReadError;
 
+use crate::expects::settle_asserts;
 use crate::inventory::Inventory;
 use crate::jvm::RecordedJvm;
 use crate::ledger::Ledger;
@@ -19,6 +20,7 @@ use crate::replay::Replay;
 use crate::rows::Rows;
 use crate::shared::Shared;
 use crate::supersede::drop_superseded;
+use crate::times::Overheads;
 use crate::unmeasured::Unmeasured;
 
 /// How many recordings are in memory at a time, however many cores there are.
@@ -58,6 +60,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let mut ledger = Ledger::open(&inventory, Unmeasured::of(&inventory, &modules, &jvms));
     let mut rows = Rows::new(&inventory);
     let mut shared = Shared::default();
+    let mut overheads = Overheads::default();
     let mut reads = Reads::new(&modules);
     for (batch, jvms) in jvms.chunks_mut(READ_AT_ONCE).enumerate() {
         let activities = jvms.par_iter_mut().map(RecordedJvm::take_activity).collect::<Result<Vec<_>, _>>()?;
@@ -65,6 +68,7 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
             let mut replay = Replay::start(number, jvm, &activity, &inventory, &modules, is_watched);
             let (counts, scope_reads) = (std::mem::take(&mut activity.work), reads.translate(&activity.reads));
             let mut scopes = ledger.translate(&inventory, number, jvm, &activity.hits, counts, scope_reads);
+            replay.timings = overheads.add(&activity, &replay);
             rows.add(&activity.events, &mut replay, &mut scopes, &mut ledger);
             shared.add(&activity, &replay, &mut scopes, &mut ledger);
             notices.append(&mut jvm.notices);
@@ -92,9 +96,11 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
         has_reads: !jvms.is_empty() && jvms.iter().all(|jvm| reads.are_all_in(jvm)),
         ..Run::default()
     };
-    let mut profile = Profile { run, tests, shared: shared.into_work(), ..inventory.into_profile() };
+    let (shared, overheads) = (shared.into_work(), overheads.into_sorted());
+    let mut profile = Profile { run, tests, shared, overheads, ..inventory.into_profile() };
     ledger.finish(&mut profile);
     reads.finish(&mut profile);
+    settle_asserts(&mut profile);
     Ok(profile)
 }
 

@@ -10,6 +10,7 @@ mod cases;
 mod collect;
 mod contexts;
 mod coverage;
+mod expects;
 mod inventory;
 mod jvm;
 mod ledger;
@@ -27,6 +28,7 @@ mod shared;
 mod supersede;
 #[cfg(test)]
 mod tests;
+mod times;
 mod traces;
 mod unmeasured;
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use suitescope_profile::class_names::top_level;
-use suitescope_profile::{ModuleIndex, Turn};
+use suitescope_profile::{ModuleIndex, Timing, Turn};
+use suitescope_recording::ScopeId;
 
 use crate::activity::Activity;
 use crate::attempts::Occasion;
@@ -17,6 +18,8 @@ pub struct Replay<'i> {
     /// What holds for every test that begins now.
     pub occasion: Occasion,
     pub judge: Judge,
+    /// By the scope of each attempt that ended.
+    pub timings: FxHashMap<ScopeId, Timing>,
     /// The modules of its tests so far.
     pub tested_modules: BTreeSet<ModuleIndex>,
     /// By the name of each class that it loaded.
@@ -54,6 +57,7 @@ impl<'i> Replay<'i> {
         Self {
             occasion: Occasion { jvm: number, is_watched, ..Occasion::default() },
             judge: Judge::new(&activity.failed_initializers),
+            timings: FxHashMap::default(),
             tested_modules: BTreeSet::new(),
             module_of,
             usual_module: usual_root.map_or(0, |root| roots[root].module),

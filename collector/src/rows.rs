@@ -105,7 +105,9 @@ impl<'i> Rows<'i> {
         let key = cases.key(Tally::Tests(replay.occasion.jvm), said, !awaits_retry);
         let round = if let Case::Invocation { round, .. } = name.case { round } else { 0 };
         let turn = Some(replay.next_turn());
-        let row = Row { outcome, failure: describe(failures), attempts: 1, duration_ns: *duration_ns, turn, work };
+        let timing = replay.timings.get(&attempt.scope).copied();
+        let row =
+            Row { outcome, failure: describe(failures), attempts: 1, duration_ns: *duration_ns, turn, timing, work };
         cases.add_attempt(key, row, Occasion { round, awaits_retry, ..replay.occasion }, ledger);
     }
 
@@ -196,7 +198,7 @@ impl<'i> Rows<'i> {
                     helpers: row.work.helpers,
                     turn: row.turn,
                     reads: row.work.reads,
-                    timing: None,
+                    timing: row.timing,
                 });
             }
         }

@@ -3,11 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
+use suitescope_explain::{ChangedCoverage, ChangedFileCoverage};
 use suitescope_profile::{Method, Outcome, Profile, ProfileFile, StoreError, Test, TestIndex, TestRef, Totals};
 
 /// All six, from mildest to worst.
 pub(crate) const OUTCOMES: [Outcome; 6] =
     [Outcome::Skip, Outcome::Pass, Outcome::FailAe, Outcome::FailRe, Outcome::FailCe, Outcome::Unfinished];
+
+/// Cut to whole microseconds, to keep the JSON short.
+pub fn milliseconds(nanoseconds: u64) -> f64 {
+    (nanoseconds / 1000) as f64 / 1000.0
+}
 
 /// What `tests --json` prints.
 #[derive(Serialize)]
@@ -35,11 +41,10 @@ pub struct Failure<'p> {
 }
 
 impl<'p> TestRow<'p> {
-    /// The time is cut to whole microseconds, to keep the JSON short.
     pub fn of(test: &'p Test) -> Self {
         let failure =
             test.failure.as_ref().map(|failure| Failure { r#type: &failure.kind, message: failure.message.as_deref() });
-        let duration_ms = (test.duration_ns / 1000) as f64 / 1000.0;
+        let duration_ms = milliseconds(test.duration_ns);
         Self { id: &test.id, outcome: test.outcome, attempts: test.attempts, duration_ms, failure }
     }
 }
@@ -110,6 +115,9 @@ pub struct FileRow<'p> {
     #[serde(flatten)]
     pub totals: Totals,
     pub covered_lines: Vec<u32>,
+    /// Only under `--since`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missed_lines: Option<&'p [u32]>,
 }
 
 /// A method that counts neither as covered nor as missed.
@@ -134,10 +142,21 @@ impl<'p> Coverage<'p> {
         for (file, sums) in profile.coverage_by_file().filter(|(_, sums)| sums.totals.methods.total > 0) {
             coverage.totals += sums.totals;
             let covered_lines = sums.covered_lines().collect();
-            coverage.files.push(FileRow { file: &file.path, totals: sums.totals, covered_lines });
+            coverage.files.push(FileRow { file: &file.path, totals: sums.totals, covered_lines, missed_lines: None });
         }
         coverage.unmeasured = profile.methods.iter().filter_map(Unmeasured::of).collect();
         coverage
+    }
+
+    pub fn of_changes(changed: &'p ChangedCoverage) -> Self {
+        let row = |file: &'p ChangedFileCoverage| FileRow {
+            file: &file.file.path,
+            totals: file.totals,
+            covered_lines: file.covered_lines.clone(),
+            missed_lines: Some(&file.missed_lines),
+        };
+        let unmeasured = changed.unmeasured.iter().filter_map(|method| Unmeasured::of(method)).collect();
+        Self { totals: changed.totals, files: changed.files.iter().map(row).collect(), unmeasured }
     }
 }
 

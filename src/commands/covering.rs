@@ -1,40 +1,61 @@
-//! `covering`: the tests that ran a line or a method.
+//! `covering`: the tests that ran some lines, a method, a class or a file.
+
+mod files;
+mod place;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use files::find_file;
+use place::Place;
+use suitescope_explain::Bodiless;
 use suitescope_output::read as json;
-use suitescope_profile::{Found, MethodIndex, ProfileFile, Role, SourceFile, StoreError, TestIndex};
+use suitescope_profile::class_names::enclosing;
+use suitescope_profile::endings::has_name_ending;
+use suitescope_profile::{Class, Found, MethodIndex, ProfileFile, Role, StoreError, TestIndex};
 
 use crate::context::{Context, only};
 use crate::terminal::{say, text, warn};
 
-/// List the tests that ran a line or a method
+const EXAMPLES: &str = "Examples:
+  suitescope covering Cart.java:12
+  suitescope covering Cart.java:12-30
+  suitescope covering 'Cart#add'
+  suitescope covering src/main/java/shop/Cart.java
+  suitescope covering 'at shop.Cart.add(Cart.java:12)'";
+const HINT: &str = "write a method as Class#method; `suitescope coverage` lists the files";
+/// Of a method that has no body.
+const MAX_CALLS: usize = 5;
+
+/// List the tests that ran a line, some lines, a method, a class or a file
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  suitescope covering Cart.java:12\n  suitescope covering 'Cart#add'")]
+#[command(after_help = EXAMPLES)]
 pub struct Covering {
-    /// FILE:LINE, or a method's id; for either, a unique ending will do
-    #[arg(value_name = "FILE:LINE|METHOD")]
+    /// FILE:LINE, FILE:FIRST-LAST, a file, a class, a method or a line of a stack trace; a unique ending will do
+    #[arg(value_name = "WHAT")]
     what: String,
 }
 
 impl Covering {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let profile = context.profile()?;
-        let rows = match file_and_line(&self.what) {
-            Some((file, line)) => rows_running_line(&profile, file, line)?,
-            None => rows_running_method(&profile, &self.what)?,
+        let rows = match Place::parse(&self.what)? {
+            Some(place) => rows_running_lines(&profile, &place)?,
+            None => rows_running_named(&profile, &self.what)?,
         };
         let mut answer = json::Covering { tests: Vec::new() };
-        for row in rows {
+        for &row in rows.iter().flatten() {
             answer.tests.push(&profile.tests.get(row)?.id);
         }
-        Ok(context.answer(&answer, |out| print(out, &answer))?)
+        Ok(context.answer(&answer, |out| print(out, &answer, rows.is_some()))?)
     }
 }
 
-fn print(out: &mut dyn Write, answer: &json::Covering) -> io::Result<()> {
-    if answer.tests.is_empty() {
+/// `None` where there is no code to run, which a warning has then said.
+type Rows = Option<BTreeSet<TestIndex>>;
+
+fn print(out: &mut dyn Write, answer: &json::Covering, has_code: bool) -> io::Result<()> {
+    if answer.tests.is_empty() && has_code {
         // On stderr, so that a script that reads the list finds it empty.
         say("No test ran it. Static initialisers and class-level fixtures belong to no test.");
     }
@@ -44,98 +65,84 @@ fn print(out: &mut dyn Write, answer: &json::Covering) -> io::Result<()> {
     Ok(())
 }
 
-fn file_and_line(typed: &str) -> Option<(&str, u32)> {
-    let (file, line) = typed.rsplit_once(':')?;
-    Some((file, line.parse().ok()?))
-}
-
-fn rows_running_method(profile: &ProfileFile, typed: &str) -> anyhow::Result<BTreeSet<TestIndex>> {
-    let hint = "write it as Class#method, or give FILE:LINE";
-    let (_, methods) = only(profile.find_method(typed)?, "program method", typed, hint)?;
+/// The first kind of thing wins of which any has this name. The cheapest look-ups come first.
+fn rows_running_named(profile: &ProfileFile, typed: &str) -> anyhow::Result<Rows> {
+    let is_unknown = |found: &Found<MethodIndex>| found.as_ref().is_err_and(Vec::is_empty);
+    let mut found = profile.find_method(typed)?;
+    if is_unknown(&found) {
+        found = find_file(profile, typed)?;
+    }
+    if is_unknown(&found) {
+        let classes = profile.classes.all()?;
+        found = find_class(profile, &classes, typed.trim())?;
+        if is_unknown(&found) {
+            match Bodiless::find(&classes, typed) {
+                Ok(method) => return Ok(warn_of_bodiless(profile, &method).map(|()| None)?),
+                Err(candidates) => found = Err(candidates),
+            }
+        }
+    }
+    let (name, methods) = only(found, "method, class or file of the program", typed, HINT)?;
+    if methods.is_empty() {
+        warn(format_args!("{name} has no method with a body, so no test can be seen to run it"));
+        return Ok(None);
+    }
     let mut rows = BTreeSet::new();
     for method in methods {
         rows.extend(profile.callers.get(method)?.iter().map(|&(row, _)| row));
     }
-    Ok(rows)
+    Ok(Some(rows))
 }
 
-fn rows_running_line(profile: &ProfileFile, typed: &str, line: u32) -> anyhow::Result<BTreeSet<TestIndex>> {
-    let (path, methods) = only(find_file(profile, typed)?, "program file", typed, "`suitescope coverage` lists them")?;
-    let mut is_measured = false;
-    let mut rows = BTreeSet::new();
+/// A class of the program, with its methods and those of the classes nested in it.
+fn find_class(profile: &ProfileFile, classes: &[Class], typed: &str) -> Result<Found<MethodIndex>, StoreError> {
+    let program = classes.iter().filter(|class| class.role == Role::Program && has_name_ending(&class.name, typed));
+    let named: Vec<&Class> = program.collect();
+    let Some(class) = named.iter().find(|class| class.name == typed || named.len() == 1) else {
+        return Ok(Err(named.iter().map(|class| class.name.clone()).collect()));
+    };
+    let mut methods = Vec::new();
+    for &method in &profile.files.get(class.file)?.methods {
+        if enclosing(&classes[profile.methods.get(method)?.class as usize].name).any(|name| name == class.name) {
+            methods.push(method);
+        }
+    }
+    Ok(Ok((class.name.clone(), methods)))
+}
+
+fn warn_of_bodiless(profile: &ProfileFile, method: &Bodiless) -> Result<(), StoreError> {
+    let mut places = Vec::new();
+    for &(file, line) in method.calls.iter().take(MAX_CALLS) {
+        places.push(format!("{}:{line}", profile.files.get(file)?.path));
+    }
+    let more = if method.calls.len() > MAX_CALLS { " and more" } else { "" };
+    let callers =
+        if places.is_empty() { String::new() } else { format!(", or about a call: {}{more}", places.join(", ")) };
+    warn(format_args!(
+        "{} has no body, so calls of it are not measured\nhint: ask about a class that implements it{callers}",
+        method.id
+    ));
+    Ok(())
+}
+
+fn rows_running_lines(profile: &ProfileFile, Place { file, lines }: &Place) -> anyhow::Result<Rows> {
+    let (path, methods) = only(find_file(profile, file)?, "program file", file, "`suitescope coverage` lists them")?;
+    let mut rows = None;
     // A lambda shares a line with the method around it, so several methods can hold one.
     for method in methods {
-        if profile.methods.get(method)?.lines.iter().all(|own| own.number != line) {
+        if !profile.methods.get(method)?.lines.iter().any(|own| lines.contains(&own.number)) {
             continue;
         }
-        is_measured = true;
+        let rows = rows.get_or_insert_with(BTreeSet::new);
         for &(row, trace) in profile.callers.get(method)? {
-            if profile.traces.get(trace)?.line_numbers().any(|covered| covered == line) {
+            if profile.traces.get(trace)?.line_numbers().any(|covered| lines.contains(&covered)) {
                 rows.insert(row);
             }
         }
     }
-    if !is_measured {
-        warn(format_args!("{path}:{line} has no code that is measured"));
+    if rows.is_none() {
+        let last = if lines.start() < lines.end() { format!("-{}", lines.end()) } else { String::new() };
+        warn(format_args!("{path}:{}{last} has no code that is measured", lines.start()));
     }
     Ok(rows)
-}
-
-/// Takes the file's id, an ending of it such as `Cart.java`, or a longer path such as `src/main/java/shop/Cart.java`.
-fn find_file(profile: &ProfileFile, typed: &str) -> Result<Found<MethodIndex>, StoreError> {
-    // An exact id is found without reading every file's row.
-    let position = profile.files.partition_point(|file| file.path.as_str() < typed)?;
-    if let Ok(file) = profile.files.get(position)
-        && file.path == typed
-        && file.role == Role::Program
-    {
-        return Ok(Ok((file.path.clone(), file.methods.clone())));
-    }
-    Ok(match_ending(profile.files.all()?, typed))
-}
-
-fn match_ending(mut files: Vec<SourceFile>, typed: &str) -> Found<MethodIndex> {
-    files.retain(|file| file.role == Role::Program);
-    let within_typed = files.iter().filter(|file| ends_in(typed, &file.path));
-    if let Some(longest) = within_typed.max_by_key(|file| file.path.len()) {
-        return Ok((longest.path.clone(), longest.methods.clone()));
-    }
-    files.retain(|file| ends_in(&file.path, typed));
-    match &files[..] {
-        [only] => Ok((only.path.clone(), only.methods.clone())),
-        _ => Err(files.into_iter().map(|file| file.path).collect()),
-    }
-}
-
-/// Whether `ending` is some whole last parts of `path`, and not all of it.
-fn ends_in(path: &str, ending: &str) -> bool {
-    path.strip_suffix(ending).is_some_and(|head| head.ends_with('/'))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[track_caller]
-    fn check(typed: &str, expected: Result<&str, &[&str]>) {
-        let paths = ["old/shop/Cart.java", "shop/Cart.java", "shop/Till.java"];
-        let files = paths.map(|path| SourceFile { path: path.into(), ..SourceFile::default() });
-        match match_ending(files.into(), typed) {
-            Ok((path, _)) => assert_eq!(Ok(path.as_str()), expected),
-            Err(candidates) => assert_eq!(candidates, expected.unwrap_err()),
-        }
-    }
-
-    #[test]
-    fn an_ending_names_a_file_only_if_it_is_whole_and_unique() {
-        check("Till.java", Ok("shop/Till.java"));
-        check("ill.java", Err(&[]));
-        check("Cart.java", Err(&["old/shop/Cart.java", "shop/Cart.java"]));
-    }
-
-    #[test]
-    fn a_longer_path_names_the_longest_id_that_it_ends_in() {
-        check("src/old/shop/Cart.java", Ok("old/shop/Cart.java"));
-        check("src/shop/Cart.java", Ok("shop/Cart.java"));
-    }
 }

@@ -33,11 +33,11 @@ use std::process::{ExitCode, Termination};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::context::Context;
+use crate::terminal::help;
 
-/// A profiler for JVM test suites: what each test does, what each change did to the suite, and which tests to merge,
-/// move or drop.
+/// A profiler for JVM test suites
 #[derive(Parser)]
-#[command(version, after_help = "Example:\n  suitescope run -- mvn test")]
+#[command(version, help_template = help::template(), after_help = "Example:\n  suitescope run && suitescope time")]
 pub struct Cli {
     /// The results folder
     #[arg(long, global = true, env = "SUITESCOPE_DIR", default_value = ".suitescope", help_heading = "Every command")]
@@ -49,7 +49,7 @@ pub struct Cli {
     command: Command,
 }
 
-/// In the order of `--help`.
+/// `--help` lists them by [`help::QUESTIONS`].
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::Run>),
@@ -87,7 +87,7 @@ impl Cli {
             Command::Run(command) => command.run(context)?,
             Command::Tests(command) => command.run(context)?.report(),
             Command::Show(command) => command.run(context)?.report(),
-            Command::Coverage(command) => command.run(context)?.report(),
+            Command::Coverage(command) => command.run(context)?,
             Command::Covering(command) => command.run(context)?.report(),
             Command::AgentPath(command) => command.run(context)?.report(),
             Command::Collect(command) => command.run(context)?.report(),
@@ -111,5 +111,23 @@ impl Cli {
             Command::Export(command) => command.run(context)?.report(),
             Command::Completions(command) => command.run(context, Self::command())?.report(),
         })
+    }
+}
+
+#[cfg(test)]
+mod help_tests {
+    use std::collections::BTreeSet;
+
+    use clap::CommandFactory;
+
+    use crate::commands::Cli;
+    use crate::terminal::help;
+
+    #[test]
+    fn the_help_lists_every_command_and_no_other() {
+        let mut cli = Cli::command();
+        cli.build();
+        let listed = help::QUESTIONS.iter().flat_map(|question| question.commands).map(|&(name, _)| name);
+        assert_eq!(BTreeSet::from_iter(listed), cli.get_subcommands().map(clap::Command::get_name).collect());
     }
 }

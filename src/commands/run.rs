@@ -78,9 +78,9 @@ impl Run {
         let (results, agent) = (context.results()?, context.agent()?);
         let builder = run::builder(&results, Options::default())?;
         let tools = Tools { agent: &agent, results: &results, builder: &builder, receivers: options.receivers };
-        let Finished { status, profile, audit } =
+        let Finished { status, profile, audit, outcomes } =
             run::run_command(program, arguments, options, &ignore, context.json, &tools)?;
-        let answer = Answer { profile: &profile, saving: None, audit };
+        let answer = Answer { profile: &profile, saving: None, audit, outcomes };
         if profile.tests.is_empty() {
             profile.run.incomplete.iter().chain(&profile.run.notices).for_each(warn);
             let outcome = "no test was recorded, so the earlier results stay";
@@ -144,14 +144,14 @@ impl Run {
             warn("interrupted; the earlier results stay");
             return Ok(code.into());
         }
-        let (Recorded { profile, verdict, audit }, saving) = match outcome {
+        let (Recorded { profile, verdict, audit, outcomes }, saving) = match outcome {
             Err(failure) if failure.hides_a_failure() => {
                 error::report(&failure.into());
                 return Ok(FINDING.into());
             }
             other => other?,
         };
-        Answer { profile: &profile, saving, audit }.give(context)?;
+        Answer { profile: &profile, saving, audit, outcomes }.give(context)?;
         exit_code(verdict, &profile)
     }
 

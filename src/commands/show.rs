@@ -1,29 +1,30 @@
 //! `show`: what one test did.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
-use suitescope_output::read::{MethodRow, Shown};
+use suitescope_output::read::{MethodRow, Shown, TestRow};
 use suitescope_output::text::line_ranges;
 use suitescope_profile::{Test, TestRef};
 
 use crate::context::Context;
-use crate::terminal::{FAINT, HEADING, count, number, outcome_style, text};
+use crate::terminal::{FAINT, HEADING, count, duration, number, outcome_style, test_rows, text};
 
 /// Deeper frames are mostly the framework's.
 const MAX_TRACE_LINES: usize = 12;
 
-/// Show what one test did: its methods, calls, receivers and lines
+/// Show what a test, or a class of tests, did: its methods, calls, receivers and lines
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  suitescope show 'CartTest#totals'")]
+#[command(after_help = "Examples:\n  suitescope show 'CartTest#totals'\n  suitescope show CartTest")]
 pub struct Show {
-    /// A test's id, or a unique ending of it; without `[n]`, its cases together
+    /// A test's id, or a unique ending of it; without `[n]`, its cases together. A class means all its tests
     test: String,
 }
 
 impl Show {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let profile = context.profile()?;
-        let (id, rows) = context.find_test(&profile, &self.test)?;
+        let (id, rows) = context.find_test_or_class(&profile, &self.test)?;
         let shown = Shown::of(&profile, TestRef::new(&id), &rows)?;
         let cases = rows.iter().map(|&row| profile.tests.get(row)).collect::<Result<Vec<_>, _>>()?;
         Ok(context.answer(&shown, |out| {
@@ -35,13 +36,12 @@ impl Show {
 
 fn print_outcome(out: &mut dyn Write, shown: &Shown, cases: &[&Test]) -> io::Result<()> {
     let style = outcome_style(shown.outcome);
-    let milliseconds: f64 = cases.iter().map(|case| case.duration_ns as f64 / 1e6).sum();
-    write!(
-        out,
-        "{HEADING}{}{HEADING:#}  {style}{}{style:#}, {milliseconds:.1} ms",
-        text(shown.id),
-        shown.outcome.as_str()
-    )?;
+    let time = duration(Duration::from_nanos(cases.iter().map(|case| case.duration_ns).sum()));
+    write!(out, "{HEADING}{}{HEADING:#}  {style}{}{style:#}, {time}", text(shown.id), shown.outcome.as_str())?;
+    if shown.id.member().is_empty() {
+        writeln!(out, ", {}\n", count(cases.len(), "test"))?;
+        return cases.iter().try_for_each(|test| test_rows::write(out, &TestRow::of(test)));
+    }
     if cases.len() > 1 {
         write!(out, ", {}", count(cases.len(), "case"))?;
     }

@@ -6,6 +6,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use suitescope_output::text::plural_ending;
+pub use suitescope_output::text::{duration, quoted};
 use suitescope_profile::{Counter, Outcome};
 
 /// What a reader scans for.
@@ -54,12 +55,6 @@ fn can_drive_terminal(letter: char) -> bool {
     letter.is_control() && letter != '\n' && letter != '\t'
 }
 
-/// As one word of a shell command.
-pub fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|letter| letter.is_ascii_alphanumeric() || "._-/".contains(letter));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
 /// `1,234`.
 pub fn number(value: u64) -> String {
     let digits = value.to_string();
@@ -102,11 +97,6 @@ mod tests {
     #[test]
     fn users_text_keeps_its_lines_and_tabs_and_no_other_control() {
         assert_eq!(text("a\tb\r\nc\u{1b}[2J\r"), "a\tb\nc\\u{1b}[2J\\r");
-    }
-
-    #[test]
-    fn a_word_is_quoted_only_where_a_shell_would_change_it() {
-        assert_eq!(["a/b.c", "A#b(int)", "it's"].map(quoted), ["a/b.c", "'A#b(int)'", r"'it'\''s'"]);
     }
 
     #[test]

@@ -3,16 +3,21 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use suitescope_output::read::{Failure, Summary};
+use suitescope_output::read::Summary;
+use suitescope_pipeline::explain;
 use suitescope_profile::{Outcome, Profile, Run, Totals};
 
-use crate::terminal::{FAINT, HEADING, count, number, outcome_style, percent, quoted, text, warn};
+use crate::terminal::{FAINT, HEADING, count, failures, number, outcome_style, percent, quoted, text, warn};
 
 /// Longer lists are cut, with a count of the rest.
 const MAX_LISTED: usize = 10;
-const MAX_MESSAGE: usize = 160;
 
 pub fn write(out: &mut dyn Write, profile: &Profile, results_folder: &Path) -> io::Result<()> {
+    write_results(out, profile, results_folder)?;
+    write_next_steps(out, profile, results_folder)
+}
+
+pub fn write_results(out: &mut dyn Write, profile: &Profile, results_folder: &Path) -> io::Result<()> {
     let summary = Summary::of(profile);
     writeln!(
         out,
@@ -20,29 +25,19 @@ pub fn write(out: &mut dyn Write, profile: &Profile, results_folder: &Path) -> i
         count(summary.tests, "test"),
         tally(profile.tests.iter().map(|t| t.outcome))
     )?;
-    for test in summary.failures.iter().take(MAX_LISTED) {
-        let style = outcome_style(test.outcome);
-        writeln!(out, "  {style}{:<10}{style:#} {}", test.outcome.as_str(), text(test.id))?;
-        test.failure
-            .iter()
-            .try_for_each(|failure| writeln!(out, "  {:<10} {FAINT}{}{FAINT:#}", "", one_line(failure)))?;
-    }
-    if summary.failures.len() > MAX_LISTED {
-        writeln!(out, "  and {} more", summary.failures.len() - MAX_LISTED)?;
-    }
-    writeln!(out, "{HEADING}Coverage{HEADING:#}: {}", coverage(summary.coverage))?;
+    failures::write_groups(out, &explain::why(profile, results_folder, 1))?;
+    writeln!(out, "{HEADING}Coverage{HEADING:#}: {}", coverage(summary.coverage))
+}
 
-    let dir = match results_folder.to_string_lossy() {
-        dir if dir == ".suitescope" || std::env::var_os("SUITESCOPE_DIR").is_some_and(|set| set == *dir) => {
-            String::new()
-        }
-        dir => format!(" --dir {}", quoted(&dir)),
-    };
+pub fn write_next_steps(out: &mut dyn Write, profile: &Profile, results_folder: &Path) -> io::Result<()> {
+    let dir = failures::dir_option(results_folder);
     let busiest = profile.tests.iter().max_by_key(|test| (test.outcome.is_failure(), test.calls.len()));
+    let has_failed = busiest.is_some_and(|test| test.outcome.is_failure());
     let show = format!("show {}", quoted(busiest.map_or("TEST", |test| &test.id)));
     writeln!(out, "\nNext:")?;
     for (command, purpose) in [
         (&*show, "what one test did"),
+        if has_failed { ("why", "more suspects, with their source") } else { ("time", "where the time goes") },
         ("advise", "tests to merge or move"),
         ("report --open", "everything, as a page"),
     ] {
@@ -75,13 +70,6 @@ pub fn coverage(totals: Totals) -> String {
         total => format!("{} of {noun} ({}/{})", percent(counter), number(counter.covered), number(total)),
     };
     parts.map(part).join(", ")
-}
-
-pub fn one_line(failure: &Failure) -> String {
-    let message = failure.message.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
-    let cut: String = message.chars().take(MAX_MESSAGE).collect();
-    let (colon, more) = (if cut.is_empty() { "" } else { ": " }, if cut.len() < message.len() { "..." } else { "" });
-    text(&format!("{}{colon}{cut}{more}", failure.r#type)).into_owned()
 }
 
 /// What every reader of the profile should know.

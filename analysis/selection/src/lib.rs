@@ -19,6 +19,6 @@ mod tests;
 
 pub use impact::Impacted;
 pub use inputs::{JdkHome, stamp};
-pub use minimize::{Kept, Minimal, minimize};
+pub use minimize::{Goal, Kept, Minimal, minimize};
 pub use reason::{Reason, Unguided};
 pub use select::{Options, Selection, select};

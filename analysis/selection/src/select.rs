@@ -11,7 +11,7 @@ use suitescope_bytecode::link::{JdkClasses, Resolver};
 use suitescope_bytecode::normal::Normaliser;
 use suitescope_classfile::{MemberRef, RootError, class_in};
 use suitescope_profile::class_names::is_within;
-use suitescope_profile::{Build, Class, InputKind, Module, ModuleIndex, Profile, Role, Selected, Test, TestRef};
+use suitescope_profile::{Build, Class, Costs, InputKind, Module, ModuleIndex, Profile, Role, Selected, Test, TestRef};
 
 use crate::carry::Carry;
 use crate::code::{Changes, Comparison};
@@ -187,11 +187,9 @@ impl Selection {
         missing
     }
 
-    /// What the spared tests took when they were recorded.
+    /// What the spared tests took when they were recorded, with the fixtures and start-up that only they need.
     pub fn spared_time(&self, profile: &Profile) -> Duration {
-        Duration::from_nanos(
-            profile.tests.iter().filter(|row| self.spares(profile, row)).map(|row| row.duration_ns).sum(),
-        )
+        Costs::of(profile).spared(|row| self.spares(profile, row))
     }
 
     /// What a module has to run, with the classes that failed last time first; `None` for all that it has.

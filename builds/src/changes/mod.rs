@@ -15,7 +15,6 @@ use suitescope_profile::{Build, SourceFile};
 use crate::error::At;
 use crate::git::{advice_if_shallow, ask, finish, git, resolve};
 
-/// An untracked file with one of these endings may be a tracked one that was renamed.
 const SOURCE_ENDINGS: [&str; 6] = ["java", "kt", "groovy", "scala", "clj", "aj"];
 
 #[derive(Debug, thiserror::Error)]
@@ -116,7 +115,8 @@ fn changed_files(root: &Path, base: &str) -> crate::Result<BTreeMap<PathBuf, Cha
     let untracked = ask(root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
     let untracked: Vec<&str> = untracked.split_terminator('\0').collect();
     let index = PrivateIndex::of(root)?;
-    index.intend_to_add(untracked.iter().copied().filter(|path| is_source(path)))?;
+    // Only these matter as renames, and the others may be many and large.
+    index.intend_to_add(untracked.iter().copied().filter(|path| is_source(Path::new(path))))?;
 
     let new = ChangedFile { status: Status::New, ..ChangedFile::default() };
     let mut files: BTreeMap<_, _> = untracked.iter().map(|path| (root.join(path), new.clone())).collect();
@@ -140,8 +140,9 @@ fn changed_file(root: &Path, entry: Entry) -> ChangedFile {
     ChangedFile { status, lines: entry.lines, lost_lines: entry.lost_lines }
 }
 
-fn is_source(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| SOURCE_ENDINGS.contains(&ending))
+/// Whether it is named like a source file of a JVM language.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| SOURCE_ENDINGS.iter().any(|source| ending == *source))
 }
 
 /// A copy of the user's index. Git follows a rename only between files that its index knows.

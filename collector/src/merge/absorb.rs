@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::mem::take;
 
-use suitescope_profile::class_names::top_level;
 use suitescope_profile::{Call, MethodIndex, ModuleIndex, Profile, SharedWork, Test, TestId, Trace, TraceIndex, Turn};
 
 use super::mapping::Mapping;
+use super::overheads;
 use super::reads::{self, ReadMover};
 use super::traces::{renumbered, union};
 
@@ -80,6 +80,7 @@ impl Absorber {
             };
             self.whole.shared.push(work);
         }
+        overheads::absorb(&mut self.whole.overheads, part.profile, part.mapping);
     }
 
     /// The same in the whole. `moved` remembers the part's traces, which many tests share.
@@ -110,9 +111,10 @@ impl Absorber {
             self.cover(method, self.whole.trace(trace).clone());
         }
         name_twins_apart(&mut self.whole);
+        overheads::fold(&mut self.whole);
         let Profile { run, tests, .. } = &mut self.whole;
         tests.sort_by(|a, b| a.id.cmp(&b.id));
-        let ran: HashSet<_> = tests.iter().flat_map(|test| [test.class.as_str(), top_level(&test.class)]).collect();
+        let ran: HashSet<_> = tests.iter().map(|test| test.class.as_str()).collect();
         run.not_run.retain(|class| !ran.contains(class.as_str()));
         self.whole
     }

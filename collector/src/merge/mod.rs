@@ -3,6 +3,7 @@
 mod absorb;
 mod catalogue;
 mod mapping;
+mod overheads;
 mod reads;
 mod traces;
 mod update;

@@ -99,6 +99,13 @@ fn a_class_that_any_part_ran_did_run() {
 }
 
 #[test]
+fn an_outer_class_did_not_run_just_because_its_nested_class_did() {
+    let parts = ["test CartTest#adds", "test PriceTest$Tax#applies"];
+    assert_eq!(profile(&parts.join("\n")).run.not_run, ["PriceTest"]);
+    assert_eq!(merge(&parts.map(profile)).unwrap().run.not_run, ["PriceTest"]);
+}
+
+#[test]
 fn a_lone_module_is_matched_by_its_classes_whatever_its_checkout_is_called() {
     check_merge(
         [

@@ -8,4 +8,5 @@ mod merging;
 mod mishaps;
 mod reads;
 mod runs;
+mod times;
 mod work;

@@ -17,6 +17,7 @@ mod read;
 mod reported;
 mod request;
 mod served;
+pub mod spellings;
 mod store;
 mod surefire;
 mod test;

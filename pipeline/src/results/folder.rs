@@ -17,7 +17,7 @@ use super::error::Error;
 use super::names::{GIT_IGNORE, PROFILE, REPLACED, file_name};
 use super::ours::{self, Kind};
 use super::recordings::{current_profile, extended, holds_only_recordings, is_made_of, recordings_in, replaced_names};
-use super::{clean, scratch};
+use super::{clean, passes, scratch};
 
 /// A results folder, locked against other commands for as long as this lives.
 pub struct Results {
@@ -103,7 +103,7 @@ impl Results {
         if profile.tests.is_empty() {
             return earlier.ok_or_else(|| Error::NoProfile(self.dir.clone()));
         }
-        profile.save(&path)?;
+        self.save(&profile)?;
         Ok(profile)
     }
 
@@ -126,7 +126,7 @@ impl Results {
             let listed = write_whole(&self.dir.join(REPLACED), |out| out.write_all(names.as_bytes()));
             listed.map_err(|source| self.unusable(source))?;
         }
-        if let Err(error) = profile.save(&self.dir.join(PROFILE)) {
+        if let Err(error) = self.save(profile) {
             let _ = fs::remove_file(self.dir.join(REPLACED));
             return Err(error.into());
         }
@@ -137,6 +137,16 @@ impl Results {
             self.finish_replacing()
         };
         swap().map_err(|source| self.unusable(source))
+    }
+
+    fn save(&self, profile: &Profile) -> Result<(), StoreError> {
+        // It stays mapped when the new one is renamed over it.
+        let old = self.stored();
+        profile.save(&self.dir.join(PROFILE))?;
+        if let Some(old) = old {
+            passes::follow(&self.dir, &old, profile);
+        }
+        Ok(())
     }
 
     /// Removes the replaced recordings, unless the profile still lists them because the new one was never saved.

@@ -10,6 +10,7 @@ use suitescope_collector::Known;
 use suitescope_os::process::run_in_foreground;
 use suitescope_profile::Profile;
 
+use super::outcomes::Outcomes;
 use super::{Error, Recorded, Tools};
 use crate::record::{AgentOptions, Recorder};
 use crate::select::{self, Audit};
@@ -20,6 +21,7 @@ pub struct Finished {
     /// It was saved if it has tests.
     pub profile: Profile,
     pub audit: Option<Audit>,
+    pub outcomes: Outcomes,
 }
 
 /// With `keep_stdout_clear`, what the command prints goes to stderr.
@@ -46,12 +48,13 @@ pub fn run_command(
     if let Some(results) = results {
         profile = Recorded::checked(profile, results).profile;
     }
-    let mut audit = None;
+    let (mut audit, mut outcomes) = (None, Outcomes::default());
     if !profile.tests.is_empty() {
         profile.run.incomplete.extend(ending.cut_short.map(|how| format!("the command {how}")));
         select::stamp(&mut profile, began);
         audit = select::audit(tools.results, &profile, ignore);
         tools.results.replace(&profile, &recorder.files()?)?;
+        outcomes = Outcomes::remember(tools.results, &profile, |_| true);
     }
-    Ok(Finished { status: ending.status, profile, audit })
+    Ok(Finished { status: ending.status, profile, audit, outcomes })
 }

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use suitescope_profile::{Profile, Test};
+use suitescope_profile::{Costs, ModuleIndex, Profile, Test, TestId};
 use suitescope_selection::{Reason, Unguided};
 
 use super::choosing::Chooser;
 use super::error::Error;
+use super::outcomes::Outcomes;
 use super::tools::Tools;
 use super::verdict::{Recorded, Verdict};
 use super::version::{Event, Request, run_version};
@@ -22,7 +23,7 @@ use crate::select::{select, stamp};
 pub struct Saving {
     pub ran: usize,
     pub spared: usize,
-    /// What the spared tests took when they were recorded.
+    /// What the spared tests took when they were recorded, with the fixtures and start-up that only they need.
     pub spared_time: Duration,
     /// The largest first.
     pub reasons: Vec<ReasonCount>,
@@ -67,8 +68,8 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
     };
     let ran = methods_in(&fresh.profile);
     let is_kept = |row: &Test| chooser.spared(row);
-    let spared_time =
-        Duration::from_nanos(old.tests.iter().filter(|row| is_kept(row)).map(|row| row.duration_ns).sum());
+    let spared_time = Costs::of(&old).spared(is_kept);
+    let fresh_rows: HashSet<_> = fresh.profile.tests.iter().map(|row| unprefixed_row(&fresh.profile, row)).collect();
     let mut profile = selection.update(&old, fresh.profile, is_kept);
     if profile.tests.is_empty() {
         return everything("none of the recorded tests is left".into());
@@ -80,12 +81,14 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
     profile.run.started_ms = profile.run.started_ms.max(old.run.started_ms);
     stamp(&mut profile, began);
     tools.results.replace(&profile, &[])?;
+    let outcomes =
+        Outcomes::remember(tools.results, &profile, |row| fresh_rows.contains(&unprefixed_row(&profile, row)));
 
     let spared = methods_in(&profile).saturating_sub(ran);
     let saving = Saving { ran, spared, spared_time, reasons: counted(chooser.reasons()) };
     let has_failure = profile.tests.iter().any(|test| test.outcome.is_failure());
     let verdict = if has_failure { Verdict::Failed } else { fresh.verdict };
-    Ok((Recorded { profile, verdict, audit: None }, selection.unguided.is_none().then_some(saving)))
+    Ok((Recorded { profile, verdict, audit: None, outcomes }, selection.unguided.is_none().then_some(saving)))
 }
 
 /// The folder's profile, or why it cannot say which tests to run.
@@ -99,6 +102,11 @@ fn guide(request: &Request, tools: &Tools) -> Result<Result<Profile, Unguided>, 
         return Ok(Err(Unguided::OtherReceivers(old.run.receiver_cap)));
     }
     Ok(Unguided::of(&old).map_or(Ok(old), Err))
+}
+
+/// A partial run may lack the twin for which an id gets its module.
+fn unprefixed_row(profile: &Profile, row: &Test) -> (ModuleIndex, TestId) {
+    (row.module, profile.unprefixed(row.module, &row.id).to_owned())
 }
 
 fn methods_in(profile: &Profile) -> usize {

@@ -4,6 +4,7 @@ use suitescope_builds::project::Results;
 use suitescope_collector::hold_against;
 use suitescope_profile::Profile;
 
+use super::outcomes::Outcomes;
 use crate::select::Audit;
 
 /// A run's profile, and what it says of the tests as a whole.
@@ -12,6 +13,8 @@ pub struct Recorded {
     pub verdict: Verdict,
     /// Only for a whole run over an earlier profile.
     pub audit: Option<Audit>,
+    /// Empty until the profile has been saved.
+    pub outcomes: Outcomes,
 }
 
 /// Ordered so that the verdict of two runs together is their maximum.
@@ -28,7 +31,7 @@ pub enum Verdict {
 impl Recorded {
     /// For a run that no build tool reported on.
     pub(super) fn unchecked(profile: Profile) -> Self {
-        Self { verdict: Verdict::of(&profile), profile, audit: None }
+        Self { verdict: Verdict::of(&profile), profile, audit: None, outcomes: Outcomes::default() }
     }
 
     /// Each difference makes the profile incomplete. It does not make the verdict unknown, since the tool has one.
@@ -39,7 +42,12 @@ impl Recorded {
         profile.run.is_amended |= !differences.lines.is_empty();
         profile.run.incomplete.extend(differences.lines);
         profile.run.notices.extend(results.notices);
-        Self { profile, verdict: if has_failure { Verdict::Failed } else { own }, audit: None }
+        Self {
+            profile,
+            verdict: if has_failure { Verdict::Failed } else { own },
+            audit: None,
+            outcomes: Outcomes::default(),
+        }
     }
 }
 

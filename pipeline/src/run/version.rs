@@ -3,11 +3,12 @@
 use std::time::{Duration, SystemTime};
 
 use suitescope_builds::project::{Agent, Choice, Choose, Tested};
-use suitescope_builds::{Step, Version};
+use suitescope_builds::{Options, Step, Version};
 use suitescope_collector::Known;
-use suitescope_profile::Outcome;
+use suitescope_profile::{Origin, Outcome};
 use suitescope_runner::Order;
 
+use super::outcomes::Outcomes;
 use super::progress::Progress;
 use super::suite::{Manner, Suite, record};
 use super::{Error, Recorded, Tools, Verdict};
@@ -44,6 +45,7 @@ pub fn run_version(request: &Request, tools: &Tools) -> Result<Recorded, Error> 
     select::stamp(&mut recorded.profile, began);
     recorded.audit = select::audit(tools.results, &recorded.profile, request.ignore);
     tools.results.replace(&recorded.profile, &recorder.files()?)?;
+    recorded.outcomes = Outcomes::remember(tools.results, &recorded.profile, |_| true);
     Ok(recorded)
 }
 
@@ -52,10 +54,29 @@ impl Request<'_> {
     pub(super) fn record(&self, choose: Option<Choose>, recorder: &Recorder, tools: &Tools) -> Result<Recorded, Error> {
         let jvm_option = recorder.jvm_option(self.options.clone());
         let agent = Agent { jvm_option: &jvm_option, notes: &recorder.notes() };
-        match tools.builder.test(self.version, agent, choose, &|step| (self.on_event)(Event::Step(step)))? {
-            Some(tested) => collect_from_tool(tested, choose.is_some(), recorder),
-            None => self.record_under_runner(choose, recorder, tools),
-        }
+        let mut recorded =
+            match tools.builder.test(self.version, agent, choose, &|step| (self.on_event)(Event::Step(step)))? {
+                Some(tested) => collect_from_tool(tested, choose.is_some(), recorder),
+                None => self.record_under_runner(choose, recorder, tools),
+            }?;
+        recorded.profile.run.origin = self.origin(tools.builder.options());
+        Ok(recorded)
+    }
+
+    fn origin(&self, options: &Options) -> Option<Origin> {
+        // A JDK that names the version wins over one for all, and of two alike the later.
+        let java_home = options.java_homes.iter().max_by_key(|home| home.version.is_some());
+        Some(Origin {
+            path: self.version.path()?.into(),
+            build_args: options.build_args.clone(),
+            jvm_args: options.jvm_args.clone(),
+            test_include: options.test_include.clone(),
+            test_exclude: options.test_exclude.clone(),
+            build_tool: options.build_tool.clone(),
+            java_home: java_home.map(|home| home.folder.clone()),
+            include: self.options.include.clone(),
+            exclude: self.options.exclude.clone(),
+        })
     }
 
     fn record_under_runner(

@@ -4,20 +4,21 @@ use std::io::{self, ErrorKind, Write};
 
 use serde::Serialize;
 use suitescope_output::read::Summary;
-use suitescope_pipeline::run::{ReasonCount, Saving};
+use suitescope_pipeline::run::{Outcomes, ReasonCount, Saving, Unsteady};
 use suitescope_pipeline::select::Audit;
 use suitescope_profile::{Profile, TestId};
 
 use crate::context::Context;
-use crate::terminal::{FAINT, count, number, summary, text, warn};
+use crate::terminal::{FAINT, NOTABLE, count, duration, number, quoted, summary, text, warn};
 
-/// The terminal shows this many reasons, and this many missed tests.
+/// The terminal shows this many reasons, and this many missed or flaky tests.
 const SHOWN: usize = 5;
 
 pub struct Answer<'p> {
     pub profile: &'p Profile,
     pub saving: Option<Saving>,
     pub audit: Option<Audit>,
+    pub outcomes: Outcomes,
 }
 
 #[derive(Serialize)]
@@ -26,6 +27,7 @@ struct Json<'a> {
     summary: Summary<'a>,
     impacted: Option<ImpactedJson>,
     selection_missed: Option<&'a [TestId]>,
+    flaky: Vec<&'a TestId>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +54,8 @@ impl Answer<'_> {
             reasons: saving.reasons.iter().map(reason).collect(),
         });
         let selection_missed = self.audit.as_ref().map(|audit| &audit.missed[..]);
-        Json { summary: Summary::of(self.profile), impacted, selection_missed }
+        let flaky = self.outcomes.unsteady.iter().map(|test| &test.id).collect();
+        Json { summary: Summary::of(self.profile), impacted, selection_missed, flaky }
     }
 
     pub fn give(&self, context: &Context) -> io::Result<()> {
@@ -60,9 +63,14 @@ impl Answer<'_> {
         if let Some(audit) = &self.audit {
             warn_of_missed(audit);
         }
+        if let Some(trouble) = &self.outcomes.trouble {
+            warn(format_args!("this run is missing from the history of outcomes: {trouble}"));
+        }
         let write = |out: &mut dyn Write| {
             self.write_selection(out)?;
-            summary::write(out, self.profile, &context.dir)
+            summary::write_results(out, self.profile, &context.dir)?;
+            self.write_unsteady(out)?;
+            summary::write_next_steps(out, self.profile, &context.dir)
         };
         match context.answer(&self.json(), write) {
             // The status must tell of the tests, whether or not anybody reads the summary.
@@ -71,13 +79,40 @@ impl Answer<'_> {
         }
     }
 
+    fn write_unsteady(&self, out: &mut dyn Write) -> io::Result<()> {
+        let unsteady = &self.outcomes.unsteady;
+        let Some(first) = unsteady.first() else { return Ok(()) };
+        writeln!(
+            out,
+            "{NOTABLE}Flaky{NOTABLE:#}: {} both passed and failed on this same code",
+            count(unsteady.len(), "test")
+        )?;
+        for Unsteady { id, passes, failures } in unsteady.iter().take(SHOWN) {
+            writeln!(
+                out,
+                "  {}  {FAINT}{}, {}{FAINT:#}",
+                text(id),
+                count(*passes, "pass"),
+                count(*failures, "failure")
+            )?;
+        }
+        if unsteady.len() > SHOWN {
+            writeln!(out, "  and {} more, which --json lists", number((unsteady.len() - SHOWN) as u64))?;
+        }
+        writeln!(
+            out,
+            "  {FAINT}hint: `suitescope flaky --test {}` looks for the cause{FAINT:#}",
+            text(&quoted(&first.id))
+        )
+    }
+
     fn write_selection(&self, out: &mut dyn Write) -> io::Result<()> {
         if let Some(audit) = self.audit.as_ref().filter(|audit| audit.newly_failing > 0 && audit.missed.is_empty()) {
             writeln!(out, "`run --impacted` would have caught the {} too.", count(audit.newly_failing, "new failure"))?;
         }
         let Some(saving) = &self.saving else { return Ok(()) };
         let (ran, spared) = (count(saving.ran, "test"), number(saving.spared as u64));
-        writeln!(out, "Ran {ran} and spared {spared}, which took {:.1} s.", saving.spared_time.as_secs_f64())?;
+        writeln!(out, "Ran {ran} and spared {spared}, which took {}.", duration(saving.spared_time))?;
         for ReasonCount { reason, tests } in saving.reasons.iter().take(SHOWN) {
             writeln!(out, "{:>7}  because {}", number(*tests as u64), text(&reason.to_string()))?;
             // How to run fewer is only worth saying where one reason brings most of the suite.

@@ -98,9 +98,8 @@ fn clean_leaves_the_users_files() {
 fn every_command_has_an_example() {
     let sandbox = Sandbox::new();
     let help = sandbox.suitescope(&["-h"]).exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> =
-        listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    let listed = help.lines().take_while(|line| *line != "Every command:").filter_map(|line| line.strip_prefix("  "));
+    let commands: Vec<_> = listed.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(commands.contains(&"covering"));
     for command in commands.into_iter().filter(|&command| command != "help") {
         assert!(sandbox.suitescope(&[command, "--help"]).exits(0).stdout.contains("Example"), "{command}");

@@ -21,6 +21,9 @@
 //!
 //! Work is also `opened PATH` and `cached PATH`, from the module's folder; `!NAME` is an entry of the project's jar.
 //!
+//! A test or other scope may have `open START END`, in milliseconds, and `within N`, where N counts its JVM's events
+//! from 0. Such events must come in the order in which they end. A test that reached an assertion `asserts`.
+//!
 //! A class is a test class if its outermost class's name ends in `Test`. A JVM loads the classes that its lines name.
 
 mod path;

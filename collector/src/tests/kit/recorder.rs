@@ -1,6 +1,7 @@
 //! Plays the agent for one JVM of a script.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use suitescope_classfile::probe::{Flow, Probe, is_listed};
@@ -8,7 +9,7 @@ use suitescope_classfile::{ClassFile, Member, text};
 use suitescope_profile::class_names::top_level;
 use suitescope_recording::{
     Access, Bypass, Case, Ending, Jvm, LoadedClass, Measure, Place, ProbeSite, Reach, Record, ScopeId, ScopeKind,
-    Series, TestName, Thrown, Writer, files_in,
+    Series, Span, TestName, Thrown, Writer, files_in,
 };
 use suitescope_specimens::{Class, Compiled};
 
@@ -110,6 +111,10 @@ impl Recorder<'_> {
             "unprobed" => {}
             _ => panic!("no event is called `{word}`"),
         }
+        if let Some(Range { start: start_ns, end: end_ns }) = time_open(line) {
+            let (within, asserted) = (line.number("within"), line.has("asserts"));
+            self.write(Record::Ended(Span { scope, within, start_ns, end_ns, asserted }));
+        }
     }
 
     fn test(&mut self, scope: ScopeId, line: &Line) {
@@ -124,7 +129,8 @@ impl Recorder<'_> {
             () if line.has("retried") => Ending::Retried,
             () => Ending::Done,
         };
-        self.write(Record::Finished { scope, duration_ns: 1, ending });
+        let duration_ns = time_open(line).map_or(1, |open| open.end.abs_diff(open.start));
+        self.write(Record::Finished { scope, duration_ns, ending });
     }
 
     fn shared(&mut self, scope: ScopeId, kind: ScopeKind, line: &Line) {
@@ -186,6 +192,12 @@ impl Recorder<'_> {
         let hit = (0..).zip(Flow::of(&code).plan()).filter(|(_, probe)| passed.contains(probe));
         ((class_position * METHODS_PER_CLASS + position) as u64, hit.map(|(bit, _)| 1u64 << bit).sum())
     }
+}
+
+/// In nanoseconds.
+fn time_open(line: &Line) -> Option<Range<i64>> {
+    let (start, end) = line.get("open")?.split_once(' ')?;
+    Some(start.parse::<i64>().unwrap() * 1_000_000..end.parse::<i64>().unwrap() * 1_000_000)
 }
 
 fn site(probe: Probe) -> ProbeSite {

@@ -148,6 +148,11 @@ impl ProfileFile {
         lookup::find(&self.test_names, ending)
     }
 
+    /// Unlike [`Self::find_test`], it reads every test's id.
+    pub fn find_test_class(&self, ending: &str) -> Result<Found<TestIndex>, StoreError> {
+        lookup::find_class(&self.test_names, ending)
+    }
+
     /// A method has several rows only where two modules hold different classes of one name.
     pub fn find_method(&self, ending: &str) -> Result<Found<MethodIndex>, StoreError> {
         lookup::find(&self.method_names, ending)

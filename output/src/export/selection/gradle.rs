@@ -32,7 +32,7 @@ fn patterns(selection: &Selection) -> Vec<String> {
 }
 
 /// Literals that together hold the lines. One for each line would outgrow the JVM's limit on a method.
-fn groovy_strings(lines: &[String]) -> Vec<String> {
+pub(super) fn groovy_strings(lines: &[String]) -> Vec<String> {
     let mut texts = Vec::new();
     let mut text = String::new();
     for line in lines {

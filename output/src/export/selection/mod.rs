@@ -2,11 +2,13 @@
 
 mod gradle;
 mod names;
+mod part;
 mod pattern;
 mod surefire;
 
 pub use gradle::gradle;
 pub use names::Selection;
+pub use part::{gradle_part, surefire_part};
 pub use surefire::surefire;
 
 #[cfg(test)]
