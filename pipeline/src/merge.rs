@@ -1,13 +1,14 @@
-//! Joins the results folders of several machines: the shards of `evolve`, and the parts of a test run.
+//! Joins the results folders of several machines: the shards of `evolve` and `mutate`, and the parts of a test run.
 
 use std::path::PathBuf;
 
 use suitescope_classifier::Evolution;
 use suitescope_collector::merge::{self, Conflict};
+use suitescope_mutants::Mutation;
 use suitescope_profile::Profile;
 
-use crate::evolve;
-use crate::results::{self, Results};
+use crate::results::{self, Kept, Results};
+use crate::{evolve, mutate};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -15,7 +16,9 @@ pub enum Error {
     Results(#[from] results::Error),
     #[error(transparent)]
     Evolve(#[from] evolve::Error),
-    #[error("{} holds no results\nhint: name folders that `run` or `evolve` wrote with --dir; a job may have failed before it saved any", .0.display())]
+    #[error(transparent)]
+    Mutate(#[from] mutate::Error),
+    #[error("{} holds no results\nhint: name folders that `run`, `evolve` or `mutate` wrote with --dir; a job may have failed before it saved any", .0.display())]
     Empty(PathBuf),
     #[error("{} and {} ran different builds of {class}\nhint: merge only runs of one commit, compiled by one JDK", first.display(), second.display())]
     OtherBuild { class: String, first: PathBuf, second: PathBuf },
@@ -23,20 +26,26 @@ pub enum Error {
     ReceiverCap(PathBuf, PathBuf),
 }
 
-/// What the folders hold together. At least one of the two is there.
+/// What the folders hold together. At least one of the three is there.
 pub struct Merged {
     pub profile: Option<Profile>,
     pub evolution: Option<Evolution>,
+    pub mutation: Option<Mutation>,
+    /// Whether some of several folders hold results of `mutate` that are no shards, and so were left out.
+    pub has_unjoined_mutants: bool,
 }
 
 impl Merged {
     /// `on_wait` is called when another command has one of the folders.
     pub fn of(folders: &[PathBuf], on_wait: impl Fn()) -> Result<Self, Error> {
         let (mut run_folders, mut profiles, mut shards) = (Vec::new(), Vec::new(), Vec::new());
+        let mut mutations = Vec::new();
         for folder in folders {
-            let shard = evolve::load_from(folder)?;
+            let (shard, mutation) = (evolve::load_from(folder)?, Mutation::load(folder)?);
+            let has_no_other = shard.is_none() && mutation.is_none();
+            mutations.extend(mutation);
             match Results::profile_in(folder, &on_wait) {
-                Err(results::Error::NoProfile(_)) if shard.is_none() => return Err(Error::Empty(folder.clone())),
+                Err(results::Error::NoProfile(_)) if has_no_other => return Err(Error::Empty(folder.clone())),
                 Err(results::Error::NoProfile(_)) => {}
                 file => {
                     profiles.push(file?.load().map_err(results::Error::from)?);
@@ -49,19 +58,33 @@ impl Merged {
         }
         let evolution = if shards.is_empty() { None } else { Some(evolve::merge_shards(shards)?) };
         let profile = if profiles.is_empty() { None } else { Some(merge_profiles(&profiles, &run_folders)?) };
-        Ok(Self { profile, evolution })
+        let is_sharded = mutations.iter().any(|mutation| mutation.scope.shard.is_some());
+        let is_joinable = is_sharded || (folders.len() == 1 && !mutations.is_empty());
+        let has_unjoined_mutants = !is_joinable && !mutations.is_empty();
+        if has_unjoined_mutants && profile.is_none() && evolution.is_none() {
+            let problem = "they are no shards; give each `suitescope mutate` its own --shard I/N";
+            return Err(mutate::Error::Shards(problem.into()).into());
+        }
+        let mutation = if is_joinable { Some(mutate::join(mutations)?) } else { None };
+        Ok(Self { profile, evolution, mutation, has_unjoined_mutants })
     }
 
     pub fn save(&self, results: &Results) -> Result<(), Error> {
-        // Neither half is saved if the other would be refused.
+        // No part is saved if another would be refused.
         if self.evolution.is_some() {
             evolve::check_replaceable(results)?;
+        }
+        if self.mutation.is_some() {
+            Mutation::check_replaceable(results)?;
         }
         if let Some(profile) = &self.profile {
             results.replace(profile, &[])?;
         }
         if let Some(evolution) = &self.evolution {
             evolve::save(results, evolution)?;
+        }
+        if let Some(mutation) = &self.mutation {
+            mutation.save(results)?;
         }
         Ok(())
     }

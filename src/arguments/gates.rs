@@ -21,9 +21,9 @@ pub struct GateArgs {
     /// Also write a summary that fits a pull request's comment
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
-    /// List every changed test
+    /// List every changed test, line and mutant
     #[arg(long)]
-    all: bool,
+    pub all: bool,
 }
 
 fn rule_parser() -> impl TypedValueParser<Value = Rule> {

@@ -48,6 +48,9 @@ fn shards_merge_into_the_unsharded_result() {
     assert_eq!(sandbox.json(&["merge", "c", "a", "b", "--dir", "merged"]), sandbox.json(&history));
     sandbox.suitescope(&["merge", "a", "b", "c", "--fail-on", "untested-change"]).exits(3);
 
+    let undecided = sandbox.suitescope(&["merge", "a", "b", "c", "--fail-on", "weakened"]).exits(1);
+    assert!(undecided.stderr.contains("give --mutants"), "{}", undecided.stderr);
+
     let refusal = |folders: &[&str]| sandbox.suitescope(&[&["merge"], folders].concat()).exits(1).stderr;
     assert!(refusal(&["a", "c"]).contains("1 shard is missing: 2/3"));
     assert!(refusal(&["a", "a", "b", "c"]).contains("both hold shard 1"));

@@ -6,4 +6,5 @@ mod history;
 mod impacted;
 mod incomplete;
 mod merge;
+mod mutants;
 mod scenario;

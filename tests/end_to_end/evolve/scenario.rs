@@ -65,9 +65,14 @@ impl Scenario {
 fn describe(row: &Value) -> String {
     let words = ["change", "category", "reason"].iter().map(|key| &row[key]).chain(row["repairs"].as_array().unwrap());
     let mut words: Vec<_> = words.filter_map(Value::as_str).map(String::from).collect();
-    for (key, word) in
-        [("branches_lost", "lost"), ("branches_gained", "gained"), ("renamed_to", "to"), ("renamed_from", "from")]
-    {
+    for (key, word) in [
+        ("branches_lost", "lost"),
+        ("branches_gained", "gained"),
+        ("mutants_lost", "kills-lost"),
+        ("mutants_gained", "kills-gained"),
+        ("renamed_to", "to"),
+        ("renamed_from", "from"),
+    ] {
         words.extend((!row[key].is_null()).then(|| format!("{word}={}", row[key]).replace('"', "")));
     }
     for (key, word) in [("covers_changed_code", "changed-code"), ("flaky", "flaky")] {
