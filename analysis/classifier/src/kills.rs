@@ -10,6 +10,7 @@ use suitescope_mutants::{Mutant, Mutation, Status};
 use suitescope_profile::{ModuleIndex, Outcome, Profile, TestRef, WholeTest};
 
 use crate::difference::{Difference, Match};
+use crate::program;
 use crate::result::{Finding, Mutants, Pair, Row, Unkilled};
 use crate::words::{Category, Change, Rule};
 
@@ -59,8 +60,9 @@ impl Difference<'_, '_> {
         let added = group(Stage::NewOnNew, self.new.profile, &|test, _| test.is_new());
         let gaining = group(Stage::NewOnNew, self.new.profile, &|test, row| test.is_new() && may_gain(row));
 
-        let before = [former[0].first_kills(&mut judge)?, former[1].first_kills(&mut judge)?];
-        let by_gaining = gaining.first_kills(&mut judge)?;
+        let is_unchanged = |mutant: &Mutant| program::is_in_unchanged_method(mutant, self.old, self.new);
+        let before = [former[0].first_kills(&|_| true, &mut judge)?, former[1].first_kills(&is_unchanged, &mut judge)?];
+        let by_gaining = gaining.first_kills(&|_| true, &mut judge)?;
         let at_stake: MutantSet = before.iter().chain([&by_gaining]).flat_map(killed).collect();
         let changed: FxHashSet<(&str, u32)> = changed_lines(pair).collect();
         let is_changed = |mutant: &Mutant| changed.contains(&(mutant.file.as_str(), mutant.line));
@@ -168,9 +170,9 @@ impl Group<'_> {
         judge(&Trial { stage: self.stage, wants_test: &|test| self.rows.contains_key(test), wants_mutant, is_matrix })
     }
 
-    /// Of all mutants, each with one killer at least.
-    fn first_kills<E>(&self, judge: Judge<E>) -> Result<Mutation, E> {
-        if self.rows.is_empty() { Ok(Mutation::default()) } else { self.meet(&|_| true, false, judge) }
+    /// With one killer at least for each mutant that has any.
+    fn first_kills<E>(&self, wants_mutant: &(dyn Fn(&Mutant) -> bool + Sync), judge: Judge<E>) -> Result<Mutation, E> {
+        if self.rows.is_empty() { Ok(Mutation::default()) } else { self.meet(wants_mutant, false, judge) }
     }
 
     fn matrix<E>(&self, mutants: &MutantSet, judge: Judge<E>) -> Result<Mutation, E> {
@@ -279,9 +281,8 @@ mod tests {
     use crate::testing::profile;
     use crate::{ChangedFile, CrossRun, Reruns, Side};
 
-    /// The mutants of each program. The digit is the line, and 9 is the changed one.
-    const OLD_MUTANTS: [&str; 5] = ["m1", "m2", "m3", "m4", "old9"];
-    const NEW_MUTANTS: [&str; 6] = ["m1", "m2", "m3", "m4", "new9", "other9"];
+    /// Of both programs. The digit is the line, and 9 is the one in the edited method.
+    const MUTANTS: [&str; 6] = ["m1", "m2", "m3", "m4", "new9", "other9"];
 
     /// Answers a trial from words such as `a:m1,m2`, for the mutants that each test kills, or `a:!` if it fails alone.
     fn judged(trial: &Trial, kills: &str) -> Mutation {
@@ -289,9 +290,13 @@ mod tests {
             kills.split(' ').filter_map(|word| word.split_once(':')).map(|(test, kills)| (format!("T#{test}"), kills));
         let (failing, tests): (Vec<_>, Vec<_>) =
             all.filter(|(test, _)| (trial.wants_test)(TestRef::new(test))).partition(|(_, kills)| *kills == "!");
-        let ids = if trial.stage == Stage::OldOnOld { &OLD_MUTANTS[..] } else { &NEW_MUTANTS };
-        let mutant =
-            |id: &&str| Mutant { id: (*id).into(), line: id[id.len() - 1..].parse().unwrap(), ..Mutant::default() };
+        let mutant = |id: &&str| Mutant {
+            id: (*id).into(),
+            method: if id.ends_with('9') { "P#edited()" } else { "P#same()" }.into(),
+            descriptor: "()V".into(),
+            line: id[id.len() - 1..].parse().unwrap(),
+            ..Mutant::default()
+        };
         let judge = |mutant: Mutant| {
             let killers = (0..).zip(&tests).filter(|(_, (_, kills))| kills.split(',').any(|id| id == mutant.id));
             let killers: Vec<u32> =
@@ -300,7 +305,7 @@ mod tests {
             Judged { mutant, status, killed_by: killers.into_iter().collect(), ..Judged::default() }
         };
         Mutation {
-            mutants: ids.iter().map(mutant).filter(|mutant| (trial.wants_mutant)(mutant)).map(judge).collect(),
+            mutants: MUTANTS.iter().map(mutant).filter(|mutant| (trial.wants_mutant)(mutant)).map(judge).collect(),
             tests: tests.iter().map(|(test, _)| test.as_str().into()).collect(),
             not_passing: failing.iter().map(|(test, _)| test.as_str().into()).collect(),
             ..Mutation::default()
@@ -312,11 +317,13 @@ mod tests {
     #[track_caller]
     fn check(old: &str, new: &str, expected: &[&str]) {
         let before = java(
-            r#"class T { void kept() {} void edited() { Math.abs(1); } void mended() { Math.abs(2); } void gone() { notify(); }
+            r#"class P { void same() {} void edited() {} }
+                class T { void kept() {} void edited() { Math.abs(1); } void mended() { Math.abs(2); } void gone() { notify(); }
                 void twin() { notify(); } void off() {} void from() { hashCode(); } }"#,
         );
         let after = java(
-            r#"class T { void kept() {} void edited() { Math.abs(3); } void mended() { Math.abs(4); } void off() {}
+            r#"class P { void same() {} void edited() { notify(); } }
+                class T { void kept() {} void edited() { Math.abs(3); } void mended() { Math.abs(4); } void off() {}
                 void to() { hashCode(); } void fresh() { toString(); } }"#,
         );
         let run = |compiled, names: &str, (odd, outcome): (&str, Outcome)| {
@@ -365,7 +372,7 @@ mod tests {
 
     #[test]
     fn a_repair_answers_only_for_methods_that_did_not_change() {
-        check("mended:m1,m2,old9", "mended:m1,new9,other9", &["T#mended loses 1", "T#mended weakens"]);
+        check("mended:m1,m2,new9", "mended:m1,other9", &["T#mended loses 1", "T#mended weakens", "new9 survives"]);
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Tells whether the program's code differs between two versions.
 
 use suitescope_bytecode::normal::{Detail, Normaliser, fingerprint, is_generated};
-use suitescope_classfile::{ClassFile, Constant, Member};
+use suitescope_classfile::{ClassFile, Constant, Member, internal_name};
+use suitescope_mutants::Mutant;
 use suitescope_profile::{Profile, Role};
 
 use crate::side::Side;
@@ -15,6 +16,25 @@ pub(crate) fn is_changed(old: &Side, new: &Side) -> bool {
         one.classes().any(|class| content(one, class) != other.class(class.name).and_then(|twin| content(other, twin)))
     };
     differs(old.program(), new.program()) || differs(new.program(), old.program())
+}
+
+/// Whether a mutant of the old program is one of the new too, if that has its id.
+///
+/// An id outlives an edit to its method, unless the compiler named that method: then it is known by its code.
+pub(crate) fn is_in_unchanged_method<'p>(mutant: &Mutant, old: &Side<'p>, new: &Side<'p>) -> bool {
+    let (class, name) = (internal_name(mutant.class()), internal_name(mutant.method_name()));
+    let descriptor = internal_name(&mutant.descriptor);
+    let [before, after] = [old, new].map(|side| {
+        let class = side.program().class(&class)?;
+        Some((class, class.method(&name, &descriptor)?))
+    });
+    match (before, after) {
+        (Some((class, method)), _) if is_generated(class, method) => true,
+        (Some(before), Some(after)) => {
+            old.program().instructions(before, Detail::Shallow) == new.program().instructions(after, Detail::Shallow)
+        }
+        _ => false,
+    }
 }
 
 fn class_files(profile: &Profile) -> impl Iterator<Item = &[u8]> {

@@ -153,7 +153,7 @@ pub struct Row {
     pub mutants_gained: Option<usize>,
     pub renamed_to: Option<TestId>,
     pub renamed_from: Option<TestId>,
-    /// It failed on the new version, and then passed alone.
+    /// It newly failed in the suite, and then passed alone: at once, or by chance in a later try.
     pub flaky: bool,
     /// For a test that newly fails: the order or the chance that its outcome depends on, if any.
     pub flakiness: Option<Flakiness>,

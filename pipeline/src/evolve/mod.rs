@@ -5,6 +5,7 @@ mod cache;
 mod cross;
 mod cross_path;
 mod error;
+mod flakiness;
 mod gaps;
 mod history;
 mod mutants;

@@ -20,6 +20,7 @@ use super::built::{Built, newer};
 use super::cache::Cache;
 use super::cross::Crossing;
 use super::error::Error;
+use super::flakiness;
 use super::gaps::{self, Runs};
 use super::mutants::{Stages, Subject};
 use super::sources::BuildSources;
@@ -86,10 +87,13 @@ impl Comparison<'_> {
         let builds = versions.map(|version| version.on(jdk));
         let key = |side: usize| (&versions[side].key, &jdk.version, self.timeout);
         let own = self.both(BUILT..RAN_OWN, "running each version's tests", |side, on_progress| {
-            self.cache.run(&key(side), || {
+            let mut profile = self.cache.run(&key(side), || {
                 let suite = Suite::whole(builds[side].clone(), self.timeout())?;
                 Ok(run_suite(&suite, self.tools, on_progress)?)
-            })
+            })?;
+            // A cached run may be of another copy of the build, which is gone.
+            profile.run.build = builds[side].clone();
+            Ok(profile)
         })?;
 
         (self.progress)(RAN_OWN, "comparing the tests", String::new());
@@ -106,7 +110,13 @@ impl Comparison<'_> {
                 let key = (key(side), &versions[other].key, &wanted[side].classes);
                 self.cross(&key, &builds[side], &builds[other], jdk, &wanted[side], on_progress)
             })?;
-        let reruns = Reruns { alone: self.rerun(&key(NEW), &builds[NEW], &difference)?, ..Reruns::default() };
+        let alone = self.rerun(&key(NEW), &builds[NEW], &difference)?;
+        if !alone.tests.is_empty() {
+            (self.progress)(RAN_ALONE, "seeking the causes of new failures", String::new());
+        }
+        let evidence =
+            flakiness::examine(difference.regressions().collect(), &own[NEW], &alone, self.tools, self.timeout())?;
+        let reruns = Reruns { alone, flakiness: evidence.by_test };
 
         (self.progress)(RAN_ALONE, "classifying", String::new());
         let mut pair = difference.classify(&forward.run, &backward.run, &reruns);
@@ -114,6 +124,7 @@ impl Comparison<'_> {
         let names = builds.each_ref().map(|build| build.name.as_str());
         let crossed = [&forward.run.profile, &backward.run.profile];
         gaps::note(&mut pair, &Runs { names, own: own.each_ref(), crossed, reruns: &reruns.alone });
+        pair.notices.extend(evidence.notices);
         pair.notices.extend(unfollowed_settings(&builds));
         if self.with_mutants {
             let progress =

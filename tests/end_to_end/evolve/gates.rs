@@ -28,6 +28,11 @@ fn rules_fire_on_their_offenders_and_not_on_a_flaky_test() {
     let gated = evolve(&["--fail-on", "regression", "--markdown", "out/summary.md"]).exits(3);
     assert!(!gated.stderr.contains("running"), "a finished pair ran again: {}", gated.stderr);
     assert!(gated.stdout.contains("--fail-on regression: failed") && gated.stdout.contains("Flaky, old to new"));
+    assert!(
+        gated.stdout.contains("passes alone, and fails after p.RateTest#light, through p.Rate#calls"),
+        "{}",
+        gated.stdout
+    );
     let summary = fs::read_to_string(scenario.sandbox.path("out/summary.md")).unwrap();
     assert!(summary.contains("**Regressions** (fails `regression`)\n\n- `p.RateTest#opens`"), "{summary}");
 
