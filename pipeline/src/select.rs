@@ -5,19 +5,48 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use suitescope_builds::{Error, Jdk};
+use suitescope_order::{Findings, Kind, Need};
 use suitescope_profile::{Build, Module, Profile, TestId};
 use suitescope_selection::{Options, Selection};
 
-use crate::results::Results;
+use crate::results::{self, Kept, Results};
 
-/// `ignore` are globs on the files whose changes are no change.
-pub fn select(old: &Profile, new: &Build, ignore: &[String]) -> Result<Selection, Error> {
-    Ok(suitescope_selection::select(old, new, Options { ignore, jdk_home: &jdk_home, is_partial: false })?)
+/// What selection goes by, beyond the profile.
+pub struct Rules<'a> {
+    /// Globs on the files whose changes are no change.
+    ignore: &'a [String],
+    flaky: Findings,
 }
 
-/// As [`select`], for a build whose later modules are not compiled yet.
-pub(crate) fn select_so_far(old: &Profile, new: &Build, ignore: &[String]) -> Result<Selection, Error> {
-    Ok(suitescope_selection::select(old, new, Options { ignore, jdk_home: &jdk_home, is_partial: true })?)
+impl<'a> Rules<'a> {
+    pub fn new(results: &Results, ignore: &'a [String]) -> Result<Self, results::Error> {
+        Ok(Self { ignore, flaky: Findings::load(results.dir())?.unwrap_or_default() })
+    }
+
+    pub fn select(&self, old: &Profile, new: &Build) -> Result<Selection, Error> {
+        self.select_with(old, new, Options { ignore: self.ignore, jdk_home: &jdk_home, is_partial: false })
+    }
+
+    /// As [`Self::select`], for a build whose later modules are not compiled yet.
+    pub(crate) fn select_so_far(&self, old: &Profile, new: &Build) -> Result<Selection, Error> {
+        self.select_with(old, new, Options { ignore: self.ignore, jdk_home: &jdk_home, is_partial: true })
+    }
+
+    fn select_with(&self, old: &Profile, new: &Build, options: Options) -> Result<Selection, Error> {
+        let mut selection = suitescope_selection::select(old, new, options)?;
+        for Need { test, by } in self.flaky.needed_by(|test| selection.has(old, test)) {
+            selection.add_needed(old, test, by);
+        }
+        // Those that were selected anyway must come first too.
+        for brittle in self.flaky.tests.iter().filter(|row| row.kind == Kind::Brittle) {
+            if selection.has(old, &brittle.id) {
+                for test in &brittle.because_of {
+                    selection.add_needed(old, test, &brittle.id);
+                }
+            }
+        }
+        Ok(selection)
+    }
 }
 
 /// Notes in the profile what its tests depended on. `began` is before the first of them started.
@@ -46,7 +75,7 @@ pub(crate) fn audit(results: &Results, fresh: &Profile, ignore: &[String]) -> Op
         return Some(Audit::default());
     }
     let old = stored.load().ok()?;
-    let selection = select(&old, &fresh.run.build, ignore).ok()?;
+    let selection = Rules::new(results, ignore).ok()?.select(&old, &fresh.run.build).ok()?;
     let failures = old.tests.iter().filter(|row| row.outcome.is_failure());
     let failed_before: BTreeSet<_> = failures.map(|row| row.method_id()).collect();
     let failures =

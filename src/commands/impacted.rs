@@ -9,7 +9,7 @@ use suitescope_builds::Version;
 use suitescope_os::interrupt;
 use suitescope_output::evolve::ImpactedTests;
 use suitescope_pipeline::run;
-use suitescope_pipeline::select::select;
+use suitescope_pipeline::select::Rules;
 use suitescope_profile::{Profile, TestRef};
 use suitescope_selection::{Reason, Selection};
 
@@ -55,7 +55,7 @@ impl Impacted {
             return Ok(code.into());
         }
         let build = build?;
-        let selection = select(&profile, &build, &self.ignored.globs(&settings))?;
+        let selection = Rules::new(&results, &self.ignored.globs(&settings))?.select(&profile, &build)?;
         if let Some(why) = &selection.unguided {
             warn(format_args!("every test is listed, as {why}"));
         }

@@ -11,11 +11,12 @@ use suitescope_profile::{Build, ModuleIndex, Profile, Selected, Test};
 use suitescope_selection::{Reason, Selection};
 
 use super::version::{Event, Request};
-use crate::select::select_so_far;
+use crate::select::Rules;
 
 pub(super) struct Chooser<'a> {
     old: &'a Profile,
     request: &'a Request<'a>,
+    rules: &'a Rules<'a>,
     /// `--test-include` and `--test-exclude`.
     filter: ClassFilter,
     state: Mutex<State>,
@@ -40,9 +41,9 @@ struct Answer {
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(old: &'a Profile, request: &'a Request<'a>, options: &Options) -> Self {
+    pub fn new(old: &'a Profile, request: &'a Request<'a>, rules: &'a Rules<'a>, options: &Options) -> Self {
         let filter = ClassFilter::new(&options.test_include, &options.test_exclude);
-        Self { old, request, filter, state: Mutex::default() }
+        Self { old, request, rules, filter, state: Mutex::default() }
     }
 
     pub fn choose(&self, build: &Build, module: usize) -> Choice {
@@ -126,7 +127,7 @@ impl<'a> Chooser<'a> {
         {
             return Ok(Arc::clone(selection));
         }
-        let selection = Arc::new(select_so_far(self.old, build, self.request.ignore)?);
+        let selection = Arc::new(self.rules.select_so_far(self.old, build)?);
         state.latest = Some((build.clone(), Arc::clone(&selection)));
         Ok(selection)
     }

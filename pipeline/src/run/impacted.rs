@@ -16,7 +16,7 @@ use super::verdict::{Recorded, Verdict};
 use super::version::{Event, Request, run_version};
 use crate::record::Recorder;
 use crate::results;
-use crate::select::{select, stamp};
+use crate::select::{Rules, stamp};
 
 /// In test methods.
 #[derive(Clone, Debug)]
@@ -46,7 +46,8 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
         Err(why) => return everything(why.to_string()),
     };
     let began = SystemTime::now();
-    let chooser = Chooser::new(&old, request, tools.builder.options());
+    let rules = Rules::new(tools.results, request.ignore)?;
+    let chooser = Chooser::new(&old, request, &rules, tools.builder.options());
     let record = || {
         let recorder = Recorder::new(tools.results, tools.agent)?;
         request.record(Some(&|build, module| chooser.choose(build, module)), &recorder, tools)
@@ -64,7 +65,7 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
 
     let selection = match chooser.selection_of(&fresh.profile.run.build) {
         Some(selection) => selection,
-        None => Arc::new(select(&old, &fresh.profile.run.build, request.ignore)?),
+        None => Arc::new(rules.select(&old, &fresh.profile.run.build)?),
     };
     let ran = methods_in(&fresh.profile);
     let is_kept = |row: &Test| chooser.spared(row);
