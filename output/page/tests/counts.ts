@@ -68,3 +68,13 @@ check("every count of a history opens a list of that length, with moves and with
 check("every count of a project in trouble opens a list of that length", (reader) =>
   follow(reader, "bank", ["#overview", "#evolution", "#pair?pair=0", "#advice?weak=on"]),
 );
+
+check("every count of mutants or of their tests opens a list of that length", (reader) =>
+  follow(reader, "bank", [
+    "#mutants?q=fee",
+    "#mutated-files",
+    "#kills?q=AccountTest",
+    link("file", { path: "bank/Account.java", mutants: "on" }),
+    link("test", { id: "bank.AccountTest#takesText" }),
+  ]),
+);

@@ -24,6 +24,8 @@ pub fn write_report(sandbox: &Sandbox) {
     let mut in_a_storm = sandbox.command(env!("CARGO_BIN_EXE_suitescope"));
     Done::of(in_a_storm.args(["run", &new, "--dir", "bank/results"]).env("BANK_STORM", "yes")).exits(3);
     suitescope(&["run", &new]).exits(3);
+    sandbox.write("reports/mutate.json", suitescope(&["mutate", &new, "--matrix", "--json"]).exits(0).stdout);
+    sandbox.write("reports/mutate.txt", suitescope(&["mutate", &new, "--matrix"]).exits(0).stdout);
     suitescope(&["report", "--output", "reports/bank.html"]).exits(0);
 }
 

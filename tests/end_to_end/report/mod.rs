@@ -1,5 +1,6 @@
-//! The `report` command, and its page in a real browser.
+//! The `report` command, its page in a real browser, and the exports of mutants.
 
 mod bank;
 mod browser;
 mod command;
+mod exports;
