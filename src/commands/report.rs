@@ -4,10 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use serde_json::json;
+use suitescope_classifier::Evolution;
+use suitescope_mutants::Mutation;
+use suitescope_order::{Findings, History};
 use suitescope_output::file;
-use suitescope_output::report::{Material, Report as Page};
+use suitescope_output::report::{Report as Page, Run, SUSPECTS};
 use suitescope_pipeline::results::{Kept, Kind, REPORT};
+use suitescope_pipeline::{explain, patch};
+use suitescope_profile::Profile;
 use suitescope_source::Error as SourceError;
+use suitescope_surgeon::{DEFAULT_THRESHOLD, Suite};
 
 use crate::context::Context;
 use crate::terminal::{count, number, text, warn};
@@ -36,13 +42,10 @@ impl Report {
                 context.dir.display()
             );
         }
-        let report = Page::new(Material {
-            profile: profile.as_ref(),
-            evolution: evolution.as_ref(),
-            mutation: Kept::load(&context.dir)?.as_ref(),
-            flaky: Kept::load(&context.dir)?.as_ref(),
-            outcomes: Kept::load(&context.dir)?.as_ref(),
-        });
+        let report = match &profile {
+            Some(profile) => page_of_run(profile, evolution.as_ref(), &context.dir)?,
+            None => Page::new(None, evolution.as_ref()),
+        };
         let path = match output {
             Some(path) => path,
             None => context.results()?.file(REPORT, Kind::Report)?,
@@ -60,6 +63,20 @@ impl Report {
         }
         Ok(())
     }
+}
+
+fn page_of_run(profile: &Profile, evolution: Option<&Evolution>, dir: &Path) -> anyhow::Result<Page> {
+    let (mutation, flaky, outcomes) = (Mutation::load(dir)?, Findings::load(dir)?, History::load(dir)?);
+    let suite = Suite::read(profile);
+    let run = Run {
+        suite: &suite,
+        advice: &patch::undismissed(profile, suite.advise(DEFAULT_THRESHOLD))?,
+        failures: &explain::why(profile, dir, SUSPECTS),
+        mutation: mutation.as_ref(),
+        flaky: flaky.as_ref(),
+        outcomes: outcomes.as_ref(),
+    };
+    Ok(Page::new(Some(run), evolution))
 }
 
 fn warn_of_sources(problems: &[SourceError]) {

@@ -25,10 +25,17 @@ export function share(value: number): string {
   return (Math.floor(value * 1000 + 1e-6) / 1000).toFixed(3);
 }
 
-export function duration(ms: number): string {
-  if (ms < 10) return `${ms.toFixed(ms < 1 ? 2 : 1)} ms`;
+/** With these decimals. As in Rust, an exact half goes to the even digit, where `toFixed` would go up. */
+export function fixed(value: number, decimals: number): string {
+  const isHalf = Math.abs((value * 2 ** decimals) % 1) === 0.5;
+  return (isHalf ? (2 * Math.round((value * 10 ** decimals) / 2)) / 10 ** decimals : value).toFixed(decimals);
+}
+
+export function duration(micros: number): string {
+  const ms = micros / 1000;
+  if (ms < 10) return `${fixed(ms, ms < 1 ? 2 : 1)} ms`;
   if (ms < 999.5) return `${Math.round(ms)} ms`;
-  if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
+  if (ms < 59_950) return `${fixed(ms / 1000, 1)} s`;
   const seconds = Math.round(ms / 1000);
   return `${number(Math.floor(seconds / 60))} min ${seconds % 60} s`;
 }

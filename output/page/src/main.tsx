@@ -14,6 +14,7 @@ import { blueprintView } from "./views/blueprint";
 import { clonesView } from "./views/clones";
 import { coverageView } from "./views/coverage";
 import { evolutionView } from "./views/evolution";
+import { failuresView } from "./views/failures";
 import { fileView } from "./views/file";
 import { flakyView } from "./views/flaky";
 import { killsView, mutantsView, mutatedFilesView } from "./views/mutants";
@@ -21,6 +22,7 @@ import { overviewView } from "./views/overview";
 import { pairView } from "./views/pair";
 import { testView } from "./views/test";
 import { testsView } from "./views/tests";
+import { timeView } from "./views/time";
 
 interface View {
   tab: (typeof TABS)[number]["view"];
@@ -33,6 +35,8 @@ const VIEWS = new Map<string, View>([
   ["overview", { tab: "overview", draw: overviewView }],
   ["tests", { tab: "tests", draw: testsView }],
   ["test", { tab: "tests", subject: "id", draw: testView }],
+  ["failures", { tab: "tests", draw: failuresView }],
+  ["time", { tab: "tests", draw: timeView }],
   ["flaky", { tab: "tests", draw: flakyView }],
   ["blueprint", { tab: "blueprint", subject: "blue", draw: blueprintView }],
   ["advice", { tab: "advice", draw: adviceView }],

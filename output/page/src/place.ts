@@ -67,7 +67,7 @@ function reveal(opened: Element): void {
 
 function focus(element: HTMLElement | null): void {
   if (!element || element.contains(document.activeElement)) return;
-  const target = element.matches("a, [tabindex]") ? element : element.querySelector("a");
+  const target = element.matches("a, [tabindex]") ? element : element.querySelector<HTMLElement>(".opener");
   target?.focus({ preventScroll: true });
 }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Clones, Strength } from "../src/data/wire";
-import { check, command } from "./support";
+import { check, command, saved } from "./support";
 
 const squeezed = (text: string): string => text.replace(/\s/g, "");
 
@@ -22,7 +22,7 @@ check("each row opens with two sources side by side, and their blueprint", async
   for (const row of await page.locator(".advice > a").all()) {
     await click(row);
     const [left, right] = await Promise.all(
-      (await page.locator(".evidence .code").all()).map((it) => it.boundingBox()),
+      (await page.locator(".evidence .sources .code").all()).map((it) => it.boundingBox()),
     );
     assert(left && right && left.x + left.width < right.x);
     assert((await page.locator(".evidence [data-method]").count()) > 0);
@@ -80,4 +80,23 @@ check(
     assert(before > 300 && Math.abs((await page.evaluate(() => scrollY)) - before) < 50);
   },
   { viewport: { width: 1280, height: 200 } },
+);
+
+check(
+  "a row shows the lines that `patch` removes and adds, and the command for it",
+  async ({ page, open, click, text }) => {
+    const { applied, diff }: { applied: { id: string }[]; diff: string } = JSON.parse(saved("patch.json"));
+    const id = applied[0]?.id ?? assert.fail("the row was applied");
+    await open(`#advice?q=${id}`, "bank");
+    await click(page.locator(".advice > a"));
+    for (const [kind, sign] of Object.entries({ added: "+", deleted: "-" })) {
+      const lines = diff.split("\n").filter((line) => line.startsWith(sign) && !line.startsWith(sign.repeat(3)));
+      assert(lines.length > 0);
+      assert.deepEqual(
+        await page.locator(`.patched .${kind} code`).allTextContents(),
+        lines.map((line) => line.slice(1)),
+      );
+    }
+    assert.equal(await text(".command code"), `suitescope patch ${id} --write`);
+  },
 );

@@ -66,7 +66,7 @@ check("every count of a history opens a list of that length, with moves and with
 );
 
 check("every count of a project in trouble opens a list of that length", (reader) =>
-  follow(reader, "bank", ["#overview", "#evolution", "#pair?pair=0", "#advice?weak=on"]),
+  follow(reader, "bank", ["#overview", "#evolution", "#pair?pair=0", "#advice?weak=on", "#failures", "#time"]),
 );
 
 check("every count of mutants or of their tests opens a list of that length", (reader) =>

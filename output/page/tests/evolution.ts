@@ -97,3 +97,11 @@ check("a pair names a changed helper, and a changed line that no test ran", asyn
   assert.match((await rows("Changed tests"))[0]?.[0] ?? "", /earnsInterest.*changed AccountTest#holding\(int\)/);
   assert.deepEqual(await rows("Lines"), [["Account.java:31", "frozen = true;"]]);
 });
+
+check("a test that was deleted shows the kills that went with it", async ({ open, click, link, rows }) => {
+  await open("#evolution", "bank");
+  await click(link(/^Kills lost/));
+  assert.match((await rows("Changed tests")).join("\n"), /refusesNothing.*1 kill lost/);
+  await open("#pair?pair=0", "bank");
+  assert.match((await rows("Mutants"))[0]?.[0] ?? "", /^Account\.java:8.*an old test killed it.*amount <= 0/);
+});

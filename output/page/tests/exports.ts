@@ -37,6 +37,7 @@ check("Stryker's viewer draws mutation-json on its source", async ({ page }) => 
     .locator("mutation-test-report-app")
     .evaluate((app, given) => void Object.assign(app, { report: given }), report);
   await page.getByRole("link", { name: "Account.java" }).click();
-  const marked = await page.locator(".mutant.Survived").first().innerText();
-  assert.match(marked, /amount <= 0|cents/);
+  await page.locator(".mutant.Survived").first().waitFor();
+  const marked = await page.locator(".mutant.Survived").allTextContents();
+  assert.match(marked.join(""), /^if\s*\(amount\s*<=\s*0\)/);
 });

@@ -1,6 +1,8 @@
 // The page writes a figure with the digits that the commands print.
 
 import assert from "node:assert/strict";
+import { test } from "node:test";
+import { duration } from "../src/format";
 import { link } from "../src/route";
 import { assertPrinted, check, LETTERS, MIXED, printed } from "./support";
 
@@ -30,4 +32,9 @@ check("percentages are those that `coverage` prints", async ({ open, rows }) => 
   const missing = (await rows("Coverage")).filter(([, , lines]) => lines !== "100.0%");
   assert(missing.length > 0);
   for (const [name = "", , lines = ""] of missing) assertPrinted(output, name.split(" ")[0] ?? "", lines);
+});
+
+test("an exact half is rounded as Rust rounds it", () => {
+  const micros = [125, 375, 135, 1250, 1750, 2_250_000];
+  assert.deepEqual(micros.map(duration), ["0.12 ms", "0.38 ms", "0.14 ms", "1.2 ms", "1.8 ms", "2.2 s"]);
 });

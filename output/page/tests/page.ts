@@ -21,6 +21,8 @@ const VIEWS = [
 /** Those of the report `bank`. */
 const FINDINGS = [
   "#overview",
+  "#failures",
+  "#time",
   "#flaky",
   "#mutants?open=0",
   "#mutated-files",
@@ -80,7 +82,7 @@ check("number keys go to the tabs, and Back returns", async ({ page, open, press
     assert.equal(await text(".top [aria-current=page]"), tab);
   }
   await page.goBack();
-  await page.getByRole("heading", { name: "Source" }).waitFor();
+  await page.getByRole("heading", { name: "Evolution" }).waitFor();
   await press("?");
   assert(await page.getByText("Go to a tab").isVisible());
 });

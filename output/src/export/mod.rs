@@ -6,6 +6,7 @@ mod cobertura;
 mod jacoco;
 mod junit;
 mod lcov;
+pub(crate) mod lines;
 mod measured;
 pub(crate) mod mutated;
 mod mutation_json;

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use suitescope_mutants::{Judged, Mutation, Status};
 use suitescope_profile::Profile;
 
+use super::lines::Lines;
 use super::measured::{path_from, source_folder};
-use super::mutated::{Lines, MutatedFile};
+use super::mutated::MutatedFile;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -4,36 +4,44 @@ use serde::Serialize;
 use suitescope_order::{self as order, Findings, History, Kind, code_of};
 use suitescope_profile::{Outcome, Profile};
 
+use crate::flaky::Group;
+
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Flaky<'a> {
     /// Null until `flaky` has run.
-    pub search: Option<Search<'a>>,
+    search: Option<Search<'a>>,
     pub unsteady: Vec<Unsteady<'a>>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct Search<'a> {
+struct Search<'a> {
     version: &'a str,
     /// Whether it was of the code of the run.
     is_current: bool,
     is_interrupted: bool,
     test_runs: u64,
     notices: &'a [String],
-    pub tests: Vec<FlakyTest<'a>>,
+    causes: Vec<Cause<'a>>,
 }
 
-/// A row of `flaky --json`, with what the terminal adds.
+/// The tests that are flaky for one reason, as the terminal groups them.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub(super) struct FlakyTest<'a> {
-    id: &'a str,
+struct Cause<'a> {
     #[cfg_attr(test, ts(type = "FlakyKind"))]
     kind: Kind,
     because_of: Vec<&'a str>,
-    state: &'a [String],
+    state: Vec<&'a str>,
     writes: Vec<Write<'a>>,
+    tests: Vec<FlakyTest<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct FlakyTest<'a> {
+    id: &'a str,
     failure: &'a str,
     replay: &'a str,
 }
@@ -80,6 +88,11 @@ impl<'a> Flaky<'a> {
             unsteady: history.into_iter().flat_map(unsteady).collect(),
         }
     }
+
+    /// How many tests the search found.
+    pub fn found(&self) -> usize {
+        self.search.iter().flat_map(|search| &search.causes).map(|cause| cause.tests.len()).sum()
+    }
 }
 
 impl<'a> Search<'a> {
@@ -90,24 +103,24 @@ impl<'a> Search<'a> {
             is_interrupted: findings.is_interrupted,
             test_runs: findings.test_runs,
             notices: &findings.notices,
-            tests: findings.tests.iter().map(FlakyTest::new).collect(),
+            causes: Group::all_in(findings).iter().map(Cause::new).collect(),
         }
     }
 }
 
-impl<'a> FlakyTest<'a> {
-    fn new(finding: &'a order::Finding) -> Self {
-        let writes = finding.writes.iter();
+impl<'a> Cause<'a> {
+    fn new(group: &Group<'a>) -> Self {
+        let state = group.state();
+        let writes = state.values().flatten();
+        let tests = group.tests.iter();
         Self {
-            id: &finding.id,
-            kind: finding.kind,
-            because_of: finding.because_of.iter().map(|id| id.as_str()).collect(),
-            state: &finding.state,
+            kind: group.kind,
+            because_of: group.because_of.iter().map(|id| id.as_str()).collect(),
+            state: state.keys().copied().collect(),
             writes: writes
                 .map(|write| Write { path: &write.file, line: write.line, code: write.source.as_deref() })
                 .collect(),
-            failure: &finding.failure,
-            replay: &finding.replay,
+            tests: tests.map(|test| FlakyTest { id: &test.id, failure: &test.failure, replay: &test.replay }).collect(),
         }
     }
 }

@@ -12,7 +12,9 @@ mod mutants;
 mod packing;
 mod program;
 mod summary;
+mod suspects;
 mod test_table;
+mod time;
 mod totals;
 mod work;
 
@@ -21,24 +23,30 @@ mod wire;
 
 use rayon::prelude::*;
 use suitescope_classifier::Evolution;
+use suitescope_explain::Group;
 use suitescope_mutants::Mutation;
 use suitescope_order::{Findings, History};
-use suitescope_profile::Profile;
-use suitescope_surgeon::{Advice, DEFAULT_THRESHOLD, Suite};
+use suitescope_profile::TestIndex;
+use suitescope_surgeon::{Advice, Suite};
 
 use self::files::Files;
 use self::flaky::Flaky;
 use self::html::Part;
 pub use self::mutants::scope_notes;
-use self::summary::{RunSummary, Summary};
+use self::summary::{Highlights, RunSummary, Summary};
+pub use self::suspects::SUSPECTS;
+use self::time::Time;
 use self::work::Work;
 use crate::compare::Clones;
 
-/// What the results folder holds. A view whose results are missing names the command that would fill it.
+/// A run, and all that is known of it. A view whose results are missing names the command that would fill it.
 #[derive(Clone, Copy)]
-pub struct Material<'a> {
-    pub profile: Option<&'a Profile>,
-    pub evolution: Option<&'a Evolution>,
+pub struct Run<'a> {
+    pub suite: &'a Suite<'a>,
+    /// The suite's, strong rows first.
+    pub advice: &'a [Advice],
+    /// With [`SUSPECTS`] suspects for each group.
+    pub failures: &'a [Group<'a>],
     pub mutation: Option<&'a Mutation>,
     pub flaky: Option<&'a Findings>,
     pub outcomes: Option<&'a History>,
@@ -52,45 +60,47 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(material: Material) -> Self {
-        let Material { profile, evolution, .. } = material;
+    pub fn new(run: Option<Run>, evolution: Option<&Evolution>) -> Self {
         let pairs = evolution.map_or(&[][..], |evolution| &evolution.pairs);
-        let mut parts: Vec<Part> =
-            pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
-        let Some(profile) = profile else {
-            return Self {
-                html: html::page(&Summary::new(None, evolution).part(), &parts),
-                missing_sources: Vec::new(),
-            };
-        };
+        let of_pairs: Vec<_> = pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
+        match run {
+            Some(run) => Self::with_run(run, evolution, of_pairs),
+            None => {
+                let html = html::page(&Summary::new(None, evolution).part(), &of_pairs);
+                Self { html, missing_sources: Vec::new() }
+            }
+        }
+    }
 
-        let (suite, (work, files)) =
-            rayon::join(|| Suite::read(profile), || rayon::join(|| Work::of(profile), || Files::read(profile)));
-        let ((advice, advice_parts), table_parts) = rayon::join(|| advise(&suite), || tables(profile, &suite, &work));
-        parts.extend(table_parts);
-        parts.extend(advice_parts);
-        parts.extend(files.parts);
-        let (mutants, mutant_parts) = mutants::pack(profile, material.mutation, &files.rows);
-        parts.extend(mutant_parts);
-        let flaky = Flaky::new(profile, material.flaky, material.outcomes);
-        parts.push(Part::json("flaky", &flaky));
+    fn with_run(run: Run, evolution: Option<&Evolution>, mut parts: Vec<Part>) -> Self {
+        let Run { suite, advice, .. } = run;
+        let profile = suite.profile();
+        let order = test_table::in_case_order(profile);
+        let (files, (table_parts, advice_parts)) = rayon::join(
+            || Files::read(profile),
+            || rayon::join(|| tables(suite, &order), || advice::parts(suite, advice)),
+        );
+        let (mutants, mutant_parts) = mutants::pack(profile, run.mutation, &files.rows);
+        let failures = suspects::groups(profile, run.failures, &files.rows);
+        let flaky = Flaky::new(profile, run.flaky, run.outcomes);
+        let time = Time::new(profile, &order);
 
-        let run = RunSummary::new(profile, &files.rows, &advice, mutants, &flaky);
-        let summary = Summary::new(Some(run), evolution);
+        parts.extend([table_parts, advice_parts, mutant_parts, files.parts].into_iter().flatten());
+        parts.extend([Part::json("suspects", &failures), Part::json("flaky", &flaky), Part::json("time", &time)]);
+        let highlights =
+            Highlights { files: &files.rows, advice, failures: &failures, flaky: &flaky, time: &time, mutants };
+        let summary = Summary::new(Some(RunSummary::new(profile, highlights)), evolution);
         Self { html: html::page(&summary.part(), &parts), missing_sources: files.problems }
     }
 }
 
-/// The advice, which the summary needs too, and the parts `clones` and `advice`.
-fn advise(suite: &Suite) -> (Vec<Advice>, Vec<Part>) {
-    let advice = suite.advise(DEFAULT_THRESHOLD);
-    let parts = vec![Part::json("clones", &Clones::new(&suite.clones())), advice::part(&advice)];
-    (advice, parts)
-}
-
-fn tables(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> {
+/// The parts that say what each test did.
+fn tables(suite: &Suite, order: &[TestIndex]) -> Vec<Part> {
+    let profile = suite.profile();
+    let work = Work::of(profile);
     let (mut parts, of_program) =
-        rayon::join(|| test_table::parts(profile, suite, work), || program::parts(profile, work));
+        rayon::join(|| test_table::parts(profile, suite, &work, order), || program::parts(profile, &work));
     parts.extend(of_program);
+    parts.push(Part::json("clones", &Clones::new(&suite.clones())));
     parts
 }

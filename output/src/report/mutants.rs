@@ -7,11 +7,8 @@ use suitescope_profile::Profile;
 use super::files::FileRow;
 use super::html::Part;
 use super::packing::{Distinct, pack_lists};
-use crate::export::mutated::{Lines, MutatedFile, mutated_files};
-use crate::text::cut_to;
-
-/// A generated line can be very long, and every mutant on it would show it.
-const CODE_LENGTH: usize = 200;
+use crate::export::lines::Lines;
+use crate::export::mutated::{MutatedFile, mutated_files};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -134,7 +131,7 @@ fn parts(profile: &Profile, mutation: &Mutation, rows: &[FileRow]) -> [Part; 2] 
 
 fn code_of_mutants(file: &MutatedFile) -> Vec<String> {
     let lines = Lines::of(file.text.as_deref().unwrap_or_default());
-    file.mutants.iter().map(|judged| cut_to(CODE_LENGTH, lines.get(judged.mutant.line).trim())).collect()
+    file.mutants.iter().map(|judged| lines.quote(judged.mutant.line)).collect()
 }
 
 #[cfg(test)]

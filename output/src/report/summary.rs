@@ -14,7 +14,9 @@ use super::flaky::Flaky;
 use super::history::PairSummary;
 use super::html::Part;
 use super::mutants::MutantSummary;
-use super::test_table::gist;
+use super::suspects::{FailureGroup, Suspect};
+use super::test_table::{asserts_nothing, gist};
+use super::time::{Time, micros};
 use super::totals::Totals;
 
 /// How many rows each of the overview's lists has.
@@ -46,7 +48,8 @@ pub(super) struct RunSummary<'a> {
     /// 0 when receivers were off.
     receiver_cap: u32,
     tests: usize,
-    duration_ms: f64,
+    /// With fixtures and start-up.
+    micros: u64,
     #[cfg_attr(test, ts(type = "Partial<Record<Outcome, number>>"))]
     outcomes: BTreeMap<Outcome, usize>,
     retried: usize,
@@ -69,7 +72,8 @@ pub(super) struct RunSummary<'a> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Slow<'a> {
     id: &'a str,
-    duration_ms: f64,
+    micros: u64,
+    asserts_nothing: bool,
 }
 
 #[derive(Serialize)]
@@ -79,6 +83,8 @@ struct Failing<'a> {
     #[cfg_attr(test, ts(type = "Outcome"))]
     outcome: Outcome,
     message: Option<String>,
+    /// The likeliest of its group.
+    suspect: Option<&'a Suspect<'a>>,
 }
 
 #[derive(Serialize)]
@@ -106,14 +112,19 @@ impl<'a> Summary<'a> {
     }
 }
 
+/// What the overview takes from the other parts.
+pub(super) struct Highlights<'a> {
+    pub files: &'a [FileRow<'a>],
+    pub advice: &'a [surgeon::Advice],
+    pub failures: &'a [FailureGroup<'a>],
+    pub flaky: &'a Flaky<'a>,
+    pub time: &'a Time<'a>,
+    pub mutants: MutantSummary,
+}
+
 impl<'a> RunSummary<'a> {
-    pub fn new(
-        profile: &'a Profile,
-        files: &'a [FileRow<'a>],
-        advice: &'a [surgeon::Advice],
-        mutants: MutantSummary,
-        flaky: &Flaky,
-    ) -> Self {
+    pub fn new(profile: &'a Profile, highlights: Highlights<'a>) -> Self {
+        let Highlights { files, advice, failures, flaky, time, mutants } = highlights;
         let Profile { run, tests, .. } = profile;
         let mut outcomes = BTreeMap::new();
         for test in tests {
@@ -126,19 +137,25 @@ impl<'a> RunSummary<'a> {
             started_ms: run.started_ms,
             receiver_cap: run.receiver_cap,
             tests: tests.len(),
-            duration_ms: milliseconds(tests.iter().map(|test| test.duration_ns).sum()),
+            micros: time.micros,
             outcomes,
             retried: tests.iter().filter(|test| test.attempts > 1).count(),
             totals: profile.totals().into(),
             not_run: &run.not_run,
             incomplete: &run.incomplete,
             notices: &run.notices,
-            slowest: slowest.map(|test| Slow { id: &test.id, duration_ms: milliseconds(test.duration_ns) }).collect(),
-            failing: failing.into_iter().map(Failing::new).collect(),
+            slowest: slowest
+                .map(|test| Slow {
+                    id: &test.id,
+                    micros: micros(test.duration_ns),
+                    asserts_nothing: asserts_nothing(test),
+                })
+                .collect(),
+            failing: failing.into_iter().map(|test| Failing::new(test, failures)).collect(),
             worst_files: top(files.iter().filter(|file| file.missed_lines() > 0), |file| file.missed_lines()),
             advice: AdviceSummary::new(advice),
             mutants,
-            flaky: flaky.search.as_ref().map_or(0, |search| search.tests.len()),
+            flaky: flaky.found(),
             unsteady: flaky.unsteady.len(),
         }
     }
@@ -153,8 +170,10 @@ impl<'a> AdviceSummary<'a> {
 }
 
 impl<'a> Failing<'a> {
-    fn new(test: &'a Test) -> Self {
-        Self { id: &test.id, outcome: test.outcome, message: gist(test) }
+    fn new(test: &'a Test, failures: &'a [FailureGroup]) -> Self {
+        let group = failures.iter().find(|group| group.tests.contains(&test.id.as_str()));
+        let suspect = group.and_then(|group| group.suspects.first());
+        Self { id: &test.id, outcome: test.outcome, message: gist(test), suspect }
     }
 }
 
@@ -174,8 +193,4 @@ fn top<T, Key: Ord>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> Key) -> 
     items.sort_by_key(|item| Reverse(key(item)));
     items.truncate(TOP);
     items
-}
-
-fn milliseconds(nanoseconds: u64) -> f64 {
-    nanoseconds as f64 / 1e6
 }

@@ -9,6 +9,7 @@ use suitescope_surgeon::Suite;
 
 use super::html::Part;
 use super::packing::Distinct;
+use super::time::micros;
 use super::work::Work;
 use crate::text::cut_to;
 
@@ -16,7 +17,7 @@ use crate::text::cut_to;
 const FAILURE_CHUNK: usize = 512;
 const GIST_LENGTH: usize = 200;
 
-/// A table as columns: equally long arrays, but for the last three fields.
+/// A table as columns: equally long arrays, but for the last four fields.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Tests<'a> {
@@ -34,6 +35,8 @@ pub(super) struct Tests<'a> {
     spans: Vec<Option<Span>>,
     /// By row, how a failing test's message starts.
     messages: BTreeMap<usize, String>,
+    /// The rows that passed with no assertion, and expect no exception.
+    unasserting: Vec<usize>,
     /// How many rows each `failures/N` part stands for.
     failure_chunk: usize,
 }
@@ -55,20 +58,20 @@ pub(super) struct Failure<'a> {
 /// By row.
 pub(super) type Failures<'a> = BTreeMap<usize, Failure<'a>>;
 
-pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> {
-    let order = in_case_order(profile);
+pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work, order: &[TestIndex]) -> Vec<Part> {
     let tests: Vec<_> = order.iter().map(|&index| profile.test(index)).collect();
     let spans = Distinct::of(order.iter().map(|&index| span_of(profile, suite, index)));
     let table = Tests {
         ids: tests.iter().map(|test| test.id.as_str()).collect(),
         outcomes: tests.iter().map(|test| test.outcome).collect(),
-        micros: tests.iter().map(|test| (test.duration_ns + 500) / 1000).collect(),
+        micros: tests.iter().map(|test| micros(test.duration_ns)).collect(),
         attempts: tests.iter().map(|test| test.attempts).collect(),
         methods: tests.iter().map(|test| test.calls.len()).collect(),
         work: order.iter().map(|&index| work.list_of_test[index as usize]).collect(),
         span: spans.positions,
         spans: spans.items,
         messages: tests.iter().enumerate().filter_map(|(row, test)| Some((row, gist(test)?))).collect(),
+        unasserting: (0..tests.len()).filter(|&row| asserts_nothing(tests[row])).collect(),
         failure_chunk: FAILURE_CHUNK,
     };
     let mut parts = vec![Part::json("tests", &table)];
@@ -77,13 +80,17 @@ pub(super) fn parts(profile: &Profile, suite: &Suite, work: &Work) -> Vec<Part> 
 }
 
 /// The profile sorts ids as text, which has `[1000]` ahead of `[2]`.
-fn in_case_order(profile: &Profile) -> Vec<TestIndex> {
+pub(super) fn in_case_order(profile: &Profile) -> Vec<TestIndex> {
     let mut order: Vec<_> = (0..profile.tests.len() as TestIndex).collect();
     order.sort_by_cached_key(|&index| {
         let id = &profile.test(index).id;
         (id.without_case(), id.case_numbers())
     });
     order
+}
+
+pub(super) fn asserts_nothing(test: &Test) -> bool {
+    test.outcome == Outcome::Pass && test.timing.is_some_and(|timing| timing.asserts == Some(false))
 }
 
 /// How a failing test's message starts, for a list.

@@ -13,14 +13,16 @@ use suitescope_profile::Outcome;
 use suitescope_surgeon::Kind;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::advice::Advice;
+use super::advice::{AdviceList, Patch};
 use super::files::{FileRow, Source};
 use super::flaky::Flaky;
 use super::history::PairDetail;
 use super::mutants::Mutants;
 use super::program::Program;
 use super::summary::Summary;
+use super::suspects::FailureGroup;
 use super::test_table::{Failures, Tests};
+use super::time::Time;
 use crate::advice::kind_name;
 use crate::compare::Clones;
 use crate::read::OUTCOMES;
@@ -34,11 +36,14 @@ fn parts(types: &mut Declarations) -> Vec<(&'static str, String)> {
         ("tests", types.name_of::<Tests>()),
         ("program", types.name_of::<Program>()),
         ("files", types.name_of::<Vec<FileRow>>()),
-        ("advice", types.name_of::<Vec<Advice>>()),
+        ("advice", types.name_of::<AdviceList>()),
         ("clones", types.name_of::<Clones>()),
         ("mutants", types.name_of::<Mutants>()),
+        ("suspects", types.name_of::<Vec<FailureGroup>>()),
+        ("time", types.name_of::<Time>()),
         ("flaky", types.name_of::<Flaky>()),
         ("[failures: `failures/${number}`]", types.name_of::<Failures>()),
+        ("[patches: `patches/${number}`]", types.name_of::<Vec<Patch>>()),
         ("[source: `source/${number}`]", types.name_of::<Source>()),
         ("[pair: `pair/${number}`]", types.name_of::<PairDetail>()),
     ]

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::support::{Done, JUNIT4, Sandbox, jars};
 
 /// The old version holds only the files that differ.
@@ -19,13 +21,17 @@ pub fn write_report(sandbox: &Sandbox) {
     let suitescope = |args: &[&str]| sandbox.suitescope(&[args, &["--dir", "bank/results"]].concat());
 
     sandbox.write("bank-of-many-accounts-2.0.toml", "program = [\"gone\"]\ntests = [\"gone\"]\n");
-    suitescope(&["evolve", &old, &new, "bank-of-many-accounts-2.0.toml"]).exits(1);
+    suitescope(&["evolve", &old, &new, "bank-of-many-accounts-2.0.toml", "--mutants"]).exits(1);
     suitescope(&["run", &old]).exits(0);
     let mut in_a_storm = sandbox.command(env!("CARGO_BIN_EXE_suitescope"));
     Done::of(in_a_storm.args(["run", &new, "--dir", "bank/results"]).env("BANK_STORM", "yes")).exits(3);
     suitescope(&["run", &new]).exits(3);
     sandbox.write("reports/mutate.json", suitescope(&["mutate", &new, "--matrix", "--json"]).exits(0).stdout);
     sandbox.write("reports/mutate.txt", suitescope(&["mutate", &new, "--matrix"]).exits(0).stdout);
+    sandbox.write("reports/flaky.json", suitescope(&["flaky", &new, "--rounds", "1", "--json"]).exits(3).stdout);
+    let advice: Value = serde_json::from_str(&suitescope(&["advise", "--json"]).exits(0).stdout).unwrap();
+    let best_row = advice["advice"][0]["id"].as_str().unwrap();
+    sandbox.write("reports/patch.json", suitescope(&["patch", best_row, "--json"]).exits(0).stdout);
     suitescope(&["report", "--output", "reports/bank.html"]).exits(0);
 }
 

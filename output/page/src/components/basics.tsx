@@ -137,6 +137,25 @@ export function Notice({ children }: Children): JSX.Element {
   );
 }
 
+/** What a command warned of. A list that follows its first line is folded. */
+export function Warnings({ texts }: { texts: readonly string[] }): ComponentChildren {
+  return texts.map((text) => {
+    const [first = "", ...rest] = text.split("\n");
+    return (
+      <Notice key={text}>
+        {rest.length === 0 ? (
+          first
+        ) : (
+          <details>
+            <summary>{first}</summary>
+            <pre>{rest.map((line) => line.trim()).join("\n")}</pre>
+          </details>
+        )}
+      </Notice>
+    );
+  });
+}
+
 interface CardProps extends Children {
   title: ComponentChildren;
   aside?: ComponentChildren;

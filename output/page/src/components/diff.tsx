@@ -1,8 +1,8 @@
-// A test's old and new source as one diff, with the words marked that changed.
+// Diffs: of a test's old and new source, with the words marked that changed, and of a patch.
 
-import { diffArrays, diffWordsWithSpace } from "diff";
+import { diffArrays, diffWordsWithSpace, parsePatch, type StructuredPatchHunk } from "diff";
 import type { ComponentChildren, JSX } from "preact";
-import { dedent, highlight, slice, type Token, Tokens, textOf } from "./highlight";
+import { Code, dedent, highlight, slice, type Token, Tokens, textOf } from "./highlight";
 
 type Kind = "same" | "deleted" | "added";
 const SIGNS: Record<Kind, string> = { same: "", deleted: "−", added: "+" };
@@ -51,4 +51,44 @@ export function Diff({ before, after }: { before: string | null; after: string |
       ))}
     </div>
   );
+}
+
+function Hunk({ hunk, path }: { hunk: StructuredPatchHunk; path: string }): JSX.Element {
+  const lines = hunk.lines.filter((line) => !line.startsWith("\\"));
+  // Each side is coloured as a whole, since a comment or a string can span lines.
+  const side = (without: string, start: number) => {
+    const own = lines.filter((line) => !line.startsWith(without)).map((line) => line.slice(1));
+    return highlight(`${own.join("\n")}\n`, path)
+      .map((tokens, offset) => ({ tokens, number: start + offset }))
+      .values();
+  };
+  const [before, after] = [side("+", hunk.oldStart), side("-", hunk.newStart)];
+  const drawLine = (line: string, index: number): JSX.Element => {
+    const kind: Kind = line.startsWith("+") ? "added" : line.startsWith("-") ? "deleted" : "same";
+    const old = kind === "added" ? undefined : before.next().value;
+    const added = kind === "deleted" ? undefined : after.next().value;
+    return (
+      <div key={index} class={`line ${kind}`}>
+        <span class="line-number">{old?.number}</span>
+        <span class="line-number sign">{SIGNS[kind]}</span>
+        <Code line={(old ?? added)?.tokens ?? []} />
+      </div>
+    );
+  };
+  return <div class="code diff">{lines.map(drawLine)}</div>;
+}
+
+/** A diff in the unified format, with the line numbers of the files as they are. */
+export function UnifiedDiff({ text }: { text: string }): ComponentChildren {
+  return parsePatch(text).map(({ oldFileName = "", newFileName = "", hunks }) => {
+    const path = (newFileName === "/dev/null" ? oldFileName : newFileName).replace(/^[ab]\//, "");
+    return (
+      <div key={path} class="patched">
+        <p class="full-id">{path}</p>
+        {hunks.map((hunk) => (
+          <Hunk key={hunk.oldStart} hunk={hunk} path={path} />
+        ))}
+      </div>
+    );
+  });
 }

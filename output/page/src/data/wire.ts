@@ -13,23 +13,30 @@ export type Change = "added" | "deleted" | "modified" | "indirect" | "unchanged"
 export type Reason = "fails-on-old" | "fails-on-new" | "skipped";
 export type Repair = "assertion-added" | "assertion-deleted" | "assertion-modified" | "call-added" | "call-deleted" | "data-or-control-flow" | "expected-value-modified" | "parameter-added" | "parameter-deleted" | "parameter-modified";
 export type Rule = "coverage-lost" | "hard-to-fix" | "regression" | "untested-change" | "weakened";
-export type AdviceKind = "duplicate" | "subsumed" | "extract-fixture" | "move-test";
+export type AdviceKind = "duplicate" | "subsumed" | "extract-fixture" | "move-test" | "checks-nothing";
 
 export interface Parts {
   summary: Summary;
   tests: Tests;
   program: Program;
   files: Array<FileRow>;
-  advice: Array<Advice>;
+  advice: AdviceList;
   clones: Clones;
   mutants: Mutants;
+  suspects: Array<FailureGroup>;
+  time: Time;
   flaky: Flaky;
   [failures: `failures/${number}`]: { [key in number]: Failure };
+  [patches: `patches/${number}`]: Array<Patch>;
   [source: `source/${number}`]: Source;
   [pair: `pair/${number}`]: PairDetail;
 }
 
-export type Advice = { kind: AdviceKind, strength: Strength,
+export type Advice = {
+/**
+ * What `patch` takes.
+ */
+id: string, kind: AdviceKind, strength: Strength,
 /**
  * Sorted.
  */
@@ -45,14 +52,35 @@ sites: Array<string>, sentences: string,
 /**
  * The statements that complete the sentences, if any do.
  */
-quote: Array<string>, };
+quote: Array<string>,
+/**
+ * How much shorter its edit makes the tests, where that was drafted.
+ */
+lines_saved: number | null, };
+
+export type AdviceList = { rows: Array<Advice>,
+/**
+ * How many rows each `patches/N` part stands for.
+ */
+patch_chunk: number,
+/**
+ * How many rows, from the first, have a patch there.
+ */
+drafted: number, };
 
 export type AdviceSummary = { strong: number, weak: number, best: Array<Advice>, };
+
+/**
+ * The tests that are flaky for one reason, as the terminal groups them.
+ */
+export type Cause = { kind: FlakyKind, because_of: Array<string>, state: Array<string>, writes: Array<Write>, tests: Array<FlakyTest>, };
 
 /**
  * A row of `evolve --json`, with the test's source where that is known.
  */
 export type ChangedTest = { id: string, change: Change, category: Category | null, reason: Reason | null, outcomes: Outcomes, repairs: Array<Repair>, branches_lost: number | null, branches_gained: number | null, covers_changed_code: boolean | null, mutants_lost: number | null, mutants_gained: number | null, changed_helpers: Array<string>, renamed_to: string | null, renamed_from: string | null, flaky: boolean, flakiness: Flakiness | null, flags: Array<Flag>, failure: string | null, old_source: string | null, new_source: string | null, };
+
+export type ClassTime = { name: string, rows: number, micros: number, tests: number, fixtures: number, shared: number, };
 
 export type Classes = { names: Array<string>,
 /**
@@ -73,13 +101,34 @@ export type Clones = { pairs: Array<ClonePair>, correlation: number | null, };
 
 export type Counter = { covered: number, total: number, };
 
-export type Failing = { id: string, outcome: Outcome, message: string | null, };
+export type Failing = { id: string, outcome: Outcome, message: string | null,
+/**
+ * The likeliest of its group.
+ */
+suspect: Suspect | null, };
 
 export type Failure = {
 /**
  * The throwable's class.
  */
 kind: string, message: string | null, stack_trace: string, };
+
+/**
+ * Failing tests that one fault is likely to explain.
+ */
+export type FailureGroup = { tests: Array<string>, nearest_passing: string | null,
+/**
+ * Likeliest first.
+ */
+suspects: Array<Suspect>,
+/**
+ * The methods of the tests' own code that changed since they last passed; null if they are not known to have.
+ */
+changed_in_tests: Array<string> | null,
+/**
+ * A command that runs the first of them again.
+ */
+rerun: string | null, };
 
 export type FileRole = "program" | "test";
 
@@ -115,10 +164,7 @@ export type Flaky = {
  */
 search: Search | null, unsteady: Array<Unsteady>, };
 
-/**
- * A row of `flaky --json`, with what the terminal adds.
- */
-export type FlakyTest = { id: string, kind: FlakyKind, because_of: Array<string>, state: Array<string>, writes: Array<Write>, failure: string, replay: string, };
+export type FlakyTest = { id: string, failure: string, replay: string, };
 
 /**
  * A passing test method, and how many mutants it reaches, kills, and is alone in killing.
@@ -193,6 +239,16 @@ export type PastRun = { started_ms: number,
  */
 code: number, outcome: Outcome, micros: number, was_retried: boolean, };
 
+export type Patch = { command: string,
+/**
+ * In the unified format.
+ */
+diff: string | null,
+/**
+ * Why there is none.
+ */
+obstacle: string | null, };
+
 /**
  * Its large tables are columns: equally long arrays.
  */
@@ -202,7 +258,11 @@ export type RunSummary = { name: string, started_ms: number,
 /**
  * 0 when receivers were off.
  */
-receiver_cap: number, tests: number, duration_ms: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, mutants: MutantSummary,
+receiver_cap: number, tests: number,
+/**
+ * With fixtures and start-up.
+ */
+micros: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, mutants: MutantSummary,
 /**
  * How many tests `flaky` found.
  */
@@ -216,7 +276,7 @@ export type Search = { version: string,
 /**
  * Whether it was of the code of the run.
  */
-is_current: boolean, is_interrupted: boolean, test_runs: number, notices: Array<string>, tests: Array<FlakyTest>, };
+is_current: boolean, is_interrupted: boolean, test_runs: number, notices: Array<string>, causes: Array<Cause>, };
 
 /**
  * A call on `this` or `super`: its caller, its line, and the methods that it can reach.
@@ -229,7 +289,7 @@ export type Shard = {
  */
 index: number, count: number, };
 
-export type Slow = { id: string, duration_ms: number, };
+export type Slow = { id: string, micros: number, asserts_nothing: boolean, };
 
 export type Source = {
 /**
@@ -247,7 +307,16 @@ problem: string | null, lines: Array<LineRow>, unmeasured: Array<Unmeasured>, };
 export type Span = [number, number, number];
 
 /**
- * Advice is strong where the tests' source agrees with what they ran.
+ * Start-up that later classes reuse.
+ */
+export type StartUp = { what: string,
+/**
+ * The test class that was running, and is charged for it.
+ */
+class: string, micros: number, };
+
+/**
+ * Advice is strong where the tests' source agrees with what they ran, and the edit is worth making.
  */
 export type Strength = "strong" | "weak";
 
@@ -257,8 +326,26 @@ export type Summary = { version: string, run: RunSummary | null, pairs: Array<Pa
  */
 shard: Shard | null, };
 
+export type Suspect = { method: string,
 /**
- * A table as columns: equally long arrays, but for the last three fields.
+ * Its file's key.
+ */
+path: string,
+/**
+ * 0 where the method has no measured lines.
+ */
+line: number, code: string, score: number,
+/**
+ * Whether its method changed since the tests last passed, and whether this very line did.
+ */
+is_changed: boolean, is_edited: boolean, is_in_stack_trace: boolean,
+/**
+ * How many of the group's tests ran it, and how many passing tests.
+ */
+failing: number, passing: number, };
+
+/**
+ * A table as columns: equally long arrays, but for the last four fields.
  */
 export type Tests = { ids: Array<string>, outcomes: Array<Outcome>, micros: Array<number>, attempts: Array<number>,
 /**
@@ -278,9 +365,27 @@ span: Array<number>, spans: Array<Span | null>,
  */
 messages: { [key in number]: string },
 /**
+ * The rows that passed with no assertion, and expect no exception.
+ */
+unasserting: Array<number>,
+/**
  * How many rows each `failures/N` part stands for.
  */
 failure_chunk: number, };
+
+export type Time = { micros: number,
+/**
+ * If not, the profile is older than the timing of fixtures.
+ */
+is_whole: boolean,
+/**
+ * Longest first, as is the next.
+ */
+classes: Array<ClassTime>, shared: Array<StartUp>,
+/**
+ * By row of the part `tests`, its position in `classes`.
+ */
+class_of_test: Array<number>, };
 
 export type Totals = { lines: Counter, branches: Counter, methods: Counter, };
 

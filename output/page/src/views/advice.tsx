@@ -1,8 +1,10 @@
-// The advice: strong rows first and weak ones folded. An open row shows both tests' sources and their blueprint.
+// The advice: strong rows first and weak ones folded. An open row shows its edit, two sources and their blueprint.
 
 import type { ComponentChildren, JSX } from "preact";
 import { BlueprintPanel } from "../blueprint/panel";
-import { Empty, Heading, Id, Subtabs } from "../components/basics";
+import { Card, Empty, Heading, Id, Subtabs } from "../components/basics";
+import { Command } from "../components/command";
+import { UnifiedDiff } from "../components/diff";
 import { Chip, Search } from "../components/filters";
 import { highlight, Tokens } from "../components/highlight";
 import { paged } from "../components/table";
@@ -11,7 +13,7 @@ import { classOf, matcher, shortId } from "../data/ids";
 import { at, part } from "../data/parts";
 import { findSubject, loadProfile, type Profile, type Subject } from "../data/profile";
 import { neighbours } from "../data/similarity";
-import type { Advice, AdviceKind } from "../data/wire";
+import type { Advice, AdviceKind, AdviceList } from "../data/wire";
 import { count, number } from "../format";
 import { replace } from "../place";
 import type { Route } from "../route";
@@ -21,6 +23,7 @@ const KINDS: Record<AdviceKind, string> = {
   subsumed: "Subsumed",
   "extract-fixture": "Extract a fixture",
   "move-test": "Move the test",
+  "checks-nothing": "Checks nothing",
 };
 
 export function AdviceTabs({ route }: { route: Route }): JSX.Element {
@@ -59,6 +62,7 @@ const LINKING_WORDS: Record<AdviceKind, string> = {
   subsumed: "by ",
   "extract-fixture": "and ",
   "move-test": "to ",
+  "checks-nothing": "",
 };
 
 /** The row in a line: its kind and whom it is about. */
@@ -91,6 +95,31 @@ function partners(advice: Advice, profile: Profile, first: Subject): string[] {
   return near.filter((id) => classOf(id) === target || classOf(id).endsWith(`:${target}`)).slice(0, 1);
 }
 
+/** The edit that `patch` would make, and the command for it. */
+async function edit({ rows, drafted, patch_chunk }: AdviceList, index: number): Promise<JSX.Element> {
+  if (index >= drafted) {
+    return (
+      <Card title="The edit">
+        <div class="leads">
+          <p>The report has the diffs of only the first weak rows. This prints it, and changes nothing:</p>
+          <Command text={`suitescope patch ${at(rows, index).id}`} />
+        </div>
+      </Card>
+    );
+  }
+  const { command, diff, obstacle } = at(await part(`patches/${Math.floor(index / patch_chunk)}`), index % patch_chunk);
+  if (diff === null) return <p class="obstacle">{obstacle}</p>;
+  return (
+    <Card title="The edit">
+      <UnifiedDiff text={diff} />
+      <div class="leads">
+        <Command text={command} />
+        <p class="muted">It makes this edit only if it can prove that the tests pass, cover and kill as before.</p>
+      </div>
+    </Card>
+  );
+}
+
 async function evidence(advice: Advice, route: Route): Promise<ComponentChildren> {
   const profile = await loadProfile();
   const red = findSubject(profile, at(testsOf(advice), 0));
@@ -99,7 +128,7 @@ async function evidence(advice: Advice, route: Route): Promise<ComponentChildren
   if (!red || !blue) return null;
   const setUp = advice.kind === "extract-fixture";
   return (
-    <div class="evidence">
+    <>
       {others.length > 1 && (
         <label class="filters">
           Compare the first test with
@@ -114,24 +143,30 @@ async function evidence(advice: Advice, route: Route): Promise<ComponentChildren
       )}
       {await sideBySide(profile, red, blue)}
       <BlueprintPanel route={route} profile={profile} red={red} blue={blue} setUp={setUp} />
-    </div>
+    </>
   );
 }
 
 /** All that its row shows, and the tests that it only counts, for the search. */
-function shownText({ kind, tests, target, sentences, quote }: Advice): string {
-  return [KINDS[kind], ...tests, target, sentences, ...quote].join(" ");
+function shownText({ id, kind, tests, target, sentences, quote }: Advice): string {
+  return [id, KINDS[kind], ...tests, target, sentences, ...quote].join(" ");
 }
 
 export async function adviceView(route: Route): Promise<JSX.Element> {
-  const all = await part("advice");
+  const advised = await part("advice");
+  const all = advised.rows;
   const isMatch = matcher(route.text("q"));
   const found = [...all.entries()].filter(([, advice]) => isMatch(shownText(advice)));
   const rows = found.filter(([, { kind }]) => [kind, ""].includes(route.text("kind")));
   const { strong = [], weak = [] } = Object.groupBy(rows, ([, { strength }]) => strength);
   const open = route.integer("open");
   const opened = open === undefined ? undefined : all[open];
-  const detail = opened && (await evidence(opened, route));
+  const detail = opened && (
+    <div class="evidence">
+      {await edit(advised, open ?? 0)}
+      {await evidence(opened, route)}
+    </div>
+  );
   const showsWeak = route.text("weak") === "on" || opened?.strength === "weak";
   const folded = { weak: "", "weak-page": "", open: opened?.strength === "strong" ? open : "" };
 
@@ -150,6 +185,9 @@ export async function adviceView(route: Route): Promise<JSX.Element> {
               aria-expanded={index === open}
             >
               <AdviceTitle advice={advice} />
+              {(advice.lines_saved ?? 0) > 0 && (
+                <span class="tag good">saves {count(advice.lines_saved ?? 0, "line")}</span>
+              )}
             </a>
             <Reason advice={advice} />
             {index === open && detail}
@@ -169,17 +207,19 @@ export async function adviceView(route: Route): Promise<JSX.Element> {
       {all.length > 0 && (
         <div class="filters">
           <Search route={route} label="Search advice" />
-          {Object.entries(KINDS).map(([kind, label]) => (
-            <Chip
-              key={kind}
-              route={route}
-              name="kind"
-              value={kind}
-              count={found.filter(([, row]) => row.kind === kind && (showsWeak || row.strength === "strong")).length}
-            >
-              {label}
-            </Chip>
-          ))}
+          {Object.entries(KINDS)
+            .filter(([kind]) => all.some((row) => row.kind === kind))
+            .map(([kind, label]) => (
+              <Chip
+                key={kind}
+                route={route}
+                name="kind"
+                value={kind}
+                count={found.filter(([, row]) => row.kind === kind && (showsWeak || row.strength === "strong")).length}
+              >
+                {label}
+              </Chip>
+            ))}
         </div>
       )}
       {strong.length > 0 ? (

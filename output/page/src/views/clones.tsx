@@ -6,7 +6,7 @@ import { type Column, Table } from "../components/table";
 import { shortId } from "../data/ids";
 import { at, part } from "../data/parts";
 import type { ClonePair } from "../data/wire";
-import { count, share } from "../format";
+import { count, fixed, share } from "../format";
 import { link, type Route } from "../route";
 import { AdviceTabs } from "./advice";
 
@@ -97,7 +97,7 @@ export async function clonesView(route: Route): Promise<JSX.Element> {
     <>
       <Heading title="Advice">
         <span>{count(pairs.length, "test")}, each beside the one that reads most like it</span>
-        {correlation !== null && <span>Correlation {correlation.toFixed(2)}</span>}
+        {correlation !== null && <span>Correlation {fixed(correlation, 2)}</span>}
       </Heading>
       <AdviceTabs route={route} />
       {pairs.length === 0 ? (

@@ -86,7 +86,7 @@ interface JumpsProps {
 /** Buttons that go to the previous or next of these lines. */
 function Jumps({ route, lines, noun, keys }: JumpsProps): JSX.Element {
   const current = route.integer("line") ?? 0;
-  const jump = (label: string, text: string, key: string, line: number | undefined): JSX.Element => (
+  const jump = (label: string, text: ComponentChildren, key: string, line: number | undefined): JSX.Element => (
     <button
       type="button"
       aria-label={label}
@@ -100,7 +100,15 @@ function Jumps({ route, lines, noun, keys }: JumpsProps): JSX.Element {
   return (
     <span class="joined">
       {jump(`Previous ${noun}`, "↑", keys[0], lines.findLast((line) => line < current) ?? lines.at(-1))}
-      {jump(`Next ${noun}`, `↓ Next ${noun}`, keys[1], lines.find((line) => line > current) ?? lines[0])}
+      {jump(
+        `Next ${noun}`,
+        <span>
+          ↓ <span class="wide">Next </span>
+          {noun}
+        </span>,
+        keys[1],
+        lines.find((line) => line > current) ?? lines[0],
+      )}
     </span>
   );
 }
@@ -211,7 +219,7 @@ export async function fileView(route: Route, summary: Summary): Promise<JSX.Elem
             <ul class="legend">
               <li class="file-name">{fileOf(file.key)}</li>
               {Object.entries(STATES).map(([state, { sign, meaning }]) => (
-                <li key={state} class={state}>
+                <li key={state} class={`${state} wide`}>
                   <span class="state">{sign}</span> {meaning}
                 </li>
               ))}

@@ -1,24 +1,35 @@
 // Tests whose outcome depends on more than the code: what `flaky` found, and what the history of runs shows.
 
 import type { ComponentChildren, JSX } from "preact";
-import { Card, Empty, FLAKY_WORDS, Heading, Id, LineLink, Notice, OUTCOME_WORDS, TestLink } from "../components/basics";
+import {
+  Card,
+  Empty,
+  FLAKY_WORDS,
+  Heading,
+  Id,
+  LineLink,
+  Notice,
+  OUTCOME_WORDS,
+  TestLink,
+  Warnings,
+} from "../components/basics";
 import { Command } from "../components/command";
 import { Snippet } from "../components/highlight";
 import { type Column, paged, Table } from "../components/table";
 import { fileOf, withoutCase } from "../data/ids";
 import { at, part } from "../data/parts";
-import type { FileRow, Flaky, FlakyTest, PastRun, Search, Unsteady } from "../data/wire";
+import type { Cause, FileRow, Flaky, FlakyTest, PastRun, Search, Unsteady } from "../data/wire";
 import { count, date, duration, number } from "../format";
 import { link, type Route } from "../route";
 import { TestTabs } from "./tests";
 
-function Cause({ test }: { test: FlakyTest }): ComponentChildren {
-  const causes = test.because_of.map((id, index) => [index > 0 ? ", then " : " ", <TestLink key={id} id={id} />]);
-  return [FLAKY_WORDS[test.kind].meaning, causes];
+function Effect({ cause }: { cause: Cause }): ComponentChildren {
+  const tests = cause.because_of.map((id, index) => [index > 0 ? ", then " : " ", <TestLink key={id} id={id} />]);
+  return [FLAKY_WORDS[cause.kind].meaning, tests];
 }
 
 /** What the tests share, and the lines that write it. `files` are those whose lines can be trusted. */
-function Shared({ test: { state, writes }, files }: { test: FlakyTest; files: readonly FileRow[] }): JSX.Element {
+function Shared({ cause: { state, writes }, files }: { cause: Cause; files: readonly FileRow[] }): JSX.Element {
   return (
     <>
       {state.length > 0 && (
@@ -39,7 +50,8 @@ function Shared({ test: { state, writes }, files }: { test: FlakyTest; files: re
 }
 
 /** The tests of one cause. Each opens to the command that makes it fail; the first one's is shown at once. */
-function Group({ route, tests, files, index }: { route: Route; tests: FlakyTest[]; files: FileRow[]; index: number }) {
+function Group({ route, cause, files, index }: { route: Route; cause: Cause; files: FileRow[]; index: number }) {
+  const { tests } = cause;
   const first = at(tests, 0);
   const columns: Column<FlakyTest>[] = [
     {
@@ -54,10 +66,10 @@ function Group({ route, tests, files, index }: { route: Route; tests: FlakyTest[
     <section class="cause">
       <div class="finding">
         <div>
-          <span class="tag">{FLAKY_WORDS[first.kind].name}</span>{" "}
-          {tests.length > 1 ? `Each of ${count(tests.length, "test")}` : "This test"} <Cause test={first} />.
+          <span class="tag">{FLAKY_WORDS[cause.kind].name}</span>{" "}
+          {tests.length > 1 ? `Each of ${count(tests.length, "test")}` : "This test"} <Effect cause={cause} />.
         </div>
-        <Shared test={first} files={files} />
+        <Shared cause={cause} files={files} />
         <Command text={first.replay} />
       </div>
       <div class="headless">
@@ -76,9 +88,7 @@ function Group({ route, tests, files, index }: { route: Route; tests: FlakyTest[
 }
 
 function Found({ route, search, files }: { route: Route; search: Search; files: FileRow[] }): JSX.Element {
-  const byCause = Map.groupBy(search.tests, (test) => JSON.stringify([test.kind, test.because_of, test.state]));
-  const groups = [...byCause.values()].sort((a, b) => b.length - a.length);
-  const { shown, pager } = paged([...groups.entries()], { route, size: 20 });
+  const { shown, pager } = paged([...search.causes.entries()], { route, size: 20 });
   return (
     <>
       {!search.is_current && (
@@ -87,14 +97,12 @@ function Found({ route, search, files }: { route: Route; search: Search; files: 
         </Notice>
       )}
       {search.is_interrupted && <Notice>This search was stopped before its end, so there may be more.</Notice>}
-      {search.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
-      ))}
-      {shown.map(([index, tests]) => (
-        <Group key={index} route={route} tests={tests} files={search.is_current ? files : []} index={index} />
+      <Warnings texts={search.notices} />
+      {shown.map(([index, cause]) => (
+        <Group key={index} route={route} cause={cause} files={search.is_current ? files : []} index={index} />
       ))}
       {pager}
-      {groups.length === 0 && <p class="none">None was found.</p>}
+      {search.causes.length === 0 && <p class="none">None was found.</p>}
     </>
   );
 }
@@ -110,7 +118,7 @@ function Strip({ runs }: { runs: PastRun[] }): JSX.Element {
           key={index}
           class={`${run.was_retried ? "unfinished" : run.outcome} ${run.code === (runs[index - 1] ?? run).code ? "" : "changed"}`}
           style={{ height: 12 + (14 * run.micros) / longest }}
-          title={`${wordOf(run)}, ${duration(run.micros / 1000)}, ${date(run.started_ms)}`}
+          title={`${wordOf(run)}, ${duration(run.micros)}, ${date(run.started_ms)}`}
         >
           {run.was_retried ? "↻" : OUTCOME_WORDS[run.outcome].icon}
         </span>
@@ -185,13 +193,14 @@ export async function flakyView(route: Route): Promise<JSX.Element> {
 export function FlakyNotices({ flaky: { search, unsteady }, id }: { flaky: Flaky; id: string }): JSX.Element {
   // Overloads run together, and have one row without parameters.
   const names = [withoutCase(id), withoutCase(id).replace(/\([^()]*\)$/, "")];
-  const found = search?.tests.find((test) => names.includes(test.id));
+  const found = search?.causes.find(({ tests }) => tests.some((test) => names.includes(test.id)));
   const past = unsteady.find((test) => test.id === withoutCase(id));
   return (
     <>
       {found && (
         <Notice>
-          <a href={link("flaky")}>Flaky{!search?.is_current && " in an earlier search"}:</a> it <Cause test={found} />.
+          <a href={link("flaky")}>Flaky{!search?.is_current && " in an earlier search"}:</a> it <Effect cause={found} />
+          .
         </Notice>
       )}
       {past && (

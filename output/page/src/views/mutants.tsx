@@ -7,17 +7,17 @@ import {
   CoverageFigure,
   Empty,
   Heading,
-  Id,
   LineLink,
   Notice,
   Subtabs,
   TestLink,
+  Warnings,
 } from "../components/basics";
 import { Chip, Search } from "../components/filters";
 import { Snippet } from "../components/highlight";
 import { MutantTests, STATUS_WORDS, StatusBadge } from "../components/mutant";
 import { type Column, Table } from "../components/table";
-import { fileOf, matcher } from "../data/ids";
+import { fileOf, matcher, memberOf } from "../data/ids";
 import { countsOf, loadMutation, type Mutation, type Relation, reachingCount, relatedTo, score } from "../data/mutants";
 import { at } from "../data/parts";
 import { type Killer, type MutantSummary, type Mutants, STATUSES, type Status, type Summary } from "../data/wire";
@@ -56,9 +56,7 @@ function withHeading(body: Body) {
           </span>
         </Heading>
         <Subtabs label="Mutants" route={route} tabs={TABS} />
-        {found.notices.map((notice) => (
-          <Notice key={notice}>{notice}</Notice>
-        ))}
+        <Warnings texts={found.notices} />
         {body(route, mutation)}
       </>
     );
@@ -86,8 +84,8 @@ function mutantColumns(mutants: Mutants): Column<number>[] {
             <span class="byline">
               <LineLink path={path} line={at(line, row)} more={more} />
               <b>{at(change, row)}</b>
-              <span class="muted wide">
-                in <Id id={at(methods, at(method, row))} />
+              <span class="muted wide" title={at(methods, at(method, row))}>
+                in {memberOf(at(methods, at(method, row)))}
               </span>
             </span>
             <Snippet text={at(code, row)} path={path} />

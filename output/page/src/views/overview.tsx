@@ -1,7 +1,7 @@
 // The first page: what happened, and where to look next. Every count is a link. It needs only the summary.
 
 import type { ComponentChildren, JSX } from "preact";
-import { Bar, Card, CoverageBar, Empty, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
+import { Bar, Card, CoverageBar, Empty, Heading, Id, Notice, OutcomeBadge, Warnings } from "../components/basics";
 import { CategoryLabel, firstLine, pairName, troubles } from "../components/categories";
 import { StatusBadge } from "../components/mutant";
 import { fileOf } from "../data/ids";
@@ -21,7 +21,7 @@ function Row({ href, children }: { href: string; children: ComponentChildren }):
   );
 }
 
-function Warnings({ run }: { run: RunSummary }): JSX.Element {
+function Gaps({ run }: { run: RunSummary }): JSX.Element {
   return (
     <>
       {run.incomplete.map((reason) => (
@@ -29,9 +29,7 @@ function Warnings({ run }: { run: RunSummary }): JSX.Element {
           <b>This run is incomplete:</b> {reason}
         </Notice>
       ))}
-      {run.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
-      ))}
+      <Warnings texts={run.notices} />
       {run.not_run.length > 0 && (
         <Notice>
           <details>
@@ -100,12 +98,26 @@ function Tiles({ run }: { run: RunSummary }): JSX.Element {
 function Failing({ run }: { run: RunSummary }): JSX.Element {
   const failed = run.tests - (run.outcomes.pass ?? 0) - (run.outcomes.skip ?? 0);
   return (
-    <Card title="Failing tests" aside={<a href={link("tests", { outcome: "failing" })}>All {number(failed)}</a>}>
-      {run.failing.map(({ id, outcome, message }) => (
+    <Card
+      title="Failing tests"
+      aside={
+        <span class="facts">
+          <a href={link("failures")}>By likely cause</a>
+          <a href={link("tests", { outcome: "failing" })}>All {number(failed)}</a>
+        </span>
+      }
+    >
+      {run.failing.map(({ id, outcome, message, suspect }) => (
         <Row key={id} href={link("test", { id })}>
           <span class="grow">
             <Id id={id} />
             {message && <small class="one-line">{message}</small>}
+            {suspect && (
+              <small class="one-line">
+                Suspect: {fileOf(suspect.path)}
+                {suspect.line > 0 && `:${suspect.line}`} <code>{suspect.code}</code>
+              </small>
+            )}
           </span>
           <OutcomeBadge outcome={outcome} />
         </Row>
@@ -133,16 +145,16 @@ function BestAdvice({ advice }: { advice: RunSummary["advice"] }): JSX.Element {
 
 function Slowest({ run: { slowest } }: { run: RunSummary }): JSX.Element {
   return (
-    <Card title="Slowest tests" aside={<a href={link("tests", { sort: "time" })}>All by time</a>}>
-      {slowest.map(({ id, duration_ms }) => (
+    <Card title="Slowest tests" aside={<a href={link("time")}>Where the time goes</a>}>
+      {slowest.map(({ id, micros, asserts_nothing }) => (
         <Row key={id} href={link("test", { id })}>
           <span class="grow">
-            <Id id={id} />
+            <Id id={id} /> {asserts_nothing && <span class="tag">asserts nothing</span>}
           </span>
           <span class="gauge">
-            <Bar value={duration_ms / (slowest[0]?.duration_ms || 1)} />
+            <Bar value={micros / (slowest[0]?.micros || 1)} />
           </span>
-          <span class="amount">{duration(duration_ms)}</span>
+          <span class="amount">{duration(micros)}</span>
         </Row>
       ))}
     </Card>
@@ -189,9 +201,7 @@ function Mutants({ run: { mutants } }: { run: RunSummary }): JSX.Element {
           <span class="amount">{number(mutants.counts[status])}</span>
         </Row>
       ))}
-      {mutants.notices.map((notice) => (
-        <Notice key={notice}>{notice}</Notice>
-      ))}
+      <Warnings texts={mutants.notices} />
     </Card>
   );
 }
@@ -254,10 +264,10 @@ export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
     <>
       <Heading title={run.name || "Overview"}>
         <a href={link("tests")}>{count(run.tests, "test")}</a>
-        <a href={link("tests", { sort: "time" })}>{duration(run.duration_ms)} in tests</a>
+        <a href={link("time")}>{duration(run.micros)}</a>
         {run.started_ms > 0 && <span>{date(run.started_ms)}</span>}
       </Heading>
-      <Warnings run={run} />
+      <Gaps run={run} />
       <Tiles run={run} />
       {run.failing.length > 0 && <Failing run={run} />}
       <div class="halves even">

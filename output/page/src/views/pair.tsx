@@ -1,7 +1,7 @@
 // The tests that changed between two versions, or in the whole history. An open row shows the test's diff.
 
 import type { ComponentChildren, JSX } from "preact";
-import { Card, Empty, FLAKY_WORDS, Heading, Id, Notice, OutcomeBadge } from "../components/basics";
+import { Card, Empty, FLAKY_WORDS, Heading, Id, Notice, OutcomeBadge, Warnings } from "../components/basics";
 import { CATEGORY_WORDS, CategoryLabel, categoryName, FLAG_WORDS, FLAGS, pairName } from "../components/categories";
 import { Diff } from "../components/diff";
 import { Chip, isOn, Search, Switch } from "../components/filters";
@@ -331,9 +331,7 @@ export async function pairView(route: Route, { pairs }: Summary): Promise<JSX.El
         {step(index + 1, "Later pair →")}
       </Heading>
       {isAll && <Gaps pairs={pairs} />}
-      {warnings.map((warning) => (
-        <Notice key={warning}>{warning}</Notice>
-      ))}
+      <Warnings texts={warnings} />
       {error && (
         <Card title="These versions were not compared">
           <pre class="message">{error}</pre>

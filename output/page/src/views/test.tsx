@@ -13,6 +13,7 @@ import { type Neighbour, neighbours } from "../data/similarity";
 import type { Failure, Summary } from "../data/wire";
 import { count, duration, number, share, sum } from "../format";
 import { link, type Route } from "../route";
+import { Suspects } from "./failures";
 import { FlakyNotices } from "./flaky";
 import { KillFacts } from "./mutants";
 import { testColumns } from "./tests";
@@ -99,6 +100,7 @@ export async function testView(route: Route, summary: Summary): Promise<JSX.Elem
   const failing = failingLines(failure, excerpt);
   const mutation = await loadMutation(summary);
   const killer = mutation?.mutants.tests.find((test) => test.id === id);
+  const group = failure && (await part("suspects")).find((own) => own.tests.includes(at(tests.ids, row)));
   const attempts = at(tests.attempts, row);
   const trail: [string, string][] = [
     ["Tests", link("tests")],
@@ -109,7 +111,7 @@ export async function testView(route: Route, summary: Summary): Promise<JSX.Elem
     <>
       <Heading title={memberOf(id)} trail={trail}>
         <OutcomeBadge outcome={subject.outcome} />
-        <span>{duration(sum(subject.rows.map((own) => at(tests.micros, own))) / 1000)}</span>
+        <span>{duration(sum(subject.rows.map((own) => at(tests.micros, own))))}</span>
         {hasCases && <span>{count(subject.rows.length, "case")} together</span>}
         {attempts > 1 && <span>{count(attempts, "attempt")}</span>}
         <span>{count(subject.usage.size, "method")}</span>
@@ -120,6 +122,11 @@ export async function testView(route: Route, summary: Summary): Promise<JSX.Elem
       {failure && (
         <Card title={failure.kind} aside={hasCases && <TestLink id={at(tests.ids, row)} />}>
           <FailureText failure={failure} files={profile.files} />
+        </Card>
+      )}
+      {group && (
+        <Card title="Where to look" aside={<a href={link("failures", { q: id })}>Its group of failures</a>}>
+          <Suspects route={route} group={group} prefix="suspects-" />
         </Card>
       )}
       <Card title="Source" aside={<FileLink excerpt={excerpt} />}>

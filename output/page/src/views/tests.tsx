@@ -16,10 +16,17 @@ const FAILURES = ["unfinished", "fail-ce", "fail-re", "fail-ae"];
 const WORST_FIRST = [...FAILURES, "pass", "skip"];
 
 export function TestTabs({ route }: { route: Route }): JSX.Element {
-  return <Subtabs label="Tests" route={route} tabs={{ tests: "All tests", flaky: "Flaky" }} />;
+  return (
+    <Subtabs
+      label="Tests"
+      route={route}
+      tabs={{ tests: "All tests", failures: "Failures", time: "Time", flaky: "Flaky" }}
+    />
+  );
 }
 
-export function testColumns({ ids, outcomes, micros, methods, attempts, messages }: Tests): Column<number>[] {
+export function testColumns({ ids, outcomes, micros, methods, attempts, messages, ...tests }: Tests): Column<number>[] {
+  const unasserting = new Set(tests.unasserting);
   return [
     {
       label: "Outcome",
@@ -35,6 +42,7 @@ export function testColumns({ ids, outcomes, micros, methods, attempts, messages
         <>
           <TestLink id={at(ids, row)} />
           {at(attempts, row) > 1 && <span class="tag">{count(at(attempts, row), "attempt")}</span>}
+          {unasserting.has(row) && <span class="tag">asserts nothing</span>}
           {messages[row] && <small>{messages[row]}</small>}
         </>
       ),
@@ -49,7 +57,7 @@ export function testColumns({ ids, outcomes, micros, methods, attempts, messages
       label: "Time",
       class: "number",
       sort: ["time", (row) => at(micros, row)],
-      cell: (row) => duration(at(micros, row) / 1000),
+      cell: (row) => duration(at(micros, row)),
     },
   ];
 }
@@ -59,28 +67,37 @@ async function rowsRunning(methodId: string): Promise<number[]> {
   return rowsRunningMethod(profile, profile.program.methods.ids.indexOf(methodId));
 }
 
+async function rowsOfClass(name: string): Promise<number[]> {
+  const { classes, class_of_test } = await part("time");
+  const position = classes.findIndex((time) => time.name === name);
+  return [...class_of_test.keys()].filter((row) => class_of_test[row] === position);
+}
+
 export async function testsView(route: Route, { run }: Summary): Promise<JSX.Element> {
   const tests = await part("tests");
   const method = route.text("method");
+  const className = route.text("class");
+  const asked = method ? await rowsRunning(method) : className ? await rowsOfClass(className) : [...tests.ids.keys()];
   const isMatch = matcher(route.text("q"));
-  const found = (method ? await rowsRunning(method) : [...tests.ids.keys()]).filter((row) =>
-    isMatch(`${at(tests.ids, row)} ${tests.messages[row] ?? ""}`),
-  );
+  const found = asked.filter((row) => isMatch(`${at(tests.ids, row)} ${tests.messages[row] ?? ""}`));
   const groups = new Map<string, number[]>(Map.groupBy(found, (row) => at(tests.outcomes, row)));
   const retried = found.filter((row) => at(tests.attempts, row) > 1);
   const failing = found.filter((row) => FAILURES.includes(at(tests.outcomes, row)));
-  groups.set("", found).set("failing", failing).set("retried", retried);
+  const allUnasserting = new Set(tests.unasserting);
+  const unasserting = found.filter((row) => allUnasserting.has(row));
+  groups.set("unasserting", unasserting).set("", found).set("failing", failing).set("retried", retried);
   const rows = groups.get(route.text("outcome")) ?? [];
   return (
     <>
       <Heading title="Tests">
         <span>{count(rows.length, "test")}</span>
-        <span>{duration(sum(rows.map((row) => at(tests.micros, row))) / 1000)} in all</span>
+        <span>{duration(sum(rows.map((row) => at(tests.micros, row))))} in all</span>
       </Heading>
       <TestTabs route={route} />
-      {method && (
+      {(method || className) && (
         <Notice>
-          Only tests that run <Id id={method} />. <a href={route.filtered({ method: "" })}>Show all</a>
+          Only tests {method ? "that run" : "of"} <Id id={method || className} />.{" "}
+          <a href={route.filtered({ method: "", class: "" })}>Show all</a>
         </Notice>
       )}
       <div class="filters">
@@ -101,6 +118,11 @@ export async function testsView(route: Route, { run }: Summary): Promise<JSX.Ele
         {Boolean(run?.retried) && (
           <Chip route={route} name="outcome" value="retried" count={retried.length}>
             Retried
+          </Chip>
+        )}
+        {allUnasserting.size > 0 && (
+          <Chip route={route} name="outcome" value="unasserting" count={unasserting.length}>
+            Assert nothing
           </Chip>
         )}
       </div>
