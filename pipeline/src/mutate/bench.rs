@@ -18,6 +18,8 @@ pub(super) struct Workshop<'a> {
     pub plan: &'a Plan,
     /// The module's own.
     pub workdir: &'a Path,
+    /// Whether all trials together are expected to take only some seconds.
+    pub is_small: bool,
 }
 
 /// One run of one test.
@@ -94,7 +96,7 @@ impl<'a> Bench<'a> {
     }
 
     fn start(&mut self, isolation: Isolation) -> Result<TrialJvm<'a>> {
-        let Workshop { lab, woven, plan, workdir, .. } = *self.workshop;
+        let Workshop { lab, woven, plan, workdir, is_small, .. } = *self.workshop;
         let mirror = match &mut self.mirror {
             Some(mirror) => mirror,
             none => none.insert(Mirror::new(plan)?),
@@ -105,6 +107,7 @@ impl<'a> Bench<'a> {
             temporary: &mirror.temporary(),
             woven,
             is_for_one_trial: isolation >= Isolation::Jvm,
+            is_short_lived: is_small,
         })
     }
 }

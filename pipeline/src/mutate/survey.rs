@@ -12,8 +12,13 @@ use super::bench::{Attempt, Bench, Purpose};
 use super::ledger::{Baseline, Isolation, Ledger};
 use super::subject::Candidate;
 
-/// Added to a test's recorded time, which leaves out its class's fixtures and the start of its frameworks.
-const SET_UP: Duration = Duration::from_secs(30);
+/// Added to a test's recorded time, which leaves out its class's fixtures. It may take ten times the sum.
+const SET_UP: Duration = Duration::from_secs(4);
+const SET_UP_OF_CONTEXT: Duration = Duration::from_secs(30);
+
+/// A test with more steps than this is long, and takes about this time at least.
+const MANY_STEPS: u64 = 200_000_000;
+pub(super) const LONG: Duration = Duration::from_secs(1);
 
 pub(super) struct Surveyed {
     baseline: Baseline,
@@ -31,11 +36,21 @@ pub(super) fn survey(bench: &mut Bench, test: &Candidate, ways: &[Way], program:
             Isolation::Loader => !is_hidden(test, &report, program),
             Isolation::Jvm | Isolation::InPlace => true,
         };
-        match isolation.stricter().filter(|_| !is_trusted && !ways.is_empty()) {
+        let next = match report.ending {
+            // Each try takes long, so only the one that is most like the recording is made.
+            Ending::Endless => (isolation < Isolation::Jvm).then_some(Isolation::InPlace),
+            _ => isolation.stricter(),
+        };
+        match next.filter(|_| !is_trusted && !ways.is_empty()) {
             Some(stricter) => isolation = stricter,
             None => {
+                let is_long = report.steps > MANY_STEPS;
+                // Its loops run at full speed only in classes that are loaded for one mutant.
+                let isolation = if is_long { isolation.max(Isolation::Loader) } else { isolation };
                 let entered = report.all_notes().filter(|note| !note.is_site).map(|note| note.mark).collect();
-                let baseline = Baseline { trouble, isolation, way, steps: report.steps, time: report.time, entered };
+                // Noting the sites of hot loops takes longer than the test, and so may recording them.
+                let time = if is_long { report.time.min(test.recorded_time.max(LONG)) } else { report.time };
+                let baseline = Baseline { trouble, isolation, way, steps: report.steps, time, entered };
                 return Ok(Surveyed { baseline, report });
             }
         }
@@ -46,7 +61,7 @@ pub(super) fn survey(bench: &mut Bench, test: &Candidate, ways: &[Way], program:
 fn run_somehow(bench: &mut Bench, test: &Candidate, ways: &[Way], isolation: Isolation) -> Result<(usize, Report)> {
     let mut best = (0, Report::default());
     for (position, way) in ways.iter().enumerate() {
-        let own_time = test.recorded_time + SET_UP;
+        let own_time = test.recorded_time + if test.uses_context { SET_UP_OF_CONTEXT } else { SET_UP };
         let attempt =
             Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, most_steps: u64::MAX, own_time };
         let report = bench.run(attempt)?;

@@ -10,6 +10,9 @@ use super::ledger::{Baseline, Isolation, Record};
 /// A test never ends once it has made this many times its own calls and loop turns, and at least the second number.
 const STEP_FACTOR: u64 = 1000;
 const LEAST_STEPS: u64 = 20_000_000;
+/// Likewise, a test with [`Patience::Brief`] is given up after this many times its own, and this many more.
+const BRIEF_FACTOR: u64 = 2;
+const BRIEF_STEPS: u64 = 20_000;
 /// How often a test may miss its framework's own time limit, which a busy machine can make it do, before that counts.
 const LATE_TRIES: usize = 3;
 
@@ -19,26 +22,47 @@ pub(super) struct Verdict {
     pub was_disturbed: bool,
 }
 
+/// A test that passes alone.
+#[derive(Clone, Copy)]
+pub(super) struct Witness<'a> {
+    pub call: &'a Call,
+    pub way: &'a Way,
+    pub baseline: &'a Baseline,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Patience {
+    /// A test that runs much longer than it should is given up, as another may fail sooner than this one is proved endless.
+    Brief,
+    Full,
+}
+
+/// `None` if the test was given up.
 pub(super) fn try_test(
     bench: &mut Bench,
     mutant: Purpose,
-    call: &Call,
-    way: &Way,
-    baseline: &Baseline,
-) -> Result<Verdict> {
-    let most_steps = baseline.steps.saturating_mul(STEP_FACTOR).max(LEAST_STEPS);
+    test: Witness,
+    patience: Patience,
+) -> Result<Option<Verdict>> {
+    let Witness { call, way, baseline } = test;
+    let is_brief = patience == Patience::Brief && baseline.isolation < Isolation::Jvm;
+    let most_steps = match is_brief {
+        true => baseline.steps.saturating_mul(BRIEF_FACTOR).saturating_add(BRIEF_STEPS),
+        false => baseline.steps.saturating_mul(STEP_FACTOR).max(LEAST_STEPS),
+    };
     let mut attempt =
         Attempt { call, way, isolation: baseline.isolation, purpose: mutant, most_steps, own_time: baseline.time };
     let mut was_disturbed = false;
     loop {
         let report = run_despite_chance(bench, attempt)?;
         attempt.isolation = match report.ending {
-            _ if attempt.isolation >= Isolation::Jvm => return Ok(Verdict { report, was_disturbed }),
+            Ending::Endless if is_brief && report.was_exhausted => return Ok(None),
+            _ if attempt.isolation >= Isolation::Jvm => return Ok(Some(Verdict { report, was_disturbed })),
             // A thread that an earlier trial left behind may have ended it.
             Ending::Exited { .. } => Isolation::Jvm,
             Ending::Failed(_) | Ending::Endless => {
                 if bench.run(Attempt { purpose: Purpose::Control, ..attempt })?.ending == Ending::Passed {
-                    return Ok(Verdict { report, was_disturbed });
+                    return Ok(Some(Verdict { report, was_disturbed }));
                 }
                 bench.retire();
                 was_disturbed = true;
@@ -47,7 +71,7 @@ pub(super) fn try_test(
             // A library may have kept what the code gave when the survey ran it.
             _ if !report.was_hit && attempt.isolation == Isolation::Restored => Isolation::Loader,
             _ if !report.was_hit => Isolation::Jvm,
-            _ => return Ok(Verdict { report, was_disturbed }),
+            _ => return Ok(Some(Verdict { report, was_disturbed })),
         };
     }
 }

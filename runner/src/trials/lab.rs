@@ -1,6 +1,5 @@
 //! Starts the JVMs for one module's trials, and knows how each of its tests can be started.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use suitescope_builds::{Builder, Log, Result};
@@ -8,6 +7,7 @@ use suitescope_bytecode::ClassPath;
 use suitescope_bytecode::discover::{Framework, discover};
 use suitescope_profile::{Module, Selected};
 
+use super::options;
 use super::protocol::{Call, Way};
 use super::trial_jvm::TrialJvm;
 use crate::batch::Order;
@@ -15,18 +15,6 @@ use crate::launch::{Launch, Setup};
 use crate::launcher;
 use crate::plan::{self, Planner};
 use crate::protocol::instruction;
-
-const OPTIONS: [&str; 3] = [
-    // A warm JVM would drop the messages and traces that a fresh one gives.
-    "-XX:-OmitStackTraceInFastThrow",
-    // Weaving makes methods longer.
-    "-XX:-DontCompileHugeMethods",
-    "-XX:-UsePerfData",
-];
-/// Each JVM has one core, for which the other collectors' threads would only compete.
-const ONE_CORE_COLLECTOR: &str = "-XX:+UseSerialGC";
-/// The properties by which builds tell tests where they run.
-const WORKDIR_PROPERTIES: [&str; 2] = ["-Dbasedir=", "-Duser.dir="];
 
 pub struct Lab<'a> {
     builder: &'a Builder,
@@ -46,6 +34,8 @@ pub struct Place<'a> {
     pub woven: &'a Path,
     /// Whether it is for one trial in [`super::World::System`].
     pub is_for_one_trial: bool,
+    /// Whether it is expected to be done within some seconds.
+    pub is_short_lived: bool,
 }
 
 impl<'a> Lab<'a> {
@@ -76,40 +66,15 @@ impl<'a> Lab<'a> {
     /// Does not wait for the JVM to be ready.
     pub fn start(&self, place: Place) -> Result<TrialJvm<'a>> {
         let own = self.planner.module;
-        let module = Module { workdir: place.workdir.into(), jvm_args: jvm_args(own, place), ..own.clone() };
+        let jvm_args = options::moved(own, place.workdir, place.temporary);
+        let module = Module { workdir: place.workdir.into(), jvm_args, ..own.clone() };
         let woven = place.is_for_one_trial.then(|| place.woven.to_owned());
         let class_path: Vec<_> = woven.into_iter().chain(own.class_path()).collect();
-        let mut jvm_options = Vec::from(OPTIONS.map(String::from));
-        if !chooses_collector(own) {
-            jvm_options.push(ONE_CORE_COLLECTOR.into());
-        }
+        let jvm_options = options::ours(own, place.is_short_lived);
         let setup = Setup { module: &module, class_path: &class_path, jvm_options, log: self.log };
         let launch = Launch::new(self.builder, setup, self.additions.clone())?;
         let mut jvm = launch.start_as("dev.suitescope.runner.Trials", true)?;
         jvm.tell(&(instruction("woven", [place.woven.to_string_lossy()]) + &self.settings));
         Ok(TrialJvm::new(jvm, self.log, &own.name))
     }
-}
-
-fn jvm_args(module: &Module, place: Place) -> Vec<String> {
-    let moved = |option: &String| {
-        let is_workdir =
-            |name: &&str| option.strip_prefix(name).is_some_and(|value| Path::new(value) == module.workdir);
-        WORKDIR_PROPERTIES
-            .into_iter()
-            .find(is_workdir)
-            .map_or(option.clone(), |name| format!("{name}{}", place.workdir.display()))
-    };
-    // What mutants cover must not end up in the project's own report.
-    let is_jacoco = |option: &&String| option.starts_with("-javaagent:") && option.contains("jacoco");
-    let options = module.jvm_args.iter().filter(|option| !is_jacoco(option)).map(moved);
-    options.chain([format!("-Djava.io.tmpdir={}", place.temporary.display())]).collect()
-}
-
-/// A JVM refuses to start with two.
-fn chooses_collector(module: &Module) -> bool {
-    let variables = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].into_iter().flat_map(env::var);
-    let of_build = module.jvm_args.iter().chain(module.environment.iter().map(|(_, value)| value)).cloned();
-    let may_choose = |word: &str| word.starts_with("-XX:+Use") && word.ends_with("GC") || word.starts_with('@');
-    variables.chain(of_build).any(|options| options.split_whitespace().any(may_choose))
 }

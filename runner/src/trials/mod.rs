@@ -3,6 +3,7 @@
 //! `Trials.java` is their side. Nothing here knows what a mutant is, beyond the number that turns it on.
 
 mod lab;
+mod options;
 mod protocol;
 mod trial_jvm;
 

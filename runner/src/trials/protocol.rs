@@ -82,6 +82,8 @@ pub struct Note {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub ending: Ending,
+    /// Whether it was its steps that an endless trial used up.
+    pub was_exhausted: bool,
     /// Whether the mutant's site was reached.
     pub was_hit: bool,
     /// Whether the world could not be made as good as new.
@@ -135,16 +137,18 @@ impl Report {
         else {
             return None;
         };
+        let was_exhausted = ending == "exhausted";
         let ending = match ending {
             "passed" => Ending::Passed,
             "skipped" => Ending::Skipped,
             "absent" => Ending::Absent,
             "failed" => Ending::Failed(thrown.into()),
-            "endless" => Ending::Endless,
+            "exhausted" | "overdue" => Ending::Endless,
             _ => return None,
         };
         Some(Self {
             ending,
+            was_exhausted,
             was_hit: was_hit.parse().ok()?,
             spoiled_world: spoiled_world.parse().ok()?,
             can_go_on: can_go_on.parse().ok()?,

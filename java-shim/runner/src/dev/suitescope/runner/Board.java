@@ -23,11 +23,13 @@ public final class Board {
     public static volatile Board newest;
 
     public final boolean[] armed;
+    /** The only trial of this world, unless it serves many or must note every site. Else null. */
+    final Trial pinnedTo;
     /** Threads may lose each other's steps, which only delays the end of an endless mutant. */
     public long stepsLeft = Long.MAX_VALUE;
     volatile boolean isExhausted;
     /** Whether the mutant's site was reached. */
-    volatile boolean wasHit;
+    boolean wasHit;
 
     private final Listener listener;
     private final byte[] flags;
@@ -79,7 +81,8 @@ public final class Board {
         }
     }
 
-    Board(int marks, Listener listener) {
+    Board(int marks, Trial pinnedTo, Listener listener) {
+        this.pinnedTo = pinnedTo;
         this.listener = listener;
         armed = new boolean[marks];
         flags = new byte[marks];
@@ -132,9 +135,7 @@ public final class Board {
             note(at, REACHED | (firstDiffers ? FIRST_DIFFERS : 0) | (secondDiffers ? SECOND_DIFFERS : 0));
         }
         if (at == site) {
-            if (!wasHit) {
-                wasHit = true;
-            }
+            wasHit = true;
             return isFirstOfSite ? firstDiffers : secondDiffers;
         }
         if (!notesSites || flags[at] == (REACHED | FIRST_DIFFERS | SECOND_DIFFERS)) {

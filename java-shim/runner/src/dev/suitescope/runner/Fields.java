@@ -1,5 +1,6 @@
 package dev.suitescope.runner;
 
+import java.io.File;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ final class Fields {
 
     /** What these classes declare never changes in a way that shows, or belongs to the JVM or to logging. By prefix. */
     private static final String[] OPAQUE = {
-        "ch.qos.logback.", "com.sun.", "java.io.File", "java.io.PrintStream", "java.lang.Boolean", "java.lang.Byte",
+        "ch.qos.logback.", "com.sun.", "java.io.PrintStream", "java.lang.Boolean", "java.lang.Byte",
         "java.lang.Character", "java.lang.Class", "java.lang.Double", "java.lang.Enum", "java.lang.Float", "java.lang.Integer",
         "java.lang.Long", "java.lang.Module", "java.lang.NamedPackage", "java.lang.Package", "java.lang.Short", "java.lang.String",
         "java.lang.Thread", "java.lang.invoke.", "java.lang.ref.", "java.lang.reflect.", "java.math.", "java.net.UR",
@@ -21,6 +22,8 @@ final class Fields {
         "java.util.concurrent.ForkJoinPool", "java.util.logging.", "java.util.regex.Pattern", "jdk.", "org.apache.commons.logging.",
         "org.apache.log4j.", "org.apache.logging.", "org.jboss.logging.", "org.slf4j.", "sun.",
     };
+    /** These only start like one of those. */
+    private static final String[] NOT_OPAQUE = {"java.lang.StringBu", "sun.util.calendar."};
     /** Old values cannot be put back into these, as threads or the system know their present ones. By prefix. */
     private static final String[] LIVE = {
         "java.io.", "java.net.", "java.nio.channels.", "java.util.Timer", "java.util.concurrent.Executors",
@@ -49,10 +52,10 @@ final class Fields {
     private Fields() {}
 
     private Fields(Class<?> type) {
-        if (ClassLoader.class.isAssignableFrom(type)) {
+        if (ClassLoader.class.isAssignableFrom(type) || type == File.class) {
             return;
         }
-        for (Class<?> owner = type; owner != null && !startsWithAny(owner, OPAQUE); owner = owner.getSuperclass()) {
+        for (Class<?> owner = type; owner != null && !isOpaque(owner); owner = owner.getSuperclass()) {
             isLive |= startsWithAny(owner, LIVE);
             for (Field field : owner.getDeclaredFields()) {
                 boolean isView = owner.getName().startsWith("java.util.") && VIEWS.contains(field.getName());
@@ -168,11 +171,12 @@ final class Fields {
         return type == int.class || type == float.class ? 4 : 8;
     }
 
+    private static boolean isOpaque(Class<?> type) {
+        return startsWithAny(type, OPAQUE) && !startsWithAny(type, NOT_OPAQUE);
+    }
+
     private static boolean startsWithAny(Class<?> type, String[] prefixes) {
         String name = type.getName();
-        if (name.equals("java.lang.StringBuilder") || name.equals("java.lang.StringBuffer")) {
-            return false;
-        }
         for (String prefix : prefixes) {
             if (name.startsWith(prefix)) {
                 return true;

@@ -18,7 +18,7 @@ final class TestThreads {
     /** Likewise for all its time, in a loop whose turns are too slow to use up its steps, or that lies in a library. */
     private static final long BUSY_GRACE = TimeUnit.SECONDS.toNanos(10);
     /** A thread that was told to end gets this long. */
-    private static final long PARTING_MILLISECONDS = 20;
+    private static final long PARTING_MILLISECONDS = 100;
     private static final int MOST_LEFTOVERS = 64;
 
     private final ThreadGroup group = Thread.currentThread().getThreadGroup();
@@ -54,11 +54,11 @@ final class TestThreads {
         return true;
     }
 
-    /** Whether the last trial left a thread running. */
-    boolean hasLeftovers() {
+    /** Whether the last trial left a thread running. If that {@code matters}, each gets a moment to end. */
+    boolean hasLeftovers(boolean matters) {
         boolean hasAny = false;
         for (Thread thread : newThreads()) {
-            if (hasAny || !hasEnded(thread, PARTING_MILLISECONDS)) {
+            if (hasAny || !matters || !hasEnded(thread, PARTING_MILLISECONDS)) {
                 hasAny = true;
                 earlier.add(thread);
             }

@@ -1,5 +1,6 @@
 package dev.suitescope.runner;
 
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -46,13 +47,24 @@ final class TrialRun implements Runnable, Consumer<String> {
             } else if (trial.framework.equals("platform")) {
                 runOnPlatform(Reflect.type(trial.hosts.get(0)));
             } else if (trial.framework.equals("junit4")) {
-                JUnit4.run(Reflect.type(trial.hosts.get(0)), selection);
+                runOnJUnit4(Reflect.type(trial.hosts.get(0)));
             } else {
                 JUnit3.run(Reflect.type(trial.hosts.get(0)), selection);
             }
         } catch (Throwable failure) {
             fail(failure.getClass().getName());
         }
+    }
+
+    /** Building a runner takes longer than most tests. JUnit's own runs none of the project's code for that, and keeps no state. */
+    private void runOnJUnit4(Class<?> host) {
+        for (Annotation annotation : host.getAnnotations()) {
+            if (annotation.annotationType().getName().equals("org.junit.runner.RunWith")) {
+                JUnit4.run(host, selection);
+                return;
+            }
+        }
+        world.prepared(host.getName() + "#" + trial.method, () -> JUnit4.prepare(host.getName(), host, selection)).run();
     }
 
     /** Discovering a whole class takes longer than most tests, so that is the second choice. */

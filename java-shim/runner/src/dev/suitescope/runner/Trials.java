@@ -8,7 +8,7 @@ import java.util.concurrent.BlockingQueue;
 
 /** Runs one test at a time, with one mutant or none, as if each had a JVM to itself. It takes instructions as {@link Main} does. */
 public final class Trials {
-    /** An endless mutant may have grown the heap to this, which is then given back. */
+    /** An endless mutant that has filled this much of the heap leaves garbage that is worth collecting at once. */
     private static final long LARGE_HEAP = 256L << 20;
 
     private final Selection selection = new Selection();
@@ -57,16 +57,16 @@ public final class Trials {
         thread.start();
         boolean hasEnded = threads.await(thread, trial, world.board);
         long nanoseconds = System.nanoTime() - start;
-        boolean isEndless = !hasEnded || world.board.isExhausted;
+        String outcome = world.board.isExhausted ? "exhausted" : hasEnded ? run.outcome() : "overdue";
         Board.Work work = world.board.end(trial);
 
         boolean isInInitializers = world.hasInitializedThrough(trial.site);
         boolean canGoOn = tidyUp(world) && hasEnded && !run.thrown().equals(OutOfMemoryError.class.getName());
         boolean isSpoiled = world.isSpoiled();
-        if (isSpoiled || world == shared && isInInitializers || world != shared && world != owned) {
+        if (isSpoiled || world == shared && isInInitializers) {
             discard(world);
         }
-        StringBuilder line = new StringBuilder("trial\t").append(isEndless ? "endless" : run.outcome());
+        StringBuilder line = new StringBuilder("trial\t").append(outcome);
         line.append('\t').append(run.thrown()).append('\t').append(world.board.wasHit || isInInitializers);
         line.append('\t').append(isSpoiled).append('\t').append(canGoOn).append('\t').append(nanoseconds).append('\t');
         appendNotes(line, work, trial);
@@ -82,11 +82,11 @@ public final class Trials {
 
     private World worldFor(Trial trial) throws ClassNotFoundException {
         if (trial.world.equals("fresh") || trial.world.equals("system")) {
-            return new World(woven, settings, trial.world.equals("fresh"));
+            return new World(woven, settings, trial);
         }
         if (trial.world.equals("shared") && (shared == null || !shared.hasInitializedThrough(trial.site))) {
             if (shared == null) {
-                shared = new World(woven, settings, true);
+                shared = new World(woven, settings, null);
             }
             return shared;
         }
@@ -94,7 +94,7 @@ public final class Trials {
             discard(owned);
         }
         if (owned == null) {
-            owned = new World(woven, settings, true);
+            owned = new World(woven, settings, null);
             ownersTrial = trial;
         }
         return owned;
@@ -102,11 +102,11 @@ public final class Trials {
 
     /** False if this JVM is not fit for another trial. */
     private boolean tidyUp(World world) {
-        if (threads.hasLeftovers()) {
+        if (threads.hasLeftovers(!world.isSpoiled())) {
             world.spoil();
         }
         world.restore();
-        if (world.board.isExhausted && Runtime.getRuntime().totalMemory() > LARGE_HEAP) {
+        if (world.board.isExhausted && Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory() > LARGE_HEAP) {
             System.gc();
         }
         return settings.restore() && !threads.areTooMany();

@@ -3,9 +3,12 @@ package dev.suitescope.runner;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * One copy of the project's classes, which is put back as it was after each trial.
@@ -27,18 +30,22 @@ final class World implements Board.Listener {
     private final List<Snapshot> allSnapshots = new ArrayList<>();
     private final Set<Object> saved = Collections.newSetFromMap(new IdentityHashMap<>());
     private final BitSet passedByInitializers = new BitSet();
+    private final Map<String, Runnable> preparedTests = new HashMap<>();
     private volatile boolean isSpoiled;
     private Platform platform;
 
-    World(Woven woven, JvmSettings settings, boolean hasOwnLoader) throws ClassNotFoundException {
+    /** {@code only} is the one trial that it serves; null if it serves many. */
+    World(Woven woven, JvmSettings settings, Trial only) throws ClassNotFoundException {
+        boolean hasOwnLoader = only == null || !only.world.equals("system");
         this.woven = woven;
         this.settings = settings;
         ownLoader = hasOwnLoader ? new WorldLoader(woven) : null;
         loader = hasOwnLoader ? ownLoader : World.class.getClassLoader();
-        isSpoiled = !hasOwnLoader;
+        // Nothing needs to be saved for a next trial.
+        isSpoiled = only != null;
         initializers = new Board.Work[woven.classes.size()];
         snapshots = new Snapshot[woven.classes.size()];
-        board = new Board(woven.marks, this);
+        board = new Board(woven.marks, only == null || only.isSurvey ? null : only, this);
         Board.newest = board;
         Class.forName(WorldLoader.SWITCH, true, loader);
     }
@@ -49,6 +56,16 @@ final class World implements Board.Listener {
             platform = new Platform(selection);
         }
         return platform;
+    }
+
+    /** What runs the test of this name. It is made once. */
+    Runnable prepared(String name, Supplier<Runnable> prepare) {
+        Runnable test = preparedTests.get(name);
+        if (test == null) {
+            test = prepare.get();
+            preparedTests.put(name, test);
+        }
+        return test;
     }
 
     boolean isSpoiled() {
