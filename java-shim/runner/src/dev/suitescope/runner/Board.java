@@ -23,8 +23,9 @@ public final class Board {
     public static volatile Board newest;
 
     public final boolean[] armed;
-    /** The only trial of this world, unless it serves many or must note every site. Else null. */
-    final Trial pinnedTo;
+    /** Whether no site but {@link #pinnedSite} will ever be armed. */
+    public final boolean isPinned;
+    public final int pinnedSite;
     /** Threads may lose each other's steps, which only delays the end of an endless mutant. */
     public long stepsLeft = Long.MAX_VALUE;
     volatile boolean isExhausted;
@@ -81,8 +82,10 @@ public final class Board {
         }
     }
 
+    /** {@code pinnedTo} is the world's only trial; null if it serves many, or must note every site. */
     Board(int marks, Trial pinnedTo, Listener listener) {
-        this.pinnedTo = pinnedTo;
+        isPinned = pinnedTo != null;
+        pinnedSite = isPinned ? pinnedTo.site : NO_SITE;
         this.listener = listener;
         armed = new boolean[marks];
         flags = new byte[marks];

@@ -7,13 +7,14 @@ import java.util.stream.Stream;
 /**
  * What woven classes call, in place of each instruction that has mutants. {@code analysis/mutation} writes the calls.
  *
- * <p>Each {@link World} has a copy of this class, so a thread that an old world left behind cannot disturb a new one.
+ * <p>Each {@link World} has a copy of this class, so a thread that an old world left behind cannot disturb a new one. Such a
+ * copy has another loader than {@link Board}, and can use only what is public there.
  */
 public final class Switch {
     private static final Board BOARD = Board.newest;
     private static final boolean[] ARMED = BOARD.armed;
-    private static final boolean IS_PINNED = BOARD.pinnedTo != null;
-    private static final int PINNED_SITE = IS_PINNED ? BOARD.pinnedTo.site : Board.NO_SITE;
+    private static final boolean IS_PINNED = BOARD.isPinned;
+    private static final int PINNED_SITE = BOARD.pinnedSite;
 
     private Switch() {}
 

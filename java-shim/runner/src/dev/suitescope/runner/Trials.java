@@ -2,6 +2,7 @@ package dev.suitescope.runner;
 
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -27,6 +28,12 @@ public final class Trials {
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         Main.requireReadableClassPath();
         BlockingQueue<String> instructions = Main.listen(new FileInputStream(arguments[0]));
+        // The tests' output is dropped, and a fault of our own must not be.
+        PrintStream log = System.err;
+        Thread.currentThread().setUncaughtExceptionHandler((thread, fault) -> {
+            fault.printStackTrace(log);
+            Runtime.getRuntime().halt(1);
+        });
         Trials trials = new Trials();
         trials.settings.restore();
         Events.idle();
