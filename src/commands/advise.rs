@@ -1,6 +1,5 @@
 //! `advise`: tests to merge or move, and set-up to share.
 
-pub(super) mod progress;
 pub(super) mod threshold;
 
 use std::io::{self, Write};
@@ -8,14 +7,14 @@ use std::io::{self, Write};
 use suitescope_os::interrupt;
 use suitescope_output::advice::{AdviceList, Wording, kind_name, saving_in_words};
 use suitescope_pipeline::mutate;
-use suitescope_pipeline::patch::{Event, undismissed};
+use suitescope_pipeline::patch::undismissed;
 use suitescope_profile::Profile;
 use suitescope_surgeon::{Advice, Kind, Site, Suite};
 
 use crate::context::Context;
+use crate::terminal::mutate_progress::Display;
 use crate::terminal::sources;
 use crate::terminal::{FAINT, HEADING, NOTABLE, count, number, text, warn};
-use progress::Display;
 use threshold::Threshold;
 
 /// Without `--all`, a piece of advice shows so many tests, and so many statements.
@@ -56,7 +55,7 @@ impl Advise {
         let results = context.results()?;
         interrupt::install();
         let display = Display::new();
-        let matrix = mutate::matrix(suite.profile(), &results, &|progress| display.show(Event::Mutating(progress)))?;
+        let matrix = mutate::matrix(suite.profile(), &results, &|progress| display.show(progress))?;
         drop(display);
         matrix.notices.iter().for_each(warn);
         Ok(suite.advise_with_kills(self.closeness.threshold, &matrix))

@@ -1,5 +1,7 @@
 //! `patch`: makes the edits that `advise` proposes, and proves them.
 
+mod progress;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, IsTerminal, Write};
@@ -14,11 +16,11 @@ use suitescope_patch::{Diff, Obstacle, Root};
 use suitescope_pipeline::patch::{self, Request};
 use suitescope_surgeon::{Advice, Kind, Objection, Suite};
 
-use super::advise::progress::Display;
 use super::advise::threshold::Threshold;
 use crate::context::Context;
 use crate::error::Usage;
 use crate::terminal::{FAINT, GOOD, HEADING, NOTABLE, count, number, say, sources, text, warn};
+use progress::Display;
 
 const EXAMPLES: &str = "Examples:
   suitescope patch                          the diff for every strong row of `suitescope advise`

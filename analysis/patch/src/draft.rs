@@ -20,7 +20,7 @@ pub struct Made {
     /// From just before this edit to just after it; by path.
     pub changes: Vec<FileChange>,
     pub fates: Vec<Fate>,
-    /// How many parameters or fields the tests now hand their values through, which a reader has to follow.
+    /// What a reader now has to follow: the parameters of a merge, or the fields that a helper fills for a few tests.
     pub indirections: usize,
 }
 

@@ -28,8 +28,6 @@ pub enum Edit {
         to: Arc<TestClass>,
         /// The name of the test there that it is to follow.
         after: String,
-        /// The types and members that its class names, in full. They tell what a wildcard imports.
-        references: BTreeSet<String>,
     },
 }
 
@@ -61,6 +59,8 @@ pub struct TestClass {
     pub document: Arc<Document>,
     /// The members that its code can name without a qualifier, inherited ones included.
     pub names_in_scope: BTreeSet<String>,
+    /// The types and members that it names, in full. They tell what a wildcard imports.
+    pub references: BTreeSet<String>,
     /// Whether it neither inherits a test nor has a subclass, so that its fixtures serve only the tests in its text.
     pub stands_alone: bool,
     /// Whether Jupiter's `@ParameterizedTest` is on its class path.

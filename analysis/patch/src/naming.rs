@@ -73,7 +73,6 @@ pub(crate) fn words(name: &str) -> Vec<&str> {
 pub(crate) fn topic(names: &[&str]) -> String {
     let all: Vec<Vec<String>> = names.iter().map(|name| words(name).into_iter().map(capitalised).collect()).collect();
     let Some(first) = all.first() else { return String::new() };
-    let is_filler = |word: &String| FILLERS.contains(&word.to_lowercase().as_str());
     let mut runs = (1..=first.len()).rev().flat_map(|length| first.windows(length));
     let longest = runs.find(|run| {
         !is_filler(&run[0])
@@ -81,6 +80,10 @@ pub(crate) fn topic(names: &[&str]) -> String {
             && all.iter().all(|words| words.windows(run.len()).any(|other| other == *run))
     });
     longest.map(<[String]>::concat).unwrap_or_default()
+}
+
+pub(crate) fn is_filler(word: &str) -> bool {
+    FILLERS.contains(&word.to_lowercase().as_str())
 }
 
 pub(crate) fn capitalised(word: &str) -> String {

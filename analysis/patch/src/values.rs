@@ -58,7 +58,12 @@ pub(crate) fn columns<'f>(
         }
         let kind = common_type(&values).filter(|kind| can_vary(place, kind));
         let kind = kind.ok_or_else(|| Obstacle::AwkwardValue(place.one_line()))?;
-        let is_same = |column: &&mut Column| column.values.iter().zip(&values).all(|(a, b)| a.words() == b.words());
+        // Small numbers are often equal by chance, so those share a parameter only where they play one part.
+        let part = |place| name_as_argument(place, parameter_names);
+        let is_same = |column: &&mut Column| {
+            column.values.iter().zip(&values).all(|(a, b)| a.words() == b.words())
+                && (kind == "String" || part(column.places[0]) == part(place))
+        };
         match columns.iter_mut().find(is_same) {
             Some(column) => column.places.push(place),
             None => columns.push(Column { name: String::new(), kind, values, places: vec![place], declaration: None }),

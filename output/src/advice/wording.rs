@@ -61,7 +61,9 @@ fn objection(objection: &Objection) -> String {
         Objection::Unwritable(obstacle) => format!("There is no patch, since {obstacle}."),
         Objection::NoShorter => "The edit would make the file no shorter.".into(),
         Objection::ManyParameters(parameters) => format!("The edit would take {parameters} parameters."),
-        Objection::ManyFields(fields) => format!("A helper would have to fill {fields} fields."),
+        Objection::ManyFields(fields) => {
+            format!("A helper would have to fill {fields} fields that most tests do not use.")
+        }
         Objection::LosesKills => "Keep it as it is, though.".into(),
     }
 }

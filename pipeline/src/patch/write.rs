@@ -43,10 +43,8 @@ fn stage(change: &FileChange) -> Result<Staged, Error> {
 
 fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let permissions = fs::metadata(path)?.permissions();
-    // A rename would go through all the same.
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
+    // A rename would replace even a file that the user may not write.
+    fs::File::options().append(true).open(path)?;
     let mut draft = NamedTempFile::with_prefix_in(".suitescope-draft-", path.parent().unwrap_or(path))?;
     draft.write_all(bytes)?;
     draft.as_file().set_permissions(permissions)?;
@@ -103,14 +101,10 @@ mod tests {
     }
 
     #[test]
-    fn one_read_only_file_keeps_all_as_they_are() {
-        let (outcome, texts) = write(|file| {
-            let mut permissions = fs::metadata(file).unwrap().permissions();
-            permissions.set_readonly(true);
-            fs::set_permissions(file, permissions).unwrap();
-        });
-        assert!(outcome.unwrap_err().to_string().ends_with("B.java, so no file was changed: it is read-only"));
-        assert_eq!(texts, [BEFORE, BEFORE]);
+    fn one_file_that_is_gone_keeps_all_as_they_are() {
+        let (outcome, texts) = write(|file| fs::remove_file(file).unwrap());
+        assert!(outcome.unwrap_err().to_string().contains("B.java, so no file was changed"));
+        assert_eq!(texts, [BEFORE]);
     }
 
     #[test]

@@ -47,5 +47,5 @@ pub(super) fn check_nothing_needs(java: &JavaFile, method: Method) -> Result<(),
 }
 
 fn is_last_test(java: &JavaFile, class: Class, test: Method) -> bool {
-    !framework::has_nested_tests(class) && framework::possible_tests(java, class).iter().all(|&other| other == test)
+    !framework::has_nested_tests(class) && framework::possible_tests(java, class) == [test]
 }

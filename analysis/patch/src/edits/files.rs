@@ -32,7 +32,8 @@ impl Files {
     pub fn edit(&mut self, class: &TestClass, splices: Vec<Splice>, needed: &[Import]) -> Result<(), Obstacle> {
         let current = self.of(class);
         let mut edited = current.spliced(splices)?;
-        let import_splices = imports::mend(current.java(), edited.java(), needed, class.import_habits);
+        let import_splices =
+            imports::mend(current.java(), edited.java(), needed, class.import_habits, &class.references);
         if !import_splices.is_empty() {
             edited = edited.spliced(import_splices)?;
         }

@@ -146,6 +146,12 @@ impl<'f> Merge<'f> {
         } else {
             naming::uncapitalised(&topic)
         };
+        // `test1` and `test2` say nothing, so what they call must.
+        let first_call = self.tests[0].node.calls().map(|call| call.name()).find(|name| !name.starts_with("assert"));
+        let wish = match first_call {
+            Some(callee) if naming::is_filler(&wish) => format!("{wish}{}", naming::capitalised(callee)),
+            _ => wish,
+        };
         let is_free = names.contains(&&*wish) || !Taken::for_members(self.java, self.class).has(&wish);
         if is_free && !wish.is_empty() { wish } else { names[0].into() }
     }

@@ -19,7 +19,7 @@ pub(crate) fn make(edit: &Edit, files: &mut Files) -> Result<Outcome, Obstacle> 
         Edit::Drop(tests) => each(tests, |test| drop::make(test, files)),
         Edit::Merge { sets, parameter_names } => each(sets, |set| merge::make(set, parameter_names, files)),
         Edit::ShareSetUp { tests, length } => set_up::make(tests, *length, files),
-        Edit::Move { test, to, after, references } => relocate::make(test, to, after, references, files),
+        Edit::Move { test, to, after } => relocate::make(test, to, after, files),
     }
 }
 

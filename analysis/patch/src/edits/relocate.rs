@@ -1,7 +1,5 @@
 //! Moves a test to another class, with its comments, annotations and imports.
 
-use std::collections::BTreeSet;
-
 use suitescope_source::{JavaFile, Method, Splice};
 
 use super::drop::take_out;
@@ -13,13 +11,7 @@ use crate::layout::Layout;
 use crate::obstacle::Obstacle;
 use crate::spans;
 
-pub(super) fn make(
-    test: &Test,
-    to: &TestClass,
-    after: &str,
-    references: &BTreeSet<String>,
-    files: &mut Files,
-) -> Result<Outcome, Obstacle> {
+pub(super) fn make(test: &Test, to: &TestClass, after: &str, files: &mut Files) -> Result<Outcome, Obstacle> {
     let source_document = files.of(&test.class);
     let source = source_document.java();
     let method = test.find_in(source)?;
@@ -32,16 +24,16 @@ pub(super) fn make(
     if class.methods().any(|other| other.name() == test.name) {
         return Err(Obstacle::NameClash { name: test.name.clone(), class: to.short_name() });
     }
-    let tests = framework::possible_tests(target, class);
-    let neighbour = tests.iter().find(|other| other.name() == after).or(tests.last());
-    let &neighbour = neighbour.ok_or_else(|| Obstacle::Inherited(after.into()))?;
+    let neighbour =
+        class.methods().find(|other| other.name() == after).or(framework::possible_tests(target, class).pop());
+    let neighbour = neighbour.ok_or_else(|| Obstacle::Overtaken(after.into()))?;
     if let (Some(own), Some(theirs)) = (Framework::of(source, method), Framework::of(target, neighbour))
         && own != theirs
     {
         return Err(Obstacle::OtherFramework(to.short_name()));
     }
 
-    let needed = imports_to_add(test, source, method, references, to, target)?;
+    let needed = imports_to_add(test, source, method, to, target)?;
     let layout = Layout::of(target, neighbour);
     let text = layout.adopt(source, method, spans::with_comments(source, method.node));
     let end = spans::with_comments(target, neighbour.node).end;
@@ -54,7 +46,6 @@ fn imports_to_add(
     test: &Test,
     source: &JavaFile,
     method: Method,
-    references: &BTreeSet<String>,
     to: &TestClass,
     target: &JavaFile,
 ) -> Result<Vec<Import>, Obstacle> {
@@ -68,7 +59,7 @@ fn imports_to_add(
             }
             continue;
         }
-        for import in old.meanings(name, references) {
+        for import in old.meanings(name, &test.class.references) {
             if is_member_there || (!new.provide(&import) && new.have_single(name)) {
                 return Err(Obstacle::NameClash { name: name.into(), class: to.short_name() });
             }

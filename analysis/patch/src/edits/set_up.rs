@@ -21,6 +21,9 @@ const PLAIN_TYPES: [&str; 10] =
 /// A helper that ends in one of these calls is named for it.
 const TELLING_VERBS: [&str; 5] = ["parse", "build", "load", "read", "open"];
 
+/// A helper's name takes at most so many words from those of its tests.
+const MOST_TOPIC_WORDS: usize = 3;
+
 struct SetUp<'f> {
     java: &'f JavaFile,
     facts: &'f TestClass,
@@ -64,7 +67,10 @@ pub(super) fn make(tests: &[Test], length: usize, files: &mut Files) -> Result<O
         None => {
             let set_up = SetUp::new(java, facts, class, group);
             let splices = set_up.in_helper()?;
-            let fields = Some(set_up.handed_on().len()).filter(|&locals| locals > 1).unwrap_or(0);
+            // Fields that most of a class's tests use are as natural as a fixture's.
+            let is_for_most = 2 * set_up.copies.len() > framework::possible_tests(java, class).len();
+            let locals = set_up.handed_on().len();
+            let fields = if locals > 1 && !is_for_most { locals } else { 0 };
             (splices, set_up, fields)
         }
     };
@@ -189,7 +195,7 @@ impl<'f> SetUp<'f> {
                 (self.name_of_steps(), "void", self.body(assignments, &fields))
             }
         };
-        let name = Taken::for_members(self.java, self.facts).claim(&[self.with_topic(stem)]);
+        let name = Taken::for_members(self.java, self.facts).claim(&self.names_with_topic(stem));
         let head = Head {
             annotations: shared::suppressed_warnings(&self.tests()),
             start: format!("private {kind} {name}"),
@@ -316,28 +322,37 @@ impl<'f> SetUp<'f> {
         format!("{verb}{}", noun_for(local))
     }
 
-    /// `prepareTill`, for the object that the statements call most.
+    /// `prepareTill`, for the object that the statements call most. A class that they call counts for less than any object.
     fn name_of_steps(&self) -> String {
         let calls = self.model.statements().flat_map(Node::calls);
-        let receivers: Vec<_> =
-            calls.filter_map(|call| call.receiver()).filter(|it| it.kind() == "identifier").collect();
-        let uses = |name: &str| receivers.iter().filter(|receiver| receiver.text() == name).count();
-        let Some(receiver) = receivers.iter().rev().max_by_key(|receiver| uses(receiver.text())) else {
+        let receivers = calls.filter_map(|call| call.receiver()).filter(|it| it.kind() == "identifier");
+        let declared = self.model.tokens().filter(|token| token.declares());
+        let names: Vec<&str> = receivers.map(Node::text).chain(declared.map(|token| token.text())).collect();
+        let uses = |name: &str| names.iter().filter(|&&other| other == name).count();
+        let Some(&name) = names.iter().rev().max_by_key(|name| (name.starts_with(char::is_lowercase), uses(name)))
+        else {
             return "prepare".into();
         };
-        let declared = self.model.tokens().position(|token| token.declares() && token.text() == receiver.text());
-        match declared.and_then(|position| self.model.local(position).ok()) {
+        let position = self.model.tokens().position(|token| token.declares() && token.text() == name);
+        match position.and_then(|position| self.model.local(position).ok()) {
             Some(local) => format!("prepare{}", noun_for(&local)),
-            None => format!("prepare{}", capitalised(receiver.text())),
+            None => format!("prepare{}", capitalised(name)),
         }
     }
 
-    /// `createCartForRefund`, where the names of all the tests have that word.
-    fn with_topic(&self, stem: String) -> String {
+    /// Best first: `createCartForFullRefund`, where the names of all the tests have those words. One word alone is most
+    /// often a verb, and only serves to tell two helpers apart.
+    fn names_with_topic(&self, stem: String) -> Vec<String> {
         let topic = naming::topic(&self.copies.iter().map(|copy| copy.test.name()).collect::<Vec<_>>());
-        let (said, words) = (naming::words(&stem), naming::words(&topic));
-        let is_known = |word: &&str| said.iter().any(|it| it.eq_ignore_ascii_case(word));
-        if words.iter().all(is_known) || words.len() > 3 { stem } else { format!("{stem}For{topic}") }
+        let said = naming::words(&stem);
+        let phrase = naming::words(&topic).into_iter().take_while(|word| !naming::is_filler(word));
+        let news: Vec<&str> = phrase.filter(|word| !said.contains(word)).take(MOST_TOPIC_WORDS).collect();
+        let longer = format!("{stem}For{}", news.concat());
+        match news.len() {
+            0 => vec![stem],
+            1 => vec![stem, longer],
+            _ => vec![longer],
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Adds lines to a file's list of imports where its author would, and takes unused ones out.
 
+use std::collections::BTreeSet;
+
 use suitescope_source::{JavaFile, Splice};
 
 use super::habits::ImportHabits;
@@ -7,7 +9,13 @@ use super::meaning::{Import, Imports, declarations, names_used};
 use crate::spans::{self, Span};
 
 /// Splices for `after` that add what it needs, and drop what only `before` used.
-pub(crate) fn mend(before: &JavaFile, after: &JavaFile, needed: &[Import], habits: ImportHabits) -> Vec<Splice> {
+pub(crate) fn mend(
+    before: &JavaFile,
+    after: &JavaFile,
+    needed: &[Import],
+    habits: ImportHabits,
+    references: &BTreeSet<String>,
+) -> Vec<Splice> {
     let mut list = List::of(after);
     let present = Imports::of(after);
     let mut missing: Vec<_> = needed.iter().filter(|import| !present.provide(import)).collect();
@@ -17,7 +25,13 @@ pub(crate) fn mend(before: &JavaFile, after: &JavaFile, needed: &[Import], habit
         list.add(import, habits);
     }
     let (used_before, used_after) = (names_used(before, before.root()), names_used(after, after.root()));
-    list.remove(|name| used_before.contains(name) && !used_after.contains(name));
+    // The references are those of one class before the edit, and lack the constants that were inlined.
+    let knows_wildcards = after.classes().len() == 1 && needed.is_empty();
+    let may_use_constants = used_after.iter().any(|name| name.len() > 1 && !name.contains(char::is_lowercase));
+    list.remove(|import| {
+        let is_known = import.name() != "*" || (knows_wildcards && !(import.is_static && may_use_constants));
+        is_known && import.serves_any(&used_before, references) && !import.serves_any(&used_after, references)
+    });
     list.splices(after)
 }
 
@@ -115,8 +129,8 @@ impl List {
         self.lines.splice(position..position, contents.into_iter().map(|content| Line { content, origin: None }));
     }
 
-    fn remove(&mut self, is_unused: impl Fn(&str) -> bool) {
-        let unused: Vec<_> = self.imports(|import| is_unused(import.name())).iter().map(|&(at, _)| at).collect();
+    fn remove(&mut self, is_unused: impl Fn(&Import) -> bool) {
+        let unused: Vec<_> = self.imports(is_unused).iter().map(|&(at, _)| at).collect();
         for position in unused.into_iter().rev() {
             self.lines.remove(position);
             // A group that has lost its last import takes one of the blank lines around it along.

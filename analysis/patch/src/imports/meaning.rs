@@ -34,6 +34,14 @@ impl Import {
         &self.path[..self.path.len() - self.name().len()]
     }
 
+    /// A wildcard holds only what is in `references`.
+    pub fn serves_any(&self, names: &BTreeSet<&str>, references: &BTreeSet<String>) -> bool {
+        match self.name() {
+            "*" => names.iter().any(|name| references.contains(&format!("{}{name}", self.container()))),
+            own => names.contains(own),
+        }
+    }
+
     pub fn is_of_the_jdk(&self) -> bool {
         self.path.starts_with("java.") || self.path.starts_with("javax.")
     }

@@ -229,6 +229,12 @@ mod tests {
                 void adds2() { cart.add(2); }
                 void issue1() { cart.add(3); }
                 void issue2() { cart.add(4); }
+                void twice1() { cart.add(1); cart.add(7); cart.add(7); cart.add(7); }
+                void twice2() { cart.add(-2); cart.add(7); cart.add(7); cart.add(7); }
+                void twice3() { cart.add(3); cart.add(7); cart.add(7); cart.add(7); }
+                private void check(int n) { cart.add(n); }
+                void merged1() { check(1); }
+                void merged2() { check(2); }
                 void each(int n) { cart.add(n); }
             }
             class ShopTest {
@@ -260,7 +266,10 @@ mod tests {
 
     #[test]
     fn a_copy_in_another_class_is_strong_only_if_it_uses_no_member() {
-        check("CartTest#adds: add; ShopTest#adds: add", expect!["strong, same text: CartTest#adds ShopTest#adds"]);
+        check(
+            "CartTest#adds: add; ShopTest#adds: add",
+            expect![[r#"weak, same text, Unwritable(LastTest("ShopTest")): CartTest#adds ShopTest#adds"#]],
+        );
         check(
             "CartTest#adds1: add; ShopTest#adds1: add",
             expect!["weak, same footprint: CartTest#adds1 ShopTest#adds1"],
@@ -270,13 +279,22 @@ mod tests {
     #[test]
     fn numbered_tests_that_differ_in_values_are_strong_unless_they_name_tickets() {
         check(
-            "CartTest#adds1: add; CartTest#adds2: add",
-            expect!["strong, only values differ: CartTest#adds1 CartTest#adds2"],
+            "CartTest#twice1: add; CartTest#twice2: add; CartTest#twice3: add",
+            expect!["strong, only values differ: CartTest#twice1 CartTest#twice2 CartTest#twice3"],
         );
         check(
             "CartTest#issue1: add; CartTest#issue2: add",
             expect!["weak, same footprint: CartTest#issue1 CartTest#issue2"],
         );
+    }
+
+    #[test]
+    fn a_merge_that_is_no_shorter_is_weak_and_one_that_was_made_is_no_row() {
+        check(
+            "CartTest#adds1: add; CartTest#adds2: add",
+            expect!["weak, only values differ, NoShorter: CartTest#adds1 CartTest#adds2"],
+        );
+        check("CartTest#merged1: add; CartTest#merged2: add", expect!["none"]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use suitescope_patch::{Edit, Obstacle, Redundant, Test};
 use suitescope_profile::TestIndex;
 
 use super::model::{Advice, Cover, Evidence, Move, Site};
-use super::{compiled_names, duplicate};
+use super::{duplicate, parameters};
 use crate::suite::Suite;
 
 pub(super) fn of(suite: &Suite, advice: &Advice) -> Result<Edit, Obstacle> {
@@ -50,7 +50,7 @@ fn later_copies(suite: &Suite, set: &[Site]) -> Result<Vec<Redundant>, Obstacle>
 
 fn merge(suite: &Suite, sets: &[Vec<TestIndex>]) -> Result<Edit, Obstacle> {
     let first_rows = sets.iter().map(|set| set[0]);
-    let parameter_names = first_rows.flat_map(|row| compiled_names::parameters_of_callees(suite, row)).collect();
+    let parameter_names = first_rows.flat_map(|row| parameters::of_callees(suite, row)).collect();
     let sets: Result<_, _> = sets.iter().map(|set| written(suite, set.iter().copied())).collect();
     Ok(Edit::Merge { sets: sets?, parameter_names })
 }
@@ -80,12 +80,7 @@ fn relocate(suite: &Suite, proposed: &Move) -> Result<Edit, Obstacle> {
     };
     let neighbour = [beside_row].into_iter().chain(0..suite.profile.tests.len() as TestIndex).find(is_declared_there);
     let neighbour = suite.written(neighbour.ok_or_else(|| Obstacle::NoSource(proposed.to_class.clone()))?)?;
-    Ok(Edit::Move {
-        test,
-        to: neighbour.class,
-        after: neighbour.name,
-        references: compiled_names::references(suite, row),
-    })
+    Ok(Edit::Move { test, to: neighbour.class, after: neighbour.name })
 }
 
 fn runs_elsewhere_too(suite: &Suite, row: TestIndex) -> bool {

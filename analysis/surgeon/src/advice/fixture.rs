@@ -185,6 +185,10 @@ mod tests {
             class CartTest {
                 void a() { Cart c = new Cart(); c.open(); c.add(); c.pay(); assertTrue(c.ok()); }
                 void b() { Cart d = new Cart(); d.open(); d.add(); d.pay(); assertFalse(d.ok()); }
+                void c() { Cart c = new Cart(); c.open(); c.add(); c.pay(); assertNotNull(c); }
+                private Cart cart() { return new Cart(); }
+                void helped() { Cart c = cart(); c.open(); c.add(); c.pay(); assertTrue(c.ok()); }
+                void helpedToo() { Cart c = cart(); c.open(); c.add(); c.pay(); assertFalse(c.ok()); }
                 void fewer() { Cart c = new Cart(); c.open(); c.add(); assertNotNull(c); }
                 void opens() { Cart c = new Cart(); c.open(); assertTrue(c.ok()); }
                 void opensToo() { Cart c = new Cart(); c.open(); assertNotNull(c); }
@@ -202,11 +206,24 @@ mod tests {
     }
 
     #[test]
-    fn four_calls_are_worth_a_fixture_for_two_tests_and_three_are_not() {
+    fn a_helper_that_takes_more_lines_than_it_saves_is_worth_it_for_three_tests_and_not_for_two() {
+        check(
+            "CartTest#a: open add pay; CartTest#b: open add pay; CartTest#c: open add pay",
+            expect!["strong, 4 of 4 statements: CartTest#a CartTest#b CartTest#c"],
+        );
         check(
             "CartTest#a: open add pay; CartTest#b: open add pay",
-            expect!["strong, 4 of 4 statements: CartTest#a CartTest#b"],
+            expect!["weak, 4 of 4 statements, NoShorter: CartTest#a CartTest#b"],
         );
+    }
+
+    #[test]
+    fn tests_that_begin_with_their_helper_are_not_advised_again() {
+        check("CartTest#helped: open add pay; CartTest#helpedToo: open add pay", expect!["none"]);
+    }
+
+    #[test]
+    fn three_calls_are_too_few_for_two_tests() {
         check(
             "CartTest#a: open add pay; CartTest#fewer: open add",
             expect!["weak, 3 of 3 statements: CartTest#a CartTest#fewer"],

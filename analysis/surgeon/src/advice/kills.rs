@@ -48,3 +48,91 @@ pub(super) fn find(suite: &Suite, matrix: &Mutation) -> Vec<Advice> {
     });
     advice.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::{Expect, expect};
+    use suitescope_mutants::{Judged, Status};
+    use suitescope_specimens::java;
+
+    use super::*;
+    use crate::pretend;
+
+    /// Each of `killers` is one mutant's, of `copy` (0), `large` (1), `small` (2) and `twin` (3). All tests reach all mutants.
+    #[track_caller]
+    fn check(killers: &[&[TestNumber]], expected: Expect) {
+        let compiled = java(
+            r#"
+            class Cart { static void add() {} static void pay() {}
+                static void ship() {}
+                static void wrap() {} }
+            class CartTest {
+                void small() { Cart.add(); Cart.pay(); }
+                void large() { Cart.add(); Cart.pay(); Cart.ship(); }
+                void copy() { Cart.wrap(); }
+                void twin() { Cart.wrap(); }
+            }
+            "#,
+        );
+        let ran = "CartTest#small: add pay; CartTest#large: add pay ship; CartTest#copy: wrap; CartTest#twin: wrap";
+        let profile = pretend::profile(&compiled, ran);
+        let judged = |killers: &&[TestNumber]| Judged {
+            status: Status::Killed,
+            killed_by: killers.iter().copied().collect(),
+            reached_by: (0..4).collect(),
+            ..Judged::default()
+        };
+        let matrix = Mutation {
+            tests: profile.tests.iter().map(|test| test.id.clone()).collect(),
+            mutants: killers.iter().map(judged).collect(),
+            ..Mutation::default()
+        };
+        let line = |advice: &Advice| {
+            format!(
+                "{} {} strong: {}, lost: {:?}\n",
+                advice.kind().name(),
+                advice.tests[0],
+                advice.is_strong(),
+                advice.kills_lost
+            )
+        };
+        expected.assert_eq(&Suite::read(&profile).advise_with_kills(0.5, &matrix).iter().map(line).collect::<String>());
+    }
+
+    #[test]
+    fn a_kill_is_lost_only_if_all_its_killers_go() {
+        check(
+            &[&[1, 2], &[0, 3], &[0]],
+            expect![[r#"
+            duplicate CartTest#copy strong: false, lost: Some(0)
+            subsumed CartTest#small strong: false, lost: Some(0)
+        "#]],
+        );
+        check(
+            &[&[2], &[3]],
+            expect![[r#"
+            duplicate CartTest#copy strong: false, lost: Some(1)
+            subsumed CartTest#small strong: false, lost: Some(1)
+        "#]],
+        );
+    }
+
+    #[test]
+    fn a_test_checks_nothing_only_from_five_mutants_up() {
+        check(
+            &[&[0, 2, 3][..]; 5],
+            expect![[r#"
+            checks-nothing CartTest#large strong: false, lost: None
+            duplicate CartTest#copy strong: false, lost: Some(0)
+            subsumed CartTest#small strong: false, lost: Some(0)
+        "#]],
+        );
+        check(
+            &[&[0, 2, 3][..]; 4],
+            expect![[r#"
+            duplicate CartTest#copy strong: false, lost: Some(0)
+            subsumed CartTest#small strong: false, lost: Some(0)
+        "#]],
+        );
+    }
+}

@@ -193,6 +193,7 @@ mod tests {
             r#"
             class Cart { void add() {} }
             class Till { void pay() {} }
+            class Drawer { void open() {} void count() {} }
             class CartTest {
                 void adds() { new Cart().add(); }
                 void stray() { new Till().pay(); }
@@ -210,11 +211,23 @@ mod tests {
     fn a_test_of_another_subject_is_strong_unless_it_mentions_its_own() {
         check(
             "CartTest#adds: add; CartTest#stray: pay; TillTest#pays: pay",
-            expect!["strong, to TillTest: CartTest#stray TillTest#pays"],
+            expect![[r#"weak, to TillTest, Unwritable(Inherited("pays")): CartTest#stray TillTest#pays"#]],
         );
         check(
             "CartTest#adds: add; CartTest#mentionsCart: pay; TillTest#pays: pay",
             expect!["weak, to TillTest: CartTest#mentionsCart TillTest#pays"],
+        );
+    }
+
+    #[test]
+    fn a_call_to_a_facade_does_not_make_a_test_one_of_the_facade() {
+        check(
+            "CartTest#adds: count; CartTest#stray: pay add; TillTest#pays: pay add",
+            expect!["weak, to TillTest: CartTest#stray TillTest#pays"],
+        );
+        check(
+            "CartTest#adds: add; CartTest#stray: pay open count; TillTest#pays: pay open count",
+            expect!["weak, to TillTest: CartTest#stray TillTest#pays"],
         );
     }
 

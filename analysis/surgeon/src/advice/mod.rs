@@ -3,7 +3,6 @@
 //!
 //! Each kind has a file with a `find` function.
 
-mod compiled_names;
 mod duplicate;
 mod edits;
 mod embedding;
@@ -11,6 +10,7 @@ mod fixture;
 mod kills;
 mod misplaced;
 mod model;
+mod parameters;
 mod set_up;
 mod subjects;
 mod subsumed;

@@ -9,8 +9,9 @@ use crate::suite::Suite;
 
 /// With more parameters than this, a reader can no longer tell which value is which.
 const MOST_PARAMETERS: usize = 4;
-/// A helper that fills more fields than this is a fixture that most tests do not want.
-const MOST_FIELDS: usize = 2;
+
+/// From so many copies up, fewer tokens make up for the lines that a new method's head and braces take.
+const MANY_COPIES: usize = 3;
 
 /// Fills in the saving, and any objection.
 pub(super) fn weigh(suite: &Suite, advice: &mut Advice) {
@@ -19,14 +20,14 @@ pub(super) fn weigh(suite: &Suite, advice: &mut Advice) {
         Err(obstacle) => return advice.objection = Some(Objection::Unwritable(obstacle)),
     };
     let saving = Saving { lines: made.lines_saved(), time: time_saved(suite, advice, &made) };
-    let is_shorter = saving.lines > 0 || made.tokens_saved() > 0;
+    let is_shorter = saving.lines > 0 || (made.fates.len() >= MANY_COPIES && made.tokens_saved() > 0);
     advice.saving = Some(saving);
     advice.objection = match advice.kind() {
         // A move is for whoever looks for the test, and saves nothing.
         Kind::MoveTest => None,
         _ if !is_shorter => Some(Objection::NoShorter),
         Kind::Duplicate if made.indirections > MOST_PARAMETERS => Some(Objection::ManyParameters(made.indirections)),
-        Kind::ExtractFixture if made.indirections > MOST_FIELDS => Some(Objection::ManyFields(made.indirections)),
+        Kind::ExtractFixture if made.indirections > 0 => Some(Objection::ManyFields(made.indirections)),
         _ => None,
     };
 }

@@ -4,12 +4,21 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+/// A line with more holders than this is crowded: they are too many to try one by one.
+const FEW_HOLDERS: usize = 32;
+/// The index of pairs has at most so many entries.
+const MOST_PAIRS: usize = 20_000_000;
+
 /// Test bodies as sets of numbers. A line that a body repeats has a number for each time.
 pub(super) struct Bodies {
-    /// By body.
+    /// By body; rarest first, in an order that all bodies share.
     lines: Vec<Vec<u32>>,
     /// By line, the bodies that hold it; ascending.
-    holders: Vec<Vec<usize>>,
+    holders: Vec<Vec<u32>>,
+    /// A line with more holders than this is crowded.
+    few_holders: usize,
+    /// By two crowded lines in their order, the bodies that hold both; ascending.
+    holders_of_pairs: FxHashMap<(u32, u32), Vec<u32>>,
 }
 
 /// Another body. Of two, the greater is the better partner: it shares more, or as much and comes first.
@@ -34,9 +43,14 @@ pub(super) struct Scratch(Vec<bool>);
 
 impl Bodies {
     pub fn new(texts: &[Vec<String>]) -> Self {
+        Self::indexed(texts, FEW_HOLDERS)
+    }
+
+    fn indexed(texts: &[Vec<String>], few_holders: usize) -> Self {
         let mut numbers = FxHashMap::default();
-        let mut bodies = Self { lines: Vec::new(), holders: Vec::new() };
-        for (body, text) in texts.iter().enumerate() {
+        let mut bodies =
+            Self { lines: Vec::new(), holders: Vec::new(), few_holders, holders_of_pairs: FxHashMap::default() };
+        for (body, text) in (0..).zip(texts) {
             let mut times_seen: FxHashMap<&str, u32> = FxHashMap::default();
             let mut lines = Vec::new();
             for line in text {
@@ -51,7 +65,34 @@ impl Bodies {
             }
             bodies.lines.push(lines);
         }
+        for lines in &mut bodies.lines {
+            lines.sort_by_key(|&line| (bodies.holders[line as usize].len(), line));
+        }
+        bodies.index_pairs();
         bodies
+    }
+
+    fn index_pairs(&mut self) {
+        let all = 0..self.lines.len();
+        while all.clone().map(|body| self.crowded_lines(body).len().pow(2) / 2).sum::<usize>() > MOST_PAIRS {
+            self.few_holders *= 2;
+        }
+        let mut holders_of_pairs = FxHashMap::<_, Vec<u32>>::default();
+        for body in all {
+            let crowded = self.crowded_lines(body);
+            for (position, &first) in crowded.iter().enumerate() {
+                for &second in &crowded[position + 1..] {
+                    holders_of_pairs.entry((first, second)).or_default().push(body as u32);
+                }
+            }
+        }
+        self.holders_of_pairs = holders_of_pairs;
+    }
+
+    /// They are its last.
+    fn crowded_lines(&self, body: usize) -> &[u32] {
+        let lines = &self.lines[body];
+        &lines[lines.partition_point(|&line| self.holders[line as usize].len() <= self.few_holders)..]
     }
 
     pub fn length_of(&self, body: usize) -> usize {
@@ -65,30 +106,34 @@ impl Bodies {
     /// The first body that shares most lines with this one; `None` if there is no other.
     ///
     /// Lines are taken rarest first. A body first met at some line shares at most the lines from there on, so the
-    /// search ends before it reaches those that every test has.
+    /// search ends before it reaches those that every test has. A crowded line's holders are met by the second line that
+    /// they share, which passes over the many that share no other.
     pub fn partner(&self, body: usize, Scratch(is_own): &mut Scratch) -> Option<Partner> {
         let first_other = (0..self.lines.len()).find(|&other| other != body)?;
         let mut best = Partner::new(first_other, 0);
-        let mut rarest_first = self.lines[body].clone();
-        rarest_first.sort_by_key(|&line| self.holders[line as usize].len());
-        for &line in &rarest_first {
-            is_own[line as usize] = true;
-        }
-        for (passed, &line) in rarest_first.iter().enumerate() {
-            for &other in &self.holders[line as usize] {
-                let at_best = Partner::new(other, rarest_first.len() - passed);
-                if at_best <= best {
+        let own = &self.lines[body];
+        own.iter().for_each(|&line| is_own[line as usize] = true);
+        let mut try_each = |others: &[u32], most_lines: usize| {
+            for other in others.iter().map(|&other| other as usize).filter(|&other| other != body) {
+                if Partner::new(other, most_lines) <= best {
                     break;
                 }
-                if other != body {
-                    let shared_lines = self.lines[other].iter().filter(|&&line| is_own[line as usize]).count();
-                    best = best.max(Partner::new(other, shared_lines));
-                }
+                let shared_lines = self.lines[other].iter().filter(|&&line| is_own[line as usize]).count();
+                best = best.max(Partner::new(other, shared_lines));
+            }
+        };
+        for (passed, &line) in own.iter().enumerate() {
+            let holders = &self.holders[line as usize];
+            if holders.len() <= self.few_holders {
+                try_each(holders, own.len() - passed);
+                continue;
+            }
+            try_each(holders, 1);
+            for (position, &second) in own.iter().enumerate().skip(passed + 1) {
+                try_each(&self.holders_of_pairs[&(line, second)], 1 + own.len() - position);
             }
         }
-        for &line in &rarest_first {
-            is_own[line as usize] = false;
-        }
+        own.iter().for_each(|&line| is_own[line as usize] = false);
         Some(best)
     }
 }
@@ -108,7 +153,7 @@ mod tests {
         for _ in 0..200 {
             let texts: Vec<Vec<String>> =
                 (0..12).map(|_| (0..random.usize(0..7)).map(|_| random.u8(0..9).to_string()).collect()).collect();
-            let bodies = Bodies::new(&texts);
+            let bodies = Bodies::indexed(&texts, random.usize(1..8));
             let mut scratch = bodies.scratch();
             for (body, text) in texts.iter().enumerate() {
                 let others = (0..texts.len()).filter(|&other| other != body);

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_bytecode::discover::class_run_as;
 use suitescope_bytecode::hierarchy;
 use suitescope_classfile::{ClassFile, Member, MemberRef, Project, access, binary_name, descriptor, text};
@@ -15,6 +15,8 @@ pub(crate) struct TestClasses<'p> {
     parsed: Vec<Option<ClassFile<'p>>>,
     /// By [`ClassIndex`]. Each is worked out once, since that parses every supertype anew.
     ancestries: Vec<OnceLock<Vec<ClassIndex>>>,
+    /// By [`ClassIndex`], the positions of the methods of each name. A generated class has thousands.
+    methods_by_name: Vec<OnceLock<FxHashMap<String, Vec<usize>>>>,
 }
 
 /// A method of a test class, by its position in the class file.
@@ -27,7 +29,13 @@ pub(crate) struct Compiled {
 impl<'p> TestClasses<'p> {
     pub fn of(profile: &'p Profile) -> Self {
         let parsed = profile.classes.par_iter().map(parse_if_test).collect();
-        Self { profile, parsed, ancestries: vec![OnceLock::new(); profile.classes.len()] }
+        let classes = profile.classes.len();
+        Self {
+            profile,
+            parsed,
+            ancestries: vec![OnceLock::new(); classes],
+            methods_by_name: vec![OnceLock::new(); classes],
+        }
     }
 
     /// `index` comes from this type's own answers.
@@ -66,9 +74,20 @@ impl<'p> TestClasses<'p> {
         // Kotlin allows a name such as `adds (twice)`, whose end would be taken for parameters.
         let parameters = if name.ends_with(')') { "" } else { test.id.parameters() };
         ancestry.iter().find_map(|&class| {
-            let position = self.get(class).methods.iter().position(|method| has_signature(method, name, parameters))?;
-            Some(Compiled { class, position })
+            let mut namesakes = self.methods_named(class, name).iter().map(|&position| Compiled { class, position });
+            namesakes.find(|&method| has_parameters(self.member(method), parameters))
         })
+    }
+
+    fn methods_named(&self, class: ClassIndex, name: &str) -> &[usize] {
+        let by_name = self.methods_by_name[class as usize].get_or_init(|| {
+            let mut by_name = FxHashMap::<String, Vec<usize>>::default();
+            for (position, method) in self.get(class).methods.iter().enumerate() {
+                by_name.entry(text(method.name).into()).or_default().push(position);
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The fields and methods that a method and its lambdas name.
@@ -155,8 +174,6 @@ fn parse_if_test(class: &Class) -> Option<ClassFile<'_>> {
     if class.role == Role::Test { ClassFile::parse(&class.bytes).ok() } else { None }
 }
 
-fn has_signature(method: &Member, name: &str, parameters: &str) -> bool {
-    // Class files spell some letters otherwise than UTF-8 does. Decoding costs, and ASCII never needs it.
-    let has_name = method.name == name.as_bytes() || (!name.is_ascii() && text(method.name) == name);
-    has_name && !method.is(access::BRIDGE) && descriptor::parameter_list(method.descriptor) == parameters
+fn has_parameters(method: &Member, parameters: &str) -> bool {
+    !method.is(access::BRIDGE) && descriptor::parameter_list(method.descriptor) == parameters
 }

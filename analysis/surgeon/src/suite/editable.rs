@@ -1,11 +1,12 @@
 //! Gathers what an edit must know of a test class, beyond its text.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use suitescope_bytecode::ClassPath;
-use suitescope_classfile::text;
+use suitescope_classfile::{Constant, Pool, text};
 use suitescope_patch::{ImportHabits, Obstacle, TestClass};
 use suitescope_profile::{ClassIndex, Module, Profile};
 use suitescope_source::JavaFile;
@@ -65,6 +66,7 @@ impl Editable {
                 file: root.join(&file.path),
                 document: Arc::clone(document),
                 names_in_scope: classes.names_in_scope(index).into_iter().map(|name| text(name).into()).collect(),
+                references: references(&classes.get(index).pool),
                 stands_alone: !related.contains(&class.name),
                 has_jupiter_params: module.is_some_and(|module| {
                     *self.has_jupiter_params[class.module as usize].get_or_init(|| has_jupiter_params(module))
@@ -105,4 +107,24 @@ fn says_it_is_generated(java: &JavaFile) -> bool {
     let mut names = annotations.filter_map(|annotation| annotation.field("name")?.tokens().next_back());
     let heading = java.text()[..java.root().bytes().start].to_lowercase();
     names.any(|name| name.text() == "Generated") || GENERATORS_WORDS.iter().any(|words| heading.contains(words))
+}
+
+/// The types and members that a class names, as source spells them in full: `java.util.Map.Entry`.
+fn references(pool: &Pool) -> BTreeSet<String> {
+    let mut names: Vec<String> = Vec::new();
+    for (index, constant) in (0..).zip(&pool.constants) {
+        match constant {
+            Constant::Class(_) => names.extend(pool.class(index).map(|name| text(name).into())),
+            Constant::Field { .. } | Constant::Method { .. } => {
+                names.extend(pool.member(index).map(|member| format!("{}.{}", text(member.owner), text(member.name))));
+            }
+            // Annotations, locals and type arguments have only a descriptor or a signature, such as `La/List<Lb/Item;>;`.
+            Constant::Utf8(bytes) => {
+                let parts = text(bytes).into_owned();
+                names.extend(parts.split([';', '<']).filter_map(|part| Some(part.split_once('L')?.1.to_owned())));
+            }
+            _ => {}
+        }
+    }
+    names.into_iter().map(|name| name.replace(['/', '$'], ".")).collect()
 }

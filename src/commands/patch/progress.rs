@@ -1,4 +1,4 @@
-//! Shows how far the mutants of `advise --mutants`, or the steps of a proof, have come.
+//! Shows how far a proof has come.
 
 use std::time::Duration;
 

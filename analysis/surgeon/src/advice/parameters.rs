@@ -1,15 +1,13 @@
-//! Names that class files know and a test's source does not.
+//! What the program calls its parameters, which a merged test can call its own.
 
-use std::collections::BTreeSet;
-
-use suitescope_classfile::{ClassFile, Constant, MemberRef, Reader, access, binary_name, descriptor, text};
+use suitescope_classfile::{ClassFile, MemberRef, Reader, access, binary_name, descriptor, text};
 use suitescope_patch::ParameterNames;
 use suitescope_profile::{Role, TestIndex};
 
 use crate::suite::Suite;
 
 /// What the program's methods that a test calls name their parameters, where they were compiled with those names.
-pub(super) fn parameters_of_callees(suite: &Suite, row: TestIndex) -> ParameterNames {
+pub(super) fn of_callees(suite: &Suite, row: TestIndex) -> ParameterNames {
     let Some(method) = suite.declaration(row).compiled else { return ParameterNames::new() };
     let mut calls = Vec::from_iter(suite.classes.references(method));
     calls.sort_by_key(|call| (call.owner, call.name, call.descriptor));
@@ -43,26 +41,4 @@ fn parameter_names(suite: &Suite, call: MemberRef) -> Option<Vec<String>> {
         next_slot += descriptor::slots(parameter);
     }
     Some(names)
-}
-
-/// The types and members that a test's class names, as source spells them in full: `java.util.Map.Entry`.
-pub(super) fn references(suite: &Suite, row: TestIndex) -> BTreeSet<String> {
-    let Some(class) = suite.declaring_class(row) else { return BTreeSet::new() };
-    let pool = &suite.classes.get(class).pool;
-    let mut names: Vec<String> = Vec::new();
-    for (index, constant) in (0..).zip(&pool.constants) {
-        match constant {
-            Constant::Class(_) => names.extend(pool.class(index).map(|name| text(name).into())),
-            Constant::Field { .. } | Constant::Method { .. } => {
-                names.extend(pool.member(index).map(|member| format!("{}.{}", text(member.owner), text(member.name))));
-            }
-            // Annotations, locals and type arguments have only a descriptor or a signature, such as `La/List<Lb/Item;>;`.
-            Constant::Utf8(bytes) => {
-                let parts = text(bytes).into_owned();
-                names.extend(parts.split([';', '<']).filter_map(|part| Some(part.split_once('L')?.1.to_owned())));
-            }
-            _ => {}
-        }
-    }
-    names.into_iter().map(|name| name.replace(['/', '$'], ".")).collect()
 }
