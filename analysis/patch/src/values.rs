@@ -50,7 +50,7 @@ pub(crate) fn columns<'f>(
     parameter_names: &ParameterNames,
 ) -> Result<Vec<Column<'f>>, Obstacle> {
     let by_test: Vec<Vec<Node>> = tests.iter().map(|&test| values(test)).collect();
-    let mut columns: Vec<Column> = Vec::new();
+    let mut columns: Vec<Column<'f>> = Vec::new();
     for (position, &place) in by_test[0].iter().enumerate() {
         let values: Vec<Node> = by_test.iter().map(|values| values[position]).collect();
         if values.iter().all(|value| value.words() == place.words()) {
@@ -59,8 +59,8 @@ pub(crate) fn columns<'f>(
         let kind = common_type(&values).filter(|kind| can_vary(place, kind));
         let kind = kind.ok_or_else(|| Obstacle::AwkwardValue(place.one_line()))?;
         // Small numbers are often equal by chance, so those share a parameter only where they play one part.
-        let part = |place| name_as_argument(place, parameter_names);
-        let is_same = |column: &&mut Column| {
+        let part = |place: Node| name_as_argument(place, parameter_names);
+        let is_same = |column: &&mut Column<'f>| {
             column.values.iter().zip(&values).all(|(a, b)| a.words() == b.words())
                 && (kind == "String" || part(column.places[0]) == part(place))
         };

@@ -113,7 +113,7 @@ mod tests {
         suitescope_os::files::symlink(&root.join("gone"), &root.join("broken")).unwrap();
 
         let copy = ProjectCopy::new(&root.join("core"), into.path(), &root.join("out")).unwrap();
-        let entries = WalkDir::new(into.path()).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = WalkDir::new(into.path()).sort_by_file_name().into_iter().map(|entry| entry.unwrap());
         let files = entries.filter(|entry| !entry.file_type().is_dir());
         let files: Vec<_> =
             files.map(|it| it.path().strip_prefix(into.path().join("shop")).unwrap().to_owned()).collect();

@@ -9,8 +9,8 @@ const ALL: [&str; 9] = [
     "strong duplicate [GateTest#isOpen,GateTest#isShut] null",
     "strong subsumed [FeedTest#summer] FeedTest#allYear",
     "strong extract-fixture [PenTest#counts,PenTest#knowsTheFirst,PenTest#knowsTheLast] PenTest",
-    "strong duplicate [GateTest#fee1,GateTest#fee2] null",
     "strong move-test [PenTest#dosesByWeight] VetTest",
+    "weak duplicate [GateTest#fee1,GateTest#fee2] null",
     "weak duplicate [GateTest#issue7,GateTest#issue9] null",
     "weak duplicate [MondaySignTest#isNotBlank,MondaySignTest#namesTheDay] null",
     "weak subsumed [MeterTest#startsLow] MeterTest#staysLowAfterADrop",
@@ -31,7 +31,7 @@ fn advice_is_ranked_and_shows_its_evidence() {
     assert_eq!(advice(&sandbox), ALL);
 
     let text = sandbox.suitescope(&["advise"]).exits(0).stdout;
-    for evidence in ["test/zoo/GateTest.java:16  isShut", "│ pen.admit(\"yak\");", "4 weak findings"] {
+    for evidence in ["test/zoo/GateTest.java:16  isShut", "│ pen.admit(\"yak\");", "5 weak findings"] {
         assert!(text.contains(evidence), "{evidence} in\n{text}");
     }
     assert!(!text.contains("issue7") && sandbox.suitescope(&["advise", "--all"]).stdout.contains("issue7"));
