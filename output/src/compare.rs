@@ -1,8 +1,7 @@
-//! The JSON of `similar`, `compare`, `clones` and `minimize`.
+//! The JSON of `similar`, `compare` and `clones`.
 
 use serde::Serialize;
 use suitescope_profile::{ProfileFile, StoreError, TestRef};
-use suitescope_selection::Minimal;
 use suitescope_surgeon::{self as surgeon, Blueprint, Color, Relation};
 
 /// What `similar --json` prints.
@@ -135,20 +134,5 @@ impl<'a> Clones<'a> {
             execution_share: pair.execution_share,
         });
         Self { pairs: pairs.collect(), correlation: clones.correlation }
-    }
-}
-
-/// What `minimize --json` prints.
-#[derive(Serialize)]
-pub struct Minimized<'a> {
-    pub keep: Vec<&'a TestRef>,
-    pub drop: &'a [&'a TestRef],
-}
-
-impl<'a> Minimized<'a> {
-    /// The tests that cannot be judged are kept too, after those that give the coverage.
-    pub fn new(minimal: &'a Minimal) -> Self {
-        let keep = minimal.covering.iter().map(|kept| kept.id).chain(minimal.unjudged.iter().copied());
-        Self { keep: keep.collect(), drop: &minimal.dropped }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use suitescope_builds as builds;
 use suitescope_patch::{Proof, Sizes};
-use suitescope_profile::{Profile, Selected, Status};
+use suitescope_profile::{Class, Profile, Role, Selected, Status, content_hash};
 use suitescope_runner::{self as runner, Batch, Limits, Order, Pool, Setup};
 
 use super::error::Error;
@@ -30,6 +30,8 @@ pub(super) struct Prover<'a> {
     /// Of the tests that some row may touch.
     covered_by: BTreeMap<Ran, BTreeSet<Point>>,
     kills: Kills,
+    /// Of the test classes, by which to see that a build took the edits in.
+    class_hashes: BTreeSet<[u8; 16]>,
     /// What the user should know.
     pub notices: BTreeSet<String>,
 }
@@ -63,6 +65,7 @@ impl<'a> Prover<'a> {
         Ok(Self {
             kills: Kills::before(&Judge { workshop: &workshop, profile: &unedited, on_event }, may_be_touched)?,
             covered_by: observed::covered_by(&unedited, |test| may_be_touched.contains(test)),
+            class_hashes: test_classes(&unedited).map(|class| content_hash(&class.bytes)).collect(),
             tests: unedited.tests.len(),
             notices: BTreeSet::new(),
             workshop,
@@ -81,6 +84,10 @@ impl<'a> Prover<'a> {
             Ok(profile) => profile,
             Err(fault) => return Ok(Err(vec![fault])),
         };
+        faults = self.uncompiled_edits(plan, &profile);
+        if !faults.is_empty() {
+            return Ok(Err(faults));
+        }
         let mut seen = Observed::of(&profile);
         faults = self.differences(plan, &profile, &seen);
         // Far from any edit, the cause may be a test that goes by the clock or by chance.
@@ -116,6 +123,19 @@ impl<'a> Prover<'a> {
         unproved
             .map(|row| Fault { symptom: reason.into(), reason: reason.into(), blame: Blame::AnyOf(vec![row]) })
             .collect()
+    }
+
+    /// A build that takes its test classes from elsewhere would pass every check, and prove nothing.
+    fn uncompiled_edits(&self, plan: &Plan, profile: &Profile) -> Vec<Fault> {
+        let new_classes =
+            test_classes(profile).filter(|class| !self.class_hashes.contains(&content_hash(&class.bytes)));
+        let new_names: BTreeSet<&str> = new_classes.map(|class| class.name.as_str()).collect();
+        let faults = plan.made().filter_map(|(row, made)| {
+            let old = made.fates.iter().find(|fate| !new_names.contains(fate.test.class.as_str()))?;
+            let reason = format!("the build does not compile {} from the edited source", old.test.class);
+            Some(Fault { symptom: reason.clone(), reason, blame: Blame::AnyOf(vec![row]) })
+        });
+        faults.collect()
     }
 
     fn build_and_run(&mut self, plan: &Plan) -> Result<Result<Profile, Fault>, Error> {
@@ -241,6 +261,10 @@ impl<'a> Prover<'a> {
             counts_all_kills: kills.is_of_whole_suite,
         }
     }
+}
+
+fn test_classes(profile: &Profile) -> impl Iterator<Item = &Class> {
+    profile.classes.iter().filter(|class| class.role == Role::Test)
 }
 
 fn module_names(profile: &Profile) -> impl Iterator<Item = &str> {

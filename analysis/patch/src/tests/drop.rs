@@ -58,10 +58,10 @@ fn a_first_a_last_and_an_inline_test_leave_no_gap() {
     check(
         &["first kept", "inline kept", "last kept"].map(|names| drop(source, names)),
         expect![[r#"
-        left: CartTest would be left with no test
-        left: CartTest would be left with no test
-        left: CartTest would be left with no test
-    "#]],
+            class CartTest {
+                void kept() {}
+            }
+        "#]],
     );
 }
 

@@ -179,30 +179,30 @@ fn junit_4_gets_a_helper_in_the_files_own_braces() {
     check(
         &merge(class(source), "testWater1 testWater2"),
         expect![[r#"
-        import org.junit.Test;
+            import org.junit.Test;
 
-        public class DoughTest
-        {
-            private void checkWater(int flour) throws IOException
+            public class DoughTest
             {
-                int water = Dough.water(flour, "rye");
-                assertEquals(flour, water);
-            }
+                private void checkWater(int flour, int expected) throws IOException
+                {
+                    int water = Dough.water(flour, "rye");
+                    assertEquals(expected, water);
+                }
 
-            @Test
-            public void testWater1() throws Exception
-            {
-                // The usual.
-                checkWater(500);
-            }
+                @Test
+                public void testWater1() throws Exception
+                {
+                    // The usual.
+                    checkWater(500, 500);
+                }
 
-            @Test
-            public void testWater2() throws IOException
-            {
-                checkWater(700);
+                @Test
+                public void testWater2() throws IOException
+                {
+                    checkWater(700, 700);
+                }
             }
-        }
-    "#]],
+        "#]],
     );
 }
 

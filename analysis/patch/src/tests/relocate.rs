@@ -53,47 +53,45 @@ fn a_test_moves_with_its_comments_and_imports_into_the_targets_layout() {
     check(
         &relocate("stray", source),
         expect![[r#"
-        package shop;
+            package shop;
 
-        import static org.junit.Assert.*;
+            import org.junit.Test;
 
-        import org.junit.Test;
+            public class CartTest {
+                private Cart cart;
 
-        public class CartTest {
-            private Cart cart;
-
-            @Test
-            public void usesTheCart() { cart.add(); }
-        }
-        package shop.front;
-
-        import static org.junit.Assert.assertEquals;
-
-        import java.math.BigDecimal;
-        import java.util.List;
-        import org.junit.Test;
-        import shop.Till;
-
-        public class TillTest {
-          @Test
-          public void pays() {
-            pay();
-          }
-
-          /** As {@link List} has it. */
-          @Test
-          public void stray() {
-            for (String line : Till.lines("""
-                    a
-                    """)) {
-              assertEquals(BigDecimal.ONE, // exactly
-                  Till.price(line));
+                @Test
+                public void usesTheCart() { cart.add(); }
             }
-          }
+            package shop.front;
 
-          private void pay() {}
-        }
-    "#]],
+            import static org.junit.Assert.assertEquals;
+
+            import java.math.BigDecimal;
+            import java.util.List;
+            import org.junit.Test;
+            import shop.Till;
+
+            public class TillTest {
+              @Test
+              public void pays() {
+                pay();
+              }
+
+              /** As {@link List} has it. */
+              @Test
+              public void stray() {
+                for (String line : Till.lines("""
+                        a
+                        """)) {
+                  assertEquals(BigDecimal.ONE, // exactly
+                      Till.price(line));
+                }
+              }
+
+              private void pay() {}
+            }
+        "#]],
     );
 }
 

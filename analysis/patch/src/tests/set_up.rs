@@ -256,8 +256,32 @@ fn a_helper_returns_the_one_local_and_is_named_for_it_and_for_its_tests() {
     check(
         &share(class(source), "fullRefundIsPaid takesNoFeeForAFullRefund", 3),
         expect![[r#"
-        left: the edit of another row has already changed fullRefundIsPaid
-    "#]],
+            import org.junit.Test;
+
+            public class CartTest {
+                private Receipt createReceiptForFullRefund() {
+                    // given
+                    final Cart cart = new Cart();
+                    cart.add(3);
+                    return cart.pay();
+                }
+
+                @Test
+                public void fullRefundIsPaid() {
+                    final Receipt receipt = createReceiptForFullRefund();
+                    assertEquals(3, receipt.refund());
+                }
+
+                @Test
+                public void takesNoFeeForAFullRefund() {
+                    final Receipt paid = createReceiptForFullRefund();
+                    assertEquals(0, paid.fee());
+                }
+
+                @Ignore @Test
+                public void other() {}
+            }
+        "#]],
     );
 }
 

@@ -266,10 +266,7 @@ mod tests {
 
     #[test]
     fn a_copy_in_another_class_is_strong_only_if_it_uses_no_member() {
-        check(
-            "CartTest#adds: add; ShopTest#adds: add",
-            expect![[r#"weak, same text, Unwritable(LastTest("ShopTest")): CartTest#adds ShopTest#adds"#]],
-        );
+        check("CartTest#adds: add; ShopTest#adds: add", expect!["strong, same text: CartTest#adds ShopTest#adds"]);
         check(
             "CartTest#adds1: add; ShopTest#adds1: add",
             expect!["weak, same footprint: CartTest#adds1 ShopTest#adds1"],

@@ -104,16 +104,16 @@ mod tests {
         check(
             &[&[1, 2], &[0, 3], &[0]],
             expect![[r#"
-            duplicate CartTest#copy strong: false, lost: Some(0)
-            subsumed CartTest#small strong: false, lost: Some(0)
-        "#]],
+                duplicate CartTest#copy strong: true, lost: Some(0)
+                subsumed CartTest#small strong: true, lost: Some(0)
+            "#]],
         );
         check(
             &[&[2], &[3]],
             expect![[r#"
-            duplicate CartTest#copy strong: false, lost: Some(1)
-            subsumed CartTest#small strong: false, lost: Some(1)
-        "#]],
+                duplicate CartTest#copy strong: true, lost: Some(1)
+                subsumed CartTest#small strong: false, lost: Some(1)
+            "#]],
         );
     }
 
@@ -122,17 +122,17 @@ mod tests {
         check(
             &[&[0, 2, 3][..]; 5],
             expect![[r#"
-            checks-nothing CartTest#large strong: false, lost: None
-            duplicate CartTest#copy strong: false, lost: Some(0)
-            subsumed CartTest#small strong: false, lost: Some(0)
-        "#]],
+                duplicate CartTest#copy strong: true, lost: Some(0)
+                subsumed CartTest#small strong: true, lost: Some(0)
+                checks-nothing CartTest#large strong: false, lost: None
+            "#]],
         );
         check(
             &[&[0, 2, 3][..]; 4],
             expect![[r#"
-            duplicate CartTest#copy strong: false, lost: Some(0)
-            subsumed CartTest#small strong: false, lost: Some(0)
-        "#]],
+                duplicate CartTest#copy strong: true, lost: Some(0)
+                subsumed CartTest#small strong: true, lost: Some(0)
+            "#]],
         );
     }
 }

@@ -211,7 +211,7 @@ mod tests {
     fn a_test_of_another_subject_is_strong_unless_it_mentions_its_own() {
         check(
             "CartTest#adds: add; CartTest#stray: pay; TillTest#pays: pay",
-            expect![[r#"weak, to TillTest, Unwritable(Inherited("pays")): CartTest#stray TillTest#pays"#]],
+            expect!["strong, to TillTest: CartTest#stray TillTest#pays"],
         );
         check(
             "CartTest#adds: add; CartTest#mentionsCart: pay; TillTest#pays: pay",

@@ -163,7 +163,7 @@ mod tests {
     fn a_test_within_another_is_strong_although_that_asserts_in_between() {
         check(
             "CartTest#small: add size; CartTest#large: add size clear",
-            expect![[r#"weak, 1 line more, Unwritable(LastTest("CartTest")): CartTest#small CartTest#large"#]],
+            expect!["strong, 1 line more: CartTest#small CartTest#large"],
         );
     }
 
@@ -183,7 +183,7 @@ mod tests {
         );
         check(
             "CartTest#small: add size; CartTest#disturbs: add size clear; CartTest#large: add size clear",
-            expect![[r#"weak, 1 line more, Unwritable(LastTest("CartTest")): CartTest#small CartTest#large"#]],
+            expect!["strong, 1 line more: CartTest#small CartTest#large"],
         );
     }
 
