@@ -18,16 +18,19 @@ if [ ! -e "$SUITESCOPE_DIR/evolve" ]; then
     release=mvn:commons-cli:commons-cli
     # Two tests need a file that the release does not publish, so the run ends with 3.
     "$SUITESCOPE" run "$release:1.5.0" "$no_lookups" || [ $? = 3 ]
-    "$SUITESCOPE" evolve "$release":{1.4,1.5.0} "$no_lookups"
+    "$SUITESCOPE" mutate "$release:1.5.0" "$no_lookups"
+    "$SUITESCOPE" evolve "$release":{1.3.1,1.4,1.5.0} "$no_lookups"
 fi
 "$SUITESCOPE" report --output "$scratch/report.html"
 
 images="$PWD/docs/images"
 cd output/page
 [ -d node_modules ] || npm ci --silent
+# draw FILE VIEW OPTION...
 draw() {
-    node --import tsx tools/screenshots.ts "$scratch/report.html" --down-to "$1" "$2=$images/$3"
+    node --import tsx tools/screenshots.ts "$scratch/report.html" "${@:3}" "$2=$images/$1"
 }
 package=org.apache.commons.cli
-draw .blueprint "#blueprint?red=$package.DefaultParserTest%23testBursting&blue=$package.PosixParserTest%23testStopBursting" blueprint.png
-draw .card '#evolution' history.png
+draw blueprint.png "#blueprint?red=$package.DefaultParserTest%23testBursting&blue=$package.PosixParserTest%23testStopBursting" --down-to .blueprint
+draw history.png '#evolution' --down-to .card
+draw mutants.png "#file?path=${package//.//}/AmbiguousOptionException.java&line=50" --height 520

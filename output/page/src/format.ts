@@ -33,6 +33,7 @@ export function fixed(value: number, decimals: number): string {
 
 export function duration(micros: number): string {
   const ms = micros / 1000;
+  if (ms === 0) return "0 ms";
   if (ms < 10) return `${fixed(ms, ms < 1 ? 2 : 1)} ms`;
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${fixed(ms / 1000, 1)} s`;

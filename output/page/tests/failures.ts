@@ -21,7 +21,7 @@ for (const [report, dir] of Object.entries({ full: [], bank: IN_BANK })) {
       const texts = (selector: string) =>
         page.locator(".groups > .card").nth(index).locator(selector).allTextContents();
       const places = suspects.map(({ file, line }) => `${fileOf(file)}:${line}`);
-      assert.deepEqual(await texts(".headless a"), tests.map(shortId));
+      assert.deepEqual(await texts(".headless tbody a"), tests.map(shortId));
       assert.deepEqual(await texts(".byline > a"), places);
       assert.deepEqual(await texts(".leads a .id"), nearest_passing ? [shortId(nearest_passing)] : []);
       const scores = await texts("[aria-label=Suspects] td:last-child");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { launch, settled, visit } from "../tools/browser";
@@ -14,9 +14,9 @@ assert(binary && reports && bank, "run these tests through `cargo test report`, 
 /** The arguments that turn a command to the results of the report `bank`. Without them it reads those of `full`. */
 export const IN_BANK = ["--dir", bank];
 
-/** What a command prints for people. */
+/** What a command prints for people, in the folder from which the reports were written. */
 export function printed(...args: string[]): string {
-  return execFileSync(binary ?? "", args, { encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(binary ?? "", args, { cwd: dirname(reports ?? ""), encoding: "utf8", maxBuffer: 1 << 28 });
 }
 
 export function command<Answer>(...args: string[]): Answer {

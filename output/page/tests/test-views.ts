@@ -53,9 +53,9 @@ check("tests can be searched, filtered, sorted and paged", async ({ page, open, 
   assert.equal((await rows("Tests"))[0]?.[1], "TroubleTest#weighsNothingno weight");
   await press("]");
   assert.match(await text(".pager"), new RegExp(`101–200 of ${tests.length}`));
-  await click(link("Time"));
+  await click(page.locator("th").getByText("Time"));
   const slowest = tests.reduce((a, b) => (b.duration_ms > a.duration_ms ? b : a));
-  assert.equal((await rows("Tests"))[0]?.[1], shortId(slowest.id));
+  assert.equal(await text("td .id"), shortId(slowest.id));
 
   await press("/");
   await page.keyboard.type("trouble");
@@ -101,7 +101,7 @@ check("a failure is text, and its line is marked in the test's source", async ({
   assert.equal(await text(".message"), `${MARKUP} & <!--`);
   assert.match(await text(".line.failing"), /^12\s+fail\(/);
   assert.match(await text("div.code"), /^9\s+@Test\s+10\s+public void failsWithMarkup\(\) \{.*13\s+\}$/s);
-  await page.getByText("Stack trace").click();
+  await page.getByText("Stack trace", { exact: true }).click();
   assert.match(await text(".trace pre"), /TroubleTest\.java:12/);
 });
 
@@ -121,7 +121,7 @@ check("cases come in the order of their numbers", async ({ open, rows }) => {
 
 check("a frame of a stack trace leads to its line, unless it is a library's", async ({ page, open, click, text }) => {
   await open(link("test", { id: "post.TroubleTest#weighsNothing" }));
-  await page.getByText("Stack trace").click();
+  await page.getByText("Stack trace", { exact: true }).click();
   assert.deepEqual(await page.locator(".trace a").allTextContents(), [
     "post.Item.<init>(Item.java:8)",
     "post.Letter.<init>(Letter.java:5)",

@@ -1,5 +1,5 @@
 // Saves pictures of views, each named by its URL fragment: one screen, or the page down to an element.
-// Usage: screenshots.ts REPORT [--width N] [--scale N] [--dark] [--down-to SELECTOR] VIEW=FILE...
+// Usage: screenshots.ts REPORT [--width N] [--height N] [--scale N] [--dark] [--down-to SELECTOR] VIEW=FILE...
 
 import { parseArgs } from "node:util";
 import { launch, visit } from "./browser";
@@ -8,6 +8,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     width: { type: "string", default: "1280" },
+    height: { type: "string", default: "900" },
     scale: { type: "string", default: "1" },
     dark: { type: "boolean" },
     "down-to": { type: "string" },
@@ -18,7 +19,7 @@ const [report = "", ...shots] = positionals;
 const browser = await launch();
 const width = Number(values.width);
 const page = await browser.newPage({
-  viewport: { width, height: 900 },
+  viewport: { width, height: Number(values.height) },
   deviceScaleFactor: Number(values.scale),
   colorScheme: values.dark ? "dark" : "light",
 });

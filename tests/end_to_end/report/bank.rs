@@ -30,8 +30,10 @@ pub fn write_report(sandbox: &Sandbox) {
     sandbox.write("reports/mutate.txt", suitescope(&["mutate", &new, "--matrix"]).exits(0).stdout);
     sandbox.write("reports/flaky.json", suitescope(&["flaky", &new, "--rounds", "1", "--json"]).exits(3).stdout);
     let advice: Value = serde_json::from_str(&suitescope(&["advise", "--json"]).exits(0).stdout).unwrap();
-    let best_row = advice["advice"][0]["id"].as_str().unwrap();
-    sandbox.write("reports/patch.json", suitescope(&["patch", best_row, "--json"]).exits(0).stdout);
+    let mut rows = advice["advice"].as_array().unwrap().iter();
+    let fixture = rows.rfind(|row| row["kind"] == "extract-fixture" && row["strength"] == "strong").unwrap();
+    let row = fixture["id"].as_str().unwrap();
+    sandbox.write("reports/patch.json", suitescope(&["patch", row, "--json"]).exits(0).stdout);
     suitescope(&["report", "--output", "reports/bank.html"]).exits(0);
 }
 

@@ -27,7 +27,7 @@ function classColumns(classes: ClassTime[], total: number): Column<ClassTime>[] 
   return [
     { label: "Class", class: "main", sort: ["name", ({ name }) => name], cell: ({ name }) => <Id id={name} /> },
     {
-      label: "Tests run",
+      label: "Count",
       class: "number",
       sort: ["rows", ({ rows }) => rows],
       cell: ({ name, rows }) => <CountLink value={rows} href={link("tests", { class: name, sort: "time" })} />,
