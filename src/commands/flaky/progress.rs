@@ -1,6 +1,7 @@
 //! Shows a search's progress: a line for each step of the build, and on a terminal a bar under it.
 
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use suitescope_builds::Step;
@@ -9,13 +10,19 @@ use suitescope_pipeline::flaky::Event;
 
 use crate::terminal::{FAINT, count, say, text};
 
-pub struct Display(ProgressBar);
+/// Where there is no terminal, as in CI, a line is written this often instead.
+const LINE_EVERY: Duration = Duration::from_secs(30);
+
+pub struct Display {
+    bar: ProgressBar,
+    last_line: Mutex<Instant>,
+}
 
 impl Display {
     pub fn new() -> Self {
         let bar = ProgressBar::new(0).with_style(style("{spinner} {elapsed}"));
         bar.enable_steady_tick(Duration::from_millis(120));
-        Self(bar)
+        Self { bar, last_line: Mutex::new(Instant::now()) }
     }
 
     pub fn show(&self, event: Event) {
@@ -24,11 +31,11 @@ impl Display {
                 let mut log = String::new();
                 if let Step::Testing { log: path, .. } = &step {
                     log = format!("; its output goes to {}", path.display());
-                    self.0.set_style(
+                    self.bar.set_style(
                         style("{spinner} {elapsed} [{bar:20}] {pos}/{len} {wide_msg}").progress_chars("=> "),
                     );
                 }
-                self.0.suspend(|| say(format_args!("{}{FAINT}{}{FAINT:#}", text(&step.to_string()), text(&log))));
+                self.bar.suspend(|| say(format_args!("{}{FAINT}{}{FAINT:#}", text(&step.to_string()), text(&log))));
             }
             Event::Recording(progress) => {
                 self.set(progress.classes_done, progress.classes_total, "classes recorded", progress.tests_done);
@@ -47,15 +54,20 @@ impl Display {
     }
 
     fn set(&self, done: usize, total: usize, what: &str, test_runs: usize) {
-        self.0.set_length(total as u64);
-        self.0.set_position(done as u64);
-        self.0.set_message(format!("{what}; {} so far", count(test_runs, "test run")));
+        self.bar.set_length(total as u64);
+        self.bar.set_position(done as u64);
+        self.bar.set_message(format!("{what}; {} so far", count(test_runs, "test run")));
+        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        if self.bar.is_hidden() && last_line.elapsed() > LINE_EVERY {
+            *last_line = Instant::now();
+            say(format_args!("{done} of {total} {}", self.bar.message()));
+        }
     }
 }
 
 impl Drop for Display {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }
 
