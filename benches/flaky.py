@@ -1,6 +1,6 @@
 """Measures `flaky` on a Maven or Gradle project: what it finds, whether that is true, and what it costs.
 
-Usage: python3 benches/flaky.py PROJECT [--known FILE] [--rounds N] [--check N] [-- OPTIONS FOR THE VERSION]
+Usage: python3 benches/flaky.py PROJECT [--known FILE [--only-known]] [--rounds N] [--check N] [-- VERSION OPTIONS]
 
 Its rows are checked with `replay`, and on plain JUnit 4 or Jupiter. Beside it stand 20 shuffled orders on plain JUnit.
 """
@@ -174,7 +174,7 @@ def read_known(file: Path | None) -> set[str]:
     return {bare(name if "#" in name else "#".join(name.rsplit(".", 1))) for name in names}
 
 
-def measure(project: Project, known: set[str], rounds: int, most_checked: int | None) -> None:
+def measure(project: Project, known: set[str], rounds: int, most_checked: int | None, only_known: bool) -> None:
     project.ask("run", *project.options)
     cases = [test["id"] for test in project.ask("tests")["tests"] if test["outcome"] != "skip"]
     tests = list(dict.fromkeys(re.sub(r"(\[\d+\])+$", "", case) for case in cases))
@@ -183,7 +183,8 @@ def measure(project: Project, known: set[str], rounds: int, most_checked: int | 
     plain_run = timed(lambda: always.update(plain.failures(list)))
 
     found: dict[str, Any] = {}
-    search = timed(lambda: found.update(project.ask("flaky", "--rounds", str(rounds), *project.options)))
+    only = [f"--test={test}" for test in tests if only_known and bare(test) in known]
+    search = timed(lambda: found.update(project.ask("flaky", "--rounds", str(rounds), *only, *project.options)))
     rows, runs = found["tests"], found["test_runs"]
     listed = {bare(row["id"]) for row in rows}
     kinds = ", ".join(f"{sum(row['kind'] == it for row in rows)} {it}" for it in ("victim", "brittle", "random"))
@@ -223,10 +224,11 @@ def main() -> None:
     parser.add_argument("--known", type=Path, help="a file that lists the known victims, one a line")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--check", type=int, help="check only so many known rows, and as many others")
+    parser.add_argument("--only-known", action="store_true", help="ask just for the rows of the known victims")
     arguments = parser.parse_args(own)
     with tempfile.TemporaryDirectory() as scratch:
         project = Project(suitescope(), arguments.project.resolve(), options, Path(scratch))
-        measure(project, read_known(arguments.known), arguments.rounds, arguments.check)
+        measure(project, read_known(arguments.known), arguments.rounds, arguments.check, arguments.only_known)
 
 
 if __name__ == "__main__":

@@ -91,19 +91,16 @@ impl<'a> Aim<'a> {
         Plan { untried_writers, ..plan }
     }
 
-    /// Orders that look for the other victims of a cause: the readers of its `states`, or with none all tests.
-    pub fn after_cause(&mut self, cause: &[At], states: &[State]) -> Vec<Vec<At>> {
+    /// The groups to run after a cause, to find its other victims: the readers of its `states`, or with none all tests.
+    pub fn followers(&mut self, cause: &[At], states: &[State]) -> Vec<Vec<At>> {
         let (readers, writers) = self.readers_and_writers(states, cause);
-        let mut wishes = vec![self.led_by(cause, &readers, usize::MAX)];
+        let mut groups = vec![self.sample(&readers, usize::MAX)];
         // One of these may mend the state for the next, so the first few each get a JVM.
         let writers = self.sample(&writers, usize::MAX);
-        let (single, rest) = writers.split_at(writers.len().min(FEW_WRITERS * FEW_WRITERS));
-        wishes.extend(single.chunks(1).chain([rest]).map(|followers| [cause, followers].concat()));
-        wishes.retain(|wish| wish.len() > cause.len());
-        // The cause is exact, so the rest of its blocks stays out.
-        let is_left_out = |at: &At| !cause.contains(at) && cause.iter().any(|&it| self.suite.block_of(it).contains(at));
-        let orders = wishes.iter().map(|wish| self.suite.order_like(wish));
-        orders.map(|order| order.into_iter().filter(|at| !is_left_out(at)).collect()).collect()
+        let (single, rest) = writers.split_at(writers.len().min(SMALLEST_AUDIENCE));
+        groups.extend(single.chunks(1).chain([rest]).map(<[At]>::to_vec));
+        groups.retain(|group| !group.is_empty());
+        groups
     }
 
     /// An order that looks for other tests that need these states set.

@@ -16,6 +16,7 @@ mod orders;
 mod search;
 mod sharing;
 mod shrink;
+mod spread;
 mod stage;
 mod suite;
 #[cfg(test)]

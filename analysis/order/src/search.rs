@@ -14,6 +14,7 @@ use crate::findings::{Finding, Kind};
 use crate::lab::Lab;
 use crate::orders;
 use crate::sharing::{Sharing, State};
+use crate::spread::spread;
 use crate::stage::{Phase, Progress, Run, Stage, Step, Stopped, Verdict};
 use crate::suite::{At, Suite};
 
@@ -303,29 +304,11 @@ impl<'a> Search<'a> {
     fn spread(&mut self, cause: usize) -> Result<(), Stopped> {
         let Cause { first, globals, fields, .. } = &self.causes[cause];
         let states = [&globals[..], fields].concat();
-        let mut is_untried = self.is_open.clone();
-        // A victim's failure may hide the next one's, so those that passed get a second order without them.
-        for _ in 0..2 {
-            let mut aim = Aim::new(self.lab.suite, &self.sharing, &is_untried, &mut self.random);
-            let mut orders = match first.has_passed {
-                true => vec![aim.without_cause(&first.cause, &states)],
-                false => aim.after_cause(&first.cause, &states),
-            };
-            let evidence = self.lab.evidence();
-            orders.retain(|order| {
-                order.last().is_some_and(|&at| evidence.of(at).iter().all(|it| it.trial.order != *order))
-            });
-            drop(evidence);
-            self.lab.for_each(Phase::AimedOrders, &orders, |order| self.lab.run_to_the_end(order))?;
-            let evidence = self.lab.evidence();
-            let failed: Vec<At> =
-                orders.concat().into_iter().filter(|&at| is_untried[at] && evidence.has_outcome(at, false)).collect();
-            if failed.is_empty() {
-                break;
-            }
-            failed.into_iter().for_each(|test| is_untried[test] = false);
+        let mut aim = Aim::new(self.lab.suite, &self.sharing, &self.is_open, &mut self.random);
+        if !first.has_passed {
+            return spread(&self.lab, first, aim.followers(&first.cause, &states));
         }
-        Ok(())
+        self.lab.run_to_the_end(&aim.without_cause(&first.cause, &states))
     }
 
     fn add_dependent(&self, effect: &Effect, globals: &[State]) {

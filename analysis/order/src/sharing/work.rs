@@ -74,10 +74,11 @@ impl<'p> Touches<'p> {
                     touches.fixtures.entry((shared.module, class)).or_default().push(touched);
                 }
                 SharedKind::Initializer(class) => {
-                    // Whichever test comes first sets off a program's initialiser, so none is more to blame.
+                    // Whichever test comes first sets off a program's initialiser or fills a cache, so none is more to blame.
                     let is_tests = profile.class_named(class).is_some_and(|class| class.role == Role::Test);
                     let touched = touches.touched(&Work { initialised: Some(class), ..work }).with_stores(|store| {
-                        let weight = if is_tests { store.weight } else { Weight::Possible };
+                        let is_own = is_tests && store.weight == Weight::Plain;
+                        let weight = if is_own { Weight::Plain } else { Weight::Possible };
                         Store { is_class_wide: is_tests, weight, ..store }
                     });
                     touches.initialisers.entry((shared.module, internal_name(class))).or_default().add(&touched);

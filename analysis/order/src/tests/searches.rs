@@ -124,6 +124,17 @@ fn hundreds_of_victims_of_one_cause_take_two_jvms_each() {
 }
 
 #[test]
+fn a_cleaner_that_no_code_shows_hides_no_victim() {
+    let script = format!("{} P#p +f +_g; P#cleans -f; Hidden#cleans -_g !f&h", crowd("V", 20, "!f&_g"));
+    for seed in 0..4 {
+        let pretend = Pretend::new(&script);
+        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
+        search.run().unwrap();
+        assert_eq!(search.findings().len(), 200, "with seed {seed}");
+    }
+}
+
+#[test]
 fn a_suite_with_nothing_to_find_takes_under_ten_suites_with_the_recorded_one() {
     let writers: String = (0..100).map(|number| format!("W{number}#w +f +n{number};")).collect();
     let pretend = Pretend::new(&(writers + &crowd("Reader", 40, "!f&g")));
