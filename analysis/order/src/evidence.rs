@@ -70,9 +70,12 @@ impl Evidence {
         self.with_outcome(test, has_passed).next().is_some()
     }
 
-    /// Of those, the one with the fewest tests before it.
-    pub fn witness(&self, test: At, has_passed: bool) -> Option<Sighting> {
-        self.with_outcome(test, has_passed).min_by_key(|it| (it.position, &it.trial.order)).cloned()
+    /// Those, one for each order, starting with the one that has the fewest tests before it.
+    pub fn witnesses(&self, test: At, has_passed: bool) -> Vec<Sighting> {
+        let mut witnesses: Vec<_> = self.with_outcome(test, has_passed).cloned().collect();
+        witnesses.sort_by(|a, b| (a.position, &a.trial.order).cmp(&(b.position, &b.trial.order)));
+        witnesses.dedup_by(|a, b| a.trial.order == b.trial.order);
+        witnesses
     }
 
     /// A failure in an order in which the test also passed, with nothing else to blame for the difference.

@@ -12,6 +12,8 @@ use crate::suite::At;
 const STEADY: usize = 3;
 /// How many of the likeliest writers are tried singly, before any longer order.
 const GUESSES: usize = 3;
+/// How many of the orders in which it ended otherwise than alone are tried again.
+const WITNESSES: usize = 2;
 /// How often a long order is repeated to see a test both pass and fail in it.
 const LONG_REPEATS: usize = 3;
 
@@ -39,18 +41,18 @@ pub(crate) struct Examiner<'a> {
 
 impl Examiner<'_> {
     pub fn examine(&self, suspect: Suspect) -> Result<Conclusion, Stopped> {
-        let Suspect { test, passes_alone } = suspect;
-        if !self.lab.evidence().has_outcome(test, true) {
-            self.seek_a_pass(test)?;
-        }
-        let Some(witness) = self.lab.evidence().witness(test, !passes_alone) else {
+        let (test, alone) = (suspect.test, self.lab.suite.alone(suspect.test));
+        if !self.lab.evidence().has_outcome(test, true) && !self.seek_a_pass(test)? {
             return Ok(Conclusion::NeverPassed);
-        };
-        let alone = self.lab.suite.alone(test);
-        if witness.trial.order == alone || !self.lab.repeats(STEADY - 1, &alone, test, passes_alone)? {
-            return self.by_chance(test, &alone);
         }
-        let Some(order) = self.reproduce(suspect, &witness)? else { return self.by_chance(test, &witness.trial.order) };
+        let Some(passes_alone) = self.steady_outcome_alone(suspect)? else { return self.by_chance(test, &alone) };
+        let suspect = Suspect { test, passes_alone };
+        let mut witnesses = self.lab.evidence().witnesses(test, !passes_alone);
+        witnesses.retain(|witness| witness.trial.order != alone);
+        let mut reproduced = witnesses.iter().take(WITNESSES).map(|witness| self.reproduce(suspect, witness));
+        let Some(order) = reproduced.find_map(Result::transpose).transpose()? else {
+            return self.by_chance(test, witnesses.first().map_or(&alone, |witness| &witness.trial.order));
+        };
         let effect = self.least_cause(suspect, &order)?;
         // Shrinking takes many tries, of which chance alone may let one succeed.
         let is_steady = !effect.cause.is_empty()
@@ -77,14 +79,25 @@ impl Examiner<'_> {
     }
 
     /// A test that failed in every order so far may need one that never came before it.
-    fn seek_a_pass(&self, test: At) -> Result<(), Stopped> {
-        let writers = self.writers_for(test, &self.lab.suite.all());
-        for guess in guesses(&writers) {
+    fn seek_a_pass(&self, test: At) -> Result<bool, Stopped> {
+        for guess in guesses(&self.writers_for(test, &self.lab.suite.all())) {
             if self.lab.repeats(1, &self.order_before(guess, test), test, true)? {
-                break;
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
+    }
+
+    /// Whether it passes, if it ends alike each time.
+    fn steady_outcome_alone(&self, Suspect { test, passes_alone }: Suspect) -> Result<Option<bool>, Stopped> {
+        let alone = self.lab.suite.alone(test);
+        if self.lab.repeats(STEADY - 1, &alone, test, passes_alone)? {
+            return Ok(Some(passes_alone));
+        }
+        // Another JVM may have disturbed its first run.
+        let is_random = self.lab.evidence().contradiction(test).is_some();
+        let is_steady = !is_random && self.lab.repeats(STEADY, &alone, test, !passes_alone)?;
+        Ok(is_steady.then_some(!passes_alone))
     }
 
     /// A short order in which the test ends as it did in the witness.

@@ -9,29 +9,30 @@ use suitescope_runner::Limits;
 /// A test gets this many times what it took, and the margin on top.
 const SLACK: u32 = 20;
 const MARGIN: Duration = Duration::from_secs(10);
+/// For a test that hung, and so has no time of its own.
+const ASSUMED: Duration = Duration::from_secs(1);
 /// Whichever test comes first in a JVM pays for what all use, such as a mocking library. The slowest may have.
 const FIRST_COSTS: u32 = 3;
 
-/// `recording` is how long the recorded run took, and `most` the limit that it had.
-pub(super) fn from_recording(profile: &Profile, suite: &Suite, recording: Duration, most: Duration) -> Limits {
-    let longest_case = |test: &Test| {
-        let durations = test.rows.iter().map(|&row| profile.test(row).duration_ns);
-        Duration::from_nanos(durations.max().unwrap_or_default())
-    };
-    let has_ended = |test: &&Test| {
-        let mut failures = test.rows.iter().filter_map(|&row| profile.test(row).failure.as_ref());
-        failures.all(|failure| failure.kind != "Timeout")
-    };
-    let first_costs = suite.tests.iter().filter(has_ended).map(longest_case).max().unwrap_or_default() * FIRST_COSTS;
-    let limit = |test| if has_ended(&test) { for_duration(longest_case(test)) + first_costs } else { most };
+/// `recording` is how long the recorded run took, and `timeout` the limit that it had.
+pub(super) fn from_recording(profile: &Profile, suite: &Suite, recording: Duration, timeout: Duration) -> Limits {
+    let times: Vec<_> = suite.tests.iter().map(|test| longest_case(profile, test)).collect();
+    let first_costs = times.iter().flatten().max().copied().unwrap_or_default() * FIRST_COSTS;
+    let hangs = times.iter().filter(|time| time.is_none()).count() as u32;
+    let limit = |time: Option<Duration>| time.unwrap_or(ASSUMED) * SLACK + first_costs + MARGIN;
     Limits {
-        usual: MARGIN + recording * FIRST_COSTS,
-        by_test: suite.tests.iter().map(|test| (key_of(test), limit(test))).collect(),
+        usual: recording.saturating_sub(timeout * hangs) * FIRST_COSTS + MARGIN,
+        by_test: suite.tests.iter().zip(times).map(|(test, time)| (key_of(test), limit(time))).collect(),
     }
 }
 
-pub(super) fn for_duration(taken: Duration) -> Duration {
-    taken * SLACK + MARGIN
+/// `None` if one of them hung.
+fn longest_case(profile: &Profile, test: &Test) -> Option<Duration> {
+    let mut cases = test.rows.iter().map(|&row| profile.test(row));
+    cases.try_fold(Duration::ZERO, |longest, case| {
+        let has_hung = case.failure.as_ref().is_some_and(|failure| failure.kind == "Timeout");
+        (!has_hung).then(|| longest.max(Duration::from_nanos(case.duration_ns)))
+    })
 }
 
 pub(super) fn key_of(test: &Test) -> TestId {

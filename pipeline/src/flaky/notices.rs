@@ -20,7 +20,8 @@ impl Doubts {
             let tests = some_of(&self.unconfirmed);
             notices.push(format!(
                 "not listed, as a failure could not be confirmed: {tests}. The cause may be rare chance, which more \
-                 --rounds show, or a port or file that two JVMs used at once, which --jobs 1 rules out"
+                 --rounds show; a port or file that two JVMs used at once, which --jobs 1 rules out; or a file that a \
+                 test has left behind"
             ));
         }
         if !self.never_passed.is_empty() {

@@ -1,23 +1,22 @@
 //! Runs a search's orders in the runner's JVMs.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use suitescope_builds::Error;
-use suitescope_order::{At, Progress, Run, Stage, Stopped, Suite, Verdict};
+use suitescope_order::{At, Progress, Run, Stage, Stopped, Suite};
 use suitescope_profile::Selected;
 use suitescope_runner::{Event, Limits, Pool};
 
 use super::limits;
 use super::steps::Steps;
-use crate::run::DEFAULT_TIMEOUT;
 
 pub(super) struct Jvms<'a> {
     suite: &'a Suite,
     pool: &'a Pool<'a>,
     steps: Steps<'a>,
-    limits: Mutex<Arc<Limits>>,
+    limits: Limits,
     /// Of the whole command.
     test_runs: &'a AtomicU64,
     on_progress: &'a (dyn Fn(Progress) + Sync),
@@ -33,7 +32,7 @@ impl<'a> Jvms<'a> {
         test_runs: &'a AtomicU64,
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
-        let (steps, limits) = (Steps::new(&suite.tests), Mutex::new(Arc::new(limits)));
+        let steps = Steps::new(&suite.tests);
         Self { suite, pool, steps, limits, test_runs, on_progress, error: Mutex::default() }
     }
 
@@ -43,7 +42,7 @@ impl<'a> Jvms<'a> {
 
     /// The longest that one of these tests may take.
     pub fn limit_of(&self, tests: impl Iterator<Item = At>) -> Duration {
-        let limits = locked(&self.limits);
+        let limits = &self.limits;
         let own = tests.filter_map(|at| limits.by_test.get(&limits::key_of(&self.suite.tests[at])).copied());
         own.fold(limits.usual, Duration::max)
     }
@@ -51,29 +50,15 @@ impl<'a> Jvms<'a> {
     fn run_in_one_jvm(&self, order: &[At], undone: Option<&str>) -> Result<Run, Error> {
         let tests = order.iter().map(|&at| &self.suite.tests[at]);
         let selected: Vec<_> = tests.map(|test| Selected::method(&test.class, &test.method)).collect();
-        let (verdicts, limits) = (Mutex::new(Vec::new()), Arc::clone(&locked(&self.limits)));
+        let verdicts = Mutex::new(Vec::new());
         let on_event = |event| {
             if let Event::Verdict(verdict) = event {
                 self.test_runs.fetch_add(verdict.method.is_some().into(), Relaxed);
                 locked(&verdicts).push(verdict);
             }
         };
-        let began = Instant::now();
-        let lifetime = self.pool.run_in_one_jvm(&selected, &limits, undone.as_slice(), &on_event)?;
-        let run = self.steps.fold(order, &locked(&verdicts), &lifetime);
-        self.learn_limits(&run, began.elapsed());
-        Ok(run)
-    }
-
-    /// A test that hung in the recorded run has no time of its own, and would cost the longest limit at every hang.
-    fn learn_limits(&self, run: &Run, taken: Duration) {
-        let (mut limits, enough) = (locked(&self.limits), limits::for_duration(taken));
-        for step in run.steps.iter().filter(|step| step.verdict == Verdict::Passed) {
-            let key = limits::key_of(&self.suite.tests[step.test]);
-            if limits.by_test.get(&key).is_some_and(|&limit| limit >= DEFAULT_TIMEOUT && limit > enough) {
-                Arc::make_mut(&mut limits).by_test.insert(key, enough);
-            }
-        }
+        let lifetime = self.pool.run_in_one_jvm(&selected, &self.limits, undone.as_slice(), &on_event)?;
+        Ok(self.steps.fold(order, &locked(&verdicts), &lifetime))
     }
 }
 

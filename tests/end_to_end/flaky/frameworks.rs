@@ -1,7 +1,8 @@
 //! A polluter that its own class cleans up after, beside a declared order, in each framework.
+//! The other files use JUnit 4.
 
 use super::{lines, project, replayed, search};
-use crate::support::{JUNIT4, JUPITER};
+use crate::support::JUPITER;
 
 /// How a framework writes tests.
 struct Dialect {
@@ -56,16 +57,6 @@ fn junit3() {
             public void testA() { assert Shop.step++ == 1; }
         }"#;
     check(Dialect { library: "junit:junit:3.8.2", extends: "extends junit.framework.TestCase", mark: "", steps });
-}
-
-#[test]
-fn junit4() {
-    let steps = "import org.junit.*;
-        @FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING) public class Steps {
-            @Test public void a() { assert Shop.step++ == 0; }
-            @Test public void b() { assert Shop.step++ == 1; }
-        }";
-    check(Dialect { library: JUNIT4, extends: "", mark: "@org.junit.Test", steps });
 }
 
 #[test]
