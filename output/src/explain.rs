@@ -59,7 +59,7 @@ impl<'p> Why<'p> {
             nearest_passing: group.nearest_passing.map(|test| &*test.id),
             suspects: group.suspects.iter().map(suspect).collect(),
             changed_test_methods: group.since.as_ref().map(|since| &since.test_methods[..]),
-            rerun: rerun_command(profile, group.tests[0]),
+            rerun: rerun_command(profile, group.example),
         };
         Self { groups: groups.iter().map(row).collect() }
     }

@@ -1,12 +1,13 @@
 //! `why`: the failing tests by likely cause, each group with its suspects.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use suitescope_explain::{Group, Since, Suspect};
+use suitescope_explain::{Group, Since, Suspect, why_of};
 use suitescope_output::explain::{self as json, rerun_command};
 use suitescope_output::text::cut_to;
-use suitescope_pipeline::explain;
+use suitescope_pipeline::results::last_passes;
 use suitescope_profile::{Profile, Test};
 use suitescope_source::RecordedSources;
 
@@ -42,12 +43,9 @@ impl Why {
         let asked = self.test.as_deref().map(|typed| context.find_test_or_class(&stored, typed)).transpose()?;
         let profile = stored.load()?;
         let limit = self.limit.unwrap_or(if context.json { SUSPECTS_IN_JSON } else { SUSPECTS_ON_A_TERMINAL });
-        let mut groups = explain::why(&profile, &context.dir, limit);
-        if let Some((_, rows)) = &asked {
-            let ids: Vec<_> = rows.iter().map(|&row| &profile.test(row).id).collect();
-            let is_asked = |test: &&Test| ids.contains(&&test.id);
-            groups.retain(|group| group.tests.iter().any(is_asked));
-        }
+        let asked_ids: HashSet<_> = asked.iter().flat_map(|(_, rows)| rows).map(|&row| &profile.test(row).id).collect();
+        let is_asked = |test: &Test| asked.is_none() || asked_ids.contains(&test.id);
+        let groups = why_of(&profile, &last_passes(&context.dir), limit, is_asked);
         if groups.is_empty() {
             match &asked {
                 Some((id, _)) => say(format_args!("{} did not fail in the recorded run.", text(id))),
@@ -132,13 +130,12 @@ fn some_of(names: &[String]) -> String {
 }
 
 fn print_next_steps(out: &mut dyn Write, profile: &Profile, group: &Group, context: &Context) -> io::Result<()> {
-    let first = group.tests[0];
     if let Some(nearest) = group.nearest_passing {
-        let (red, blue, dir) = (quoted(&first.id), quoted(&nearest.id), failures::dir_option(&context.dir));
+        let (red, blue, dir) = (quoted(&group.example.id), quoted(&nearest.id), failures::dir_option(&context.dir));
         writeln!(out, "  Nearest passing test: {}", text(&nearest.id))?;
         writeln!(out, "  Compare: {}", text(&format!("suitescope compare {red} {blue}{dir}")))?;
     }
-    if let Some(command) = rerun_command(profile, first) {
+    if let Some(command) = rerun_command(profile, group.example) {
         writeln!(out, "  Rerun:   {}", text(&command))?;
     }
     Ok(())

@@ -12,4 +12,4 @@ pub use changed_lines::{ChangedCoverage, ChangedFileCoverage};
 pub use last_passes::LastPasses;
 pub use split::{Part, split};
 pub use time::{ClassTime, Times};
-pub use why::{Group, Since, Suspect, why};
+pub use why::{Group, Since, Suspect, why, why_of};

@@ -148,9 +148,8 @@ pub fn is_source(path: &Path) -> bool {
 /// A copy of the user's index. Git follows a rename only between files that its index knows.
 struct PrivateIndex<'r> {
     root: &'r Path,
-    /// It also takes the objects that git writes.
+    /// It also takes the objects that git writes, and borrows the user's.
     scratch: tempfile::TempDir,
-    objects: PathBuf,
 }
 
 impl<'r> PrivateIndex<'r> {
@@ -163,14 +162,15 @@ impl<'r> PrivateIndex<'r> {
             // By this time git tells which files were edited too soon after it for their own times to show that.
             fs::File::options().write(true).open(&copy).and_then(|file| file.set_modified(modified)).at(&copy)?;
         }
-        Ok(Self { root, objects: place_of("objects")?, scratch })
+        let (info, objects) = (scratch.path().join("info"), format!("{}\n", place_of("objects")?.display()));
+        fs::create_dir(&info).and_then(|()| fs::write(info.join("alternates"), objects)).at(&info)?;
+        Ok(Self { root, scratch })
     }
 
     fn git(&self) -> Command {
         let mut command = git(self.root);
         command.env("GIT_INDEX_FILE", self.scratch.path().join("index"));
-        command.env("GIT_OBJECT_DIRECTORY", self.scratch.path());
-        command.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", &self.objects).env_remove("GIT_DIFF_OPTS");
+        command.env("GIT_OBJECT_DIRECTORY", self.scratch.path()).env_remove("GIT_DIFF_OPTS");
         for setting in ["core.splitIndex=false", "core.fsmonitor=false", "core.safecrlf=false"] {
             command.args(["-c", setting]);
         }

@@ -1,12 +1,13 @@
 //! Holds git's changed lines against a profile, which must be of the files as they are now.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use suitescope_builds::changes::{self, Changes, Status};
 use suitescope_explain::ChangedCoverage;
-use suitescope_profile::{Profile, Role, SourceFile, content_hash};
+use suitescope_profile::{Profile, SourceFile, content_hash};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -27,20 +28,27 @@ pub enum Error {
 /// Over the lines that differ from the merge base with `revision`. The profile's tests are not needed.
 pub fn coverage_since<'p>(profile: &'p Profile, revision: &str) -> Result<ChangedCoverage<'p>, Error> {
     let changes = Changes::of_build(&profile.run.build, revision)?;
-    let mut known = Vec::new();
+    let mut known = HashSet::new();
     for file in &profile.files {
-        let Some((path, _)) = changes.of_source(file) else { continue };
-        known.push(path);
-        if file.role == Role::Program {
+        // A test counts too: after an edit, or once it is deleted, it may no longer run the lines that it did.
+        if let Some((path, _)) = changes.of_source(file) {
+            known.insert(path);
             check_file(profile, file, path)?;
+        } else if let Some(path) = deleted_since_the_run(file, &changes) {
+            return Err(Error::Stale(path));
         }
     }
     let mut unknown =
-        changes.files.iter().filter(|(path, it)| it.status != Status::Deleted && !known.contains(&&***path));
+        changes.files.iter().filter(|(path, it)| it.status != Status::Deleted && !known.contains(path.as_path()));
     if let Some((path, _)) = unknown.find(|(path, _)| is_new_source(profile, path)) {
         return Err(Error::Stale(path.clone()));
     }
     Ok(ChangedCoverage::of(profile, |file| changes.of_source(file).map(|(_, change)| |line| change.has_line(line))))
+}
+
+fn deleted_since_the_run(file: &SourceFile, changes: &Changes) -> Option<PathBuf> {
+    let path = file.found.as_ref()?.0.canonicalize().ok()?.join(&file.path);
+    changes.files.get(&path).filter(|change| change.status == Status::Deleted).and(Some(path))
 }
 
 fn check_file(profile: &Profile, file: &SourceFile, path: &Path) -> Result<(), Error> {

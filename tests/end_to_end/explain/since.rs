@@ -1,5 +1,7 @@
 //! Git's changes against a profile.
 
+use std::fs;
+
 use serde_json::json;
 
 use super::{edit, recorded};
@@ -23,6 +25,10 @@ fn the_gate_is_on_the_changed_lines_and_never_passes_on_a_stale_profile() {
     gate("50%").exits(0);
     assert!(gate("0.51").exits(3).stdout.contains("main/inn/Bill.java:12"));
 
+    let (test, aside) = (sandbox.path("test/inn/BillTest.java"), sandbox.path("BillTest.txt"));
+    fs::rename(&test, &aside).unwrap();
+    assert!(gate("0").exits(1).stderr.contains("BillTest.java has changed since the run"));
+    fs::rename(aside, test).unwrap();
     sandbox.write("main/inn/Bar.java", "package inn; class Bar {}");
     assert!(gate("0").exits(1).stderr.contains("Bar.java has changed since the run"));
 }

@@ -30,7 +30,9 @@ use crate::LastPasses;
 pub struct Group<'p> {
     /// Rows, sorted by id; never empty.
     pub tests: Vec<&'p Test>,
-    /// The passing row that ran most alike to the first of them, if any shares a method with it.
+    /// The first of them that was asked about, which stands for the others.
+    pub example: &'p Test,
+    /// The passing row that ran most alike to the example, if any shares a method with it.
     pub nearest_passing: Option<&'p Test>,
     /// One for each line, likeliest first.
     pub suspects: Vec<Suspect<'p>>,
@@ -49,20 +51,36 @@ pub struct Since {
 
 /// The largest group comes first. Each has at most `limit` suspects.
 pub fn why<'p>(profile: &'p Profile, passes: &LastPasses, limit: usize) -> Vec<Group<'p>> {
-    if !profile.tests.iter().any(|test| test.outcome.is_failure()) {
+    why_of(profile, passes, limit, |_| true)
+}
+
+/// As [`why`], for the groups that hold a test which `is_asked` picks. Every failing test counts in forming them.
+pub fn why_of<'p>(
+    profile: &'p Profile,
+    passes: &LastPasses,
+    limit: usize,
+    is_asked: impl Fn(&Test) -> bool + Sync,
+) -> Vec<Group<'p>> {
+    if !profile.tests.iter().any(|test| test.outcome.is_failure() && is_asked(test)) {
         return Vec::new();
     }
     let baselines = if passes.fits(&profile.run) { passes.baselines() } else { &[] };
     let edits: Vec<_> = baselines.par_iter().filter_map(|baseline| Edits::if_needed(profile, baseline)).collect();
     let spectrum = Spectrum::of(profile, &edits);
     let neighbours = Neighbours::of(profile);
-    let describe = |members: Vec<&Failing<'p, '_>>| Group {
-        tests: members.iter().map(|failing| failing.test).collect(),
-        nearest_passing: neighbours.nearest_to(members[0].test),
-        suspects: ranking::suspects(&spectrum, &members, limit),
-        since: since(&members),
+    let describe = |members: Vec<&Failing<'p, '_>>| {
+        let tests: Vec<&Test> = members.iter().map(|failing| failing.test).collect();
+        let example = tests.iter().copied().find(|test| is_asked(test))?;
+        let suspects = ranking::suspects(&spectrum, &members, limit);
+        Some(Group {
+            tests,
+            example,
+            nearest_passing: neighbours.nearest_to(example),
+            suspects,
+            since: since(&members),
+        })
     };
-    let mut groups: Vec<Group> = grouping::groups(&spectrum).into_par_iter().map(describe).collect();
+    let mut groups: Vec<Group> = grouping::groups(&spectrum).into_par_iter().filter_map(describe).collect();
     groups.sort_by_key(|group| (Reverse(group.tests.len()), &group.tests[0].id));
     groups
 }

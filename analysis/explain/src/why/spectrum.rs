@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use suitescope_profile::{HelperIndex, MethodIndex, Outcome, Profile, Served, SharedKind, SharedWork, Test, TestIndex};
 
@@ -46,12 +47,12 @@ impl<'p, 'e> Spectrum<'p, 'e> {
         let notable = changed.chain(stacks.iter().flatten().map(|frame| frame.method)).collect();
         let shared = shared_work(profile, &sites, &notable);
 
-        let mut failing = Vec::new();
-        for ((row, test), stack) in rows.into_iter().zip(stacks) {
+        let describe = |((row, test), stack): ((TestIndex, &'p Test), Vec<Frame>)| {
             let serving: Vec<&Shared> = shared.iter().filter(|it| it.rows.binary_search(&row).is_ok()).collect();
             let edits = edits.iter().find(|edits| edits.baseline.tests.contains(&test.id));
-            failing.push(Failing::of(test, &sites, &serving, &stack, edits));
-        }
+            Failing::of(test, &sites, &serving, &stack, edits)
+        };
+        let failing = rows.into_par_iter().zip(stacks).map(describe).collect();
         Self { profile, passing: count_passing(profile, &sites, &shared), sites, failing }
     }
 }
