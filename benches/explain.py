@@ -22,11 +22,11 @@ TESTS = 60_000
 ROUNDS = 9
 
 
-def ask(binary: Path, folder: Path, *arguments: str | Path) -> Any:
+def ask(binary: Path, folder: Path, *arguments: str | Path) -> dict[str, Any]:
     done = subprocess.run([binary, *arguments, "--json"], cwd=folder, stdout=subprocess.PIPE, check=False)
     if done.returncode not in (0, 3):
         raise SystemExit(f"suitescope {arguments[0]} exited with {done.returncode}")
-    return json.loads(done.stdout)
+    return dict(json.loads(done.stdout))
 
 
 def generated_suite(binary: Path, folder: Path) -> None:

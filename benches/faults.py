@@ -1,7 +1,7 @@
 """Seeds one fault at a time in a released library, with three harmless edits beside it, and asks `why` for the method.
 
-A fault is one small edit of a covered line, drawn at random, that compiles and fails a test. A harmless edit adds a call
-with no effect to a covered line of another method, in the same file while that has such methods.
+A fault is one small edit of a covered line, drawn at random, that compiles and fails a test. A harmless edit adds a
+call with no effect to a covered line of another method, in the same file while that has such methods.
 """
 
 import json
@@ -126,8 +126,8 @@ class Subject:
             raise SystemExit(f"suitescope {' '.join(arguments)} in {folder}:\n{done.stderr}")
         return done.stdout
 
-    def run(self, folder: Path) -> Any:
-        return json.loads(self.ask(folder, "run", "version.toml", "--timeout", "10", "--json"))
+    def run(self, folder: Path) -> dict[str, Any]:
+        return dict(json.loads(self.ask(folder, "run", "version.toml", "--timeout", "10", "--json")))
 
     def text(self, line: Line) -> str:
         return self.sources[line[0]][line[1] - 1]
@@ -205,7 +205,7 @@ class Subject:
         return scores
 
 
-def lines_of(test: Any) -> Iterator[Line]:
+def lines_of(test: dict[str, Any]) -> Iterator[Line]:
     for path in test["paths"]:
         for file in path["files"]:
             for stretch in filter(None, file["coveredLines"].split(",")):

@@ -120,12 +120,11 @@ mod help_tests {
 
     use clap::CommandFactory;
 
-    use crate::commands::Cli;
     use crate::terminal::help;
 
     #[test]
     fn the_help_lists_every_command_and_no_other() {
-        let mut cli = Cli::command();
+        let mut cli = crate::commands::Cli::command();
         cli.build();
         let listed = help::QUESTIONS.iter().flat_map(|question| question.commands).map(|&(name, _)| name);
         assert_eq!(BTreeSet::from_iter(listed), cli.get_subcommands().map(clap::Command::get_name).collect());

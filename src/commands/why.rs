@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use suitescope_explain::{Group, Since, Suspect, why_of};
@@ -34,7 +35,7 @@ pub struct Why {
     test: Option<String>,
     /// The most suspects for each group [default: 5, and 20 with --json]
     #[arg(long, value_name = "N")]
-    limit: Option<usize>,
+    limit: Option<NonZeroUsize>,
 }
 
 impl Why {
@@ -42,7 +43,8 @@ impl Why {
         let stored = context.profile()?;
         let asked = self.test.as_deref().map(|typed| context.find_test_or_class(&stored, typed)).transpose()?;
         let profile = stored.load()?;
-        let limit = self.limit.unwrap_or(if context.json { SUSPECTS_IN_JSON } else { SUSPECTS_ON_A_TERMINAL });
+        let default_limit = if context.json { SUSPECTS_IN_JSON } else { SUSPECTS_ON_A_TERMINAL };
+        let limit = self.limit.map_or(default_limit, NonZeroUsize::get);
         let asked_ids: HashSet<_> = asked.iter().flat_map(|(_, rows)| rows).map(|&row| &profile.test(row).id).collect();
         let is_asked = |test: &Test| asked.is_none() || asked_ids.contains(&test.id);
         let groups = why_of(&profile, &last_passes(&context.dir), limit, is_asked);
