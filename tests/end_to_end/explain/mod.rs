@@ -1,5 +1,6 @@
-//! `why`, `time`, `split`, `coverage --since`, and the names that the readers take.
+//! `why`, `time`, `split`, `minimize`, `coverage --since`, and the names that the readers take.
 
+mod minimize;
 mod readers;
 mod since;
 mod split;
