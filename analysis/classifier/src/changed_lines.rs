@@ -1,10 +1,11 @@
 //! Finds the lines of the new program that differ from the old one's, and which of them no test ran.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
-use suitescope_profile::{FileCoverage, Profile, SourceFile};
+use suitescope_profile::{FileCoverage, Profile, Role, SourceFile};
 
 use crate::result::{ChangedFile, MissedLine};
 
@@ -26,7 +27,7 @@ struct Text<'a> {
     text: String,
 }
 
-/// By path. `None` if either version has no sources at all; a single file without source is passed over.
+/// By path. `None` if either version has no sources at all.
 pub fn changed_lines(old: SourceTexts, new: SourceTexts) -> Option<Vec<ChangedFile>> {
     let (before, after) = (old.all()?, new.all()?);
     let mut by_path = FxHashMap::<&str, Vec<&Text>>::default();
@@ -48,7 +49,25 @@ pub fn changed_lines(old: SourceTexts, new: SourceTexts) -> Option<Vec<ChangedFi
         };
         files.extend(describe(new.profile, later, earlier.map_or("", |earlier| &earlier.text)));
     }
+    files.extend(changed_without_source(old.profile, new.profile, &after));
+    files.sort_by(|one, next| one.file.cmp(&next.file));
     Some(files)
+}
+
+/// Generated code often has no source among the roots. Its lines are unknown, but not that its classes differ.
+fn changed_without_source(old: &Profile, new: &Profile, known: &[Text]) -> Vec<ChangedFile> {
+    let has_source: FxHashSet<&str> = known.iter().map(|text| text.file.path.as_str()).collect();
+    let mut by_path = BTreeMap::<&str, Vec<String>>::new();
+    for class in new.classes.iter().filter(|class| class.role == Role::Program) {
+        let file = &new.files[class.file as usize];
+        let is_as_before = old.class_named(&class.name).is_some_and(|earlier| earlier.bytes == class.bytes);
+        if !file.methods.is_empty() && !has_source.contains(file.path.as_str()) && !is_as_before {
+            by_path.entry(&file.path).or_default().push(class.name.clone());
+        }
+    }
+    let describe =
+        |(path, unmeasured): (&str, _)| ChangedFile { file: path.into(), unmeasured, ..ChangedFile::default() };
+    by_path.into_iter().map(describe).collect()
 }
 
 impl<'a> SourceTexts<'a> {
@@ -102,7 +121,7 @@ fn describe(profile: &Profile, later: &Text, earlier: &str) -> Option<ChangedFil
 
 #[cfg(test)]
 mod tests {
-    use suitescope_profile::{Line, Method, Trace};
+    use suitescope_profile::{Class, Line, Method, Trace};
 
     use super::*;
 
@@ -148,6 +167,21 @@ mod tests {
     fn a_renamed_file_is_followed_and_a_new_one_is_all_changed() {
         let new = [("b/B", "a; b; miss1; miss2;"), ("b/C", "a; x; miss3;")];
         check(&[("a/A", "a; b; miss1;")], &new, &["b/B [4] 4 miss2;", "b/C [1, 2, 3] 3 miss3;"]);
+    }
+
+    #[test]
+    fn a_changed_class_without_source_is_named() {
+        let with_bytes = |bytes: &[u8]| Profile {
+            classes: vec![Class { name: "Made".into(), file: 1, bytes: bytes.into(), ..Class::default() }],
+            ..version(&[("A", "a;"), ("Made", "m;")])
+        };
+        let read = |file: &SourceFile| (file.path == "A").then(|| "a;".into());
+        let before = SourceTexts { profile: &with_bytes(b"1"), read: &read };
+        assert_eq!(changed_lines(before, before), Some(Vec::new()));
+        assert_eq!(
+            changed_lines(before, SourceTexts { profile: &with_bytes(b"2"), ..before }).unwrap()[0].unmeasured,
+            ["Made"]
+        );
     }
 
     #[test]

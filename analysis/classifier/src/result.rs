@@ -101,7 +101,7 @@ pub struct ChangedFile {
     pub lines: Vec<u32>,
     /// Those of them that the new suite never ran.
     pub missed: Vec<MissedLine>,
-    /// Its methods whose lines were not measured, and so are in neither list.
+    /// What is in neither list: its methods that were not measured or, without its source, its classes that differ.
     pub unmeasured: Vec<String>,
 }
 

@@ -17,7 +17,7 @@ pub(super) fn lists(pair: &Pair) -> Vec<Listed<'_>> {
     let unmeasured = files().flat_map(|file| &file.unmeasured).map(|id| Item { place: id.clone(), ..Item::default() });
     let mut lists = vec![
         Listed::new("Changed lines that no test ran", files().flat_map(missed_lines)),
-        Listed::new("Methods of changed files that were not measured", unmeasured),
+        Listed::new("Code that may have changed, and whose lines are unknown", unmeasured),
         Listed::new("Mutants that survive on changed lines", survivors.map(survivor)),
         Listed::new("Expected values that changed", expected_values(pair)),
     ];
