@@ -110,11 +110,12 @@ impl Document {
         Ok(line_start + in_line.len())
     }
 
-    /// A replacement character stands for bytes that did not decode, which would be lost.
     fn encode(&self, text: &str) -> Result<Vec<u8>, Error> {
         let encoding = self.actual_encoding()?;
         let (bytes, _, has_unmappable) = encoding.encode(text);
-        if has_unmappable || !encoding.is_ascii_compatible() || text.contains(char::REPLACEMENT_CHARACTER) {
+        // In a file with bytes that do not decode, a replacement character may stand for those, which would be lost.
+        let may_lose_bytes = text.contains(char::REPLACEMENT_CHARACTER) && encoding.decode(&self.bytes).2;
+        if has_unmappable || !encoding.is_ascii_compatible() || may_lose_bytes {
             return Err(self.unencodable()?);
         }
         Ok(bytes.into_owned())
@@ -160,7 +161,9 @@ mod tests {
     #[test]
     fn bytes_that_do_not_decode_stay_unless_the_edit_would_lose_them() {
         assert_eq!(splice(b"// \xe9\nclass A { int x; }", None, "").unwrap(), b"// \xe9\nclass A {  }");
-        assert!(matches!(splice(b"class A { int x; }", None, "/* \u{fffd} */"), Err(Error::Unencodable { .. })));
+        let comment = "/* \u{fffd} */";
+        assert!(matches!(splice(b"// \xe9\nclass A { int x; }", None, comment), Err(Error::Unencodable { .. })));
+        assert!(splice(b"class A { int x; }", None, comment).is_ok());
     }
 
     #[test]
