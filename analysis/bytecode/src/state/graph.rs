@@ -1,18 +1,15 @@
 //! The methods that a run entered, with the calls between them and the static fields that they read.
 
-use crate::normal::{Normaliser, Place};
 use rustc_hash::{FxHashMap, FxHashSet};
 use suitescope_classfile::op::{GETSTATIC, INVOKEDYNAMIC, INVOKEINTERFACE, INVOKESTATIC, INVOKEVIRTUAL, PUTSTATIC};
 use suitescope_classfile::probe::is_listed;
 use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, access, binary_name, internal_name, text};
 use suitescope_profile::{HelperIndex, MethodIndex, Profile};
 
+use super::dispatch::Dispatch;
+pub use super::dispatch::Node;
 use super::library::gives_nothing;
-
-const OBJECT: &[u8] = b"java/lang/Object";
-
-/// A position in [`Graph::methods`].
-pub type Node = usize;
+use crate::normal::{Normaliser, Place};
 
 /// What names a method across builds.
 pub fn key<'a>((class, method): Place<'_, 'a>) -> MemberRef<'a> {
@@ -51,8 +48,7 @@ pub struct Graph<'c, 'a> {
     /// The final static fields that hold a collection which is empty for good.
     always_empty: FxHashSet<Field<'a>>,
     by_key: FxHashMap<MemberRef<'a>, Node>,
-    /// By name and descriptor.
-    by_signature: FxHashMap<[&'a [u8]; 2], Vec<Node>>,
+    dispatch: Dispatch<'a>,
     /// By the profile's indexes.
     of_method: Vec<Option<Node>>,
     of_helper: Vec<Option<Node>>,
@@ -66,7 +62,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             readers: FxHashMap::default(),
             always_empty: FxHashSet::default(),
             by_key: FxHashMap::default(),
-            by_signature: FxHashMap::default(),
+            dispatch: Dispatch::default(),
             of_method: Vec::new(),
             of_helper: Vec::new(),
         };
@@ -118,7 +114,7 @@ impl<'c, 'a> Graph<'c, 'a> {
             unlisted_callees: Vec::new(),
         });
         self.by_key.insert(key((class, member)), node);
-        self.by_signature.entry([member.name, member.descriptor]).or_default().push(node);
+        self.dispatch.add(node, (class, member), self.classes);
         Some(node)
     }
 
@@ -177,37 +173,30 @@ impl<'c, 'a> Graph<'c, 'a> {
         self.of_method[index as usize]
     }
 
-    /// The recorded methods that an instruction may set running. A call to an interface may land in any of its name.
+    /// The recorded methods that an instruction may set running.
     pub fn callees(&self, class: &ClassFile<'a>, instruction: &Instruction) -> Vec<Node> {
         let Some(constant) = instruction.constant().filter(|_| instruction.is_call()) else { return Vec::new() };
-        let namesakes = |callee: MemberRef<'a>| self.by_signature.get(&[callee.name, callee.descriptor]);
         match (instruction.op, class.pool.member(constant)) {
-            (INVOKEDYNAMIC, _) => class.handles_of(constant).filter_map(namesakes).flatten().copied().collect(),
-            (INVOKEINTERFACE, Ok(callee)) => namesakes(callee).cloned().unwrap_or_default(),
+            (INVOKEDYNAMIC, _) => {
+                class.handles_of(constant).flat_map(|callee| self.dispatch.of_any_class(callee)).copied().collect()
+            }
+            (INVOKEINTERFACE, Ok(callee)) => self.dispatch.of_any_class(callee).to_vec(),
             (INVOKEVIRTUAL, Ok(callee)) => {
-                let candidates = namesakes(callee).into_iter().flatten().copied();
-                candidates.filter(|&node| self.may_receive(self.methods[node].class, callee.owner)).collect()
+                let mut callees = self.dispatch.of_named_class(callee, self.classes);
+                callees.extend(self.resolve(callee));
+                callees.sort_unstable();
+                callees.dedup();
+                callees
             }
-            (_, Ok(callee)) => {
-                let mut ancestry = self.classes.ancestry(callee.owner).into_iter();
-                Vec::from_iter(ancestry.find_map(|owner| self.node(MemberRef { owner: owner.name, ..callee })))
-            }
+            (_, Ok(callee)) => Vec::from_iter(self.resolve(callee)),
             (_, Err(_)) => Vec::new(),
         }
     }
 
-    /// Whether a method of `class` can be the one that runs for an object of the class `named`.
-    fn may_receive(&self, class: &ClassFile<'a>, named: &[u8]) -> bool {
-        if named == OBJECT || class.is(access::INTERFACE) {
-            return true;
-        }
-        let ancestry = self.classes.ancestry(class.name);
-        if self.classes.class(named).is_some() {
-            let is_inherited = || self.classes.ancestry(named).iter().any(|it| it.name == class.name);
-            return ancestry.iter().any(|it| it.name == named) || is_inherited();
-        }
-        // What a library's class extends is not known.
-        ancestry.iter().filter_map(|it| it.superclass).any(|it| it != OBJECT && self.classes.class(it).is_none())
+    /// The method that the named class declares or inherits.
+    fn resolve(&self, callee: MemberRef) -> Option<Node> {
+        let mut ancestry = self.classes.ancestry(callee.owner).into_iter();
+        ancestry.find_map(|owner| self.node(MemberRef { owner: owner.name, ..callee }))
     }
 
     /// The project's field that an instruction gets or puts.

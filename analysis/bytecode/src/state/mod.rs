@@ -2,6 +2,7 @@
 //!
 //! Nothing is recorded for this. It is read from the code of the methods that each piece of work entered.
 
+mod dispatch;
 mod fills;
 mod flow;
 mod graph;

@@ -62,6 +62,36 @@ fn so_does_code_that_fills_a_static_map() {
 }
 
 #[test]
+fn or_an_override_of_what_the_filling_calls() {
+    let old = java(
+        r#"
+        class A { static String cache;
+        static String get(A maker) { if (cache == null) cache = maker.load(); return cache; }
+        String load() { return ""; } }
+        class B extends A { String load() { return "x"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    let new = java(
+        r#"
+        class A { static String cache;
+        static String get(A maker) { if (cache == null) cache = maker.load(); return cache; }
+        String load() { return ""; } }
+        class B extends A { String load() { return "y"; } }
+        class ATest { @org.junit.Test public void a() {} @org.junit.Test public void b() {} }
+    "#,
+    );
+    check(
+        old,
+        new,
+        "ATest#a: A#get B#load; ATest#b: A#get",
+        expect![[r#"
+        ATest#a: it ran B#load(), which changed
+        ATest#b: it read A#cache, filled by work that ran B#load(), which changed"#]],
+    );
+}
+
+#[test]
 fn or_a_field_of_a_singleton() {
     let old = java(
         r#"
