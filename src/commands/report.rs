@@ -35,7 +35,8 @@ impl Report {
         let Self { output, open } = self;
         let profile = context.profile_if_any()?.map(|file| file.load()).transpose()?;
         let evolution = suitescope_pipeline::evolve::load_from(&context.dir)?;
-        if profile.is_none() && evolution.is_none() {
+        let flaky = Findings::load(&context.dir)?;
+        if profile.is_none() && evolution.is_none() && flaky.is_none() {
             bail!(
                 "there is nothing to report in {}; run `suitescope run` or `suitescope evolve OLD NEW` first, or name \
                  their folder with --dir",
@@ -43,8 +44,8 @@ impl Report {
             );
         }
         let report = match &profile {
-            Some(profile) => page_of_run(profile, evolution.as_ref(), &context.dir)?,
-            None => Page::new(None, evolution.as_ref()),
+            Some(profile) => page_of_run(profile, evolution.as_ref(), flaky.as_ref(), &context.dir)?,
+            None => Page::new(None, evolution.as_ref(), flaky.as_ref()),
         };
         let path = match output {
             Some(path) => path,
@@ -65,18 +66,22 @@ impl Report {
     }
 }
 
-fn page_of_run(profile: &Profile, evolution: Option<&Evolution>, dir: &Path) -> anyhow::Result<Page> {
-    let (mutation, flaky, outcomes) = (Mutation::load(dir)?, Findings::load(dir)?, History::load(dir)?);
+fn page_of_run(
+    profile: &Profile,
+    evolution: Option<&Evolution>,
+    flaky: Option<&Findings>,
+    dir: &Path,
+) -> anyhow::Result<Page> {
+    let (mutation, outcomes) = (Mutation::load(dir)?, History::load(dir)?);
     let suite = Suite::read(profile);
     let run = Run {
         suite: &suite,
         advice: &patch::undismissed(profile, suite.advise(DEFAULT_THRESHOLD))?,
         failures: &explain::why(profile, dir, SUSPECTS),
         mutation: mutation.as_ref(),
-        flaky: flaky.as_ref(),
         outcomes: outcomes.as_ref(),
     };
-    Ok(Page::new(Some(run), evolution))
+    Ok(Page::new(Some(run), evolution, flaky))
 }
 
 fn warn_of_sources(problems: &[SourceError]) {

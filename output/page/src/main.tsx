@@ -28,23 +28,25 @@ interface View {
   tab: (typeof TABS)[number]["view"];
   /** The parameter that names what the view is about. When it changes, the reader is on another page. */
   subject?: string;
+  /** Whether it has anything to show when no run is recorded. */
+  needsNoRun?: true;
   draw(route: Route, summary: Summary): Promise<ComponentChildren> | ComponentChildren;
 }
 
 const VIEWS = new Map<string, View>([
-  ["overview", { tab: "overview", draw: overviewView }],
+  ["overview", { tab: "overview", needsNoRun: true, draw: overviewView }],
   ["tests", { tab: "tests", draw: testsView }],
   ["test", { tab: "tests", subject: "id", draw: testView }],
   ["failures", { tab: "tests", draw: failuresView }],
   ["time", { tab: "tests", draw: timeView }],
-  ["flaky", { tab: "tests", draw: flakyView }],
+  ["flaky", { tab: "tests", needsNoRun: true, draw: flakyView }],
   ["blueprint", { tab: "blueprint", subject: "blue", draw: blueprintView }],
   ["advice", { tab: "advice", draw: adviceView }],
   ["clones", { tab: "advice", draw: clonesView }],
   ["source", { tab: "source", subject: "package", draw: coverageView }],
   ["file", { tab: "source", subject: "path", draw: fileView }],
-  ["evolution", { tab: "evolution", draw: evolutionView }],
-  ["pair", { tab: "evolution", subject: "pair", draw: pairView }],
+  ["evolution", { tab: "evolution", needsNoRun: true, draw: evolutionView }],
+  ["pair", { tab: "evolution", subject: "pair", needsNoRun: true, draw: pairView }],
   ["mutants", { tab: "mutants", draw: mutantsView }],
   ["mutated-files", { tab: "mutants", draw: mutatedFilesView }],
   ["kills", { tab: "mutants", draw: killsView }],
@@ -52,7 +54,7 @@ const VIEWS = new Map<string, View>([
 
 async function contentOf(view: View | undefined, route: Route, summary: Summary): Promise<ComponentChildren> {
   if (!view) return <Empty title="There is no such view">Pick one above.</Empty>;
-  if (!summary.run && view.tab !== "overview" && view.tab !== "evolution") {
+  if (!summary.run && !view.needsNoRun) {
     return <Empty title="No test run is recorded" command="suitescope run" />;
   }
   try {

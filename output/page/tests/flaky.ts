@@ -26,3 +26,9 @@ check("only a test that passed and failed on the same code is shown with its run
   assert.deepEqual(await rows("Unsteady tests"), [["WeatherTest#staysCalm✕✓", "1", "1"]]);
   assert.equal(await page.locator(".strip").getAttribute("aria-label"), "Oldest first: Failed, Passed");
 });
+
+check("a search for flaky tests is shown without a run", async ({ open, click, link, text }) => {
+  await open("", "only-flaky");
+  await click(link("1 flaky test"));
+  assert.match(await text(".cause"), /Written at Rates\.java:13/);
+});

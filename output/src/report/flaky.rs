@@ -18,7 +18,7 @@ pub(super) struct Flaky<'a> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Search<'a> {
     version: &'a str,
-    /// Whether it was of the code of the run.
+    /// False if there is a run, and that is of other code.
     is_current: bool,
     is_interrupted: bool,
     test_runs: u64,
@@ -81,7 +81,7 @@ struct PastRun {
 }
 
 impl<'a> Flaky<'a> {
-    pub fn new(profile: &Profile, findings: Option<&'a Findings>, history: Option<&'a History>) -> Self {
+    pub fn new(profile: Option<&Profile>, findings: Option<&'a Findings>, history: Option<&'a History>) -> Self {
         let unsteady = |history: &'a History| history.unsteady().into_iter().map(|test| Unsteady::new(&test, history));
         Self {
             search: findings.map(|findings| Search::new(profile, findings)),
@@ -96,10 +96,10 @@ impl<'a> Flaky<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(profile: &Profile, findings: &'a Findings) -> Self {
+    fn new(profile: Option<&Profile>, findings: &'a Findings) -> Self {
         Self {
             version: &findings.version,
-            is_current: findings.code == code_of(profile),
+            is_current: profile.is_none_or(|profile| findings.code == code_of(profile)),
             is_interrupted: findings.is_interrupted,
             test_runs: findings.test_runs,
             notices: &findings.notices,

@@ -48,7 +48,6 @@ pub struct Run<'a> {
     /// With [`SUSPECTS`] suspects for each group.
     pub failures: &'a [Group<'a>],
     pub mutation: Option<&'a Mutation>,
-    pub flaky: Option<&'a Findings>,
     pub outcomes: Option<&'a History>,
 }
 
@@ -60,19 +59,20 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(run: Option<Run>, evolution: Option<&Evolution>) -> Self {
+    /// `evolve` and `flaky` record no run, so each of the three can be all that there is.
+    pub fn new(run: Option<Run>, evolution: Option<&Evolution>, findings: Option<&Findings>) -> Self {
+        let flaky = Flaky::new(run.map(|run| run.suite.profile()), findings, run.and_then(|run| run.outcomes));
         let pairs = evolution.map_or(&[][..], |evolution| &evolution.pairs);
-        let of_pairs: Vec<_> = pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
+        let mut parts: Vec<_> = pairs.par_iter().enumerate().map(|(index, pair)| history::part(index, pair)).collect();
+        parts.push(Part::json("flaky", &flaky));
+        let summary = Summary::new(evolution, &flaky);
         match run {
-            Some(run) => Self::with_run(run, evolution, of_pairs),
-            None => {
-                let html = html::page(&Summary::new(None, evolution).part(), &of_pairs);
-                Self { html, missing_sources: Vec::new() }
-            }
+            Some(run) => Self::with_run(run, summary, parts),
+            None => Self { html: html::page(&summary.part(), &parts), missing_sources: Vec::new() },
         }
     }
 
-    fn with_run(run: Run, evolution: Option<&Evolution>, mut parts: Vec<Part>) -> Self {
+    fn with_run(run: Run, summary: Summary, mut parts: Vec<Part>) -> Self {
         let Run { suite, advice, .. } = run;
         let profile = suite.profile();
         let order = test_table::in_case_order(profile);
@@ -82,14 +82,12 @@ impl Report {
         );
         let (mutants, mutant_parts) = mutants::pack(profile, run.mutation, &files.rows);
         let failures = suspects::groups(profile, run.failures, &files.rows);
-        let flaky = Flaky::new(profile, run.flaky, run.outcomes);
         let time = Time::new(profile, &order);
 
         parts.extend([table_parts, advice_parts, mutant_parts, files.parts].into_iter().flatten());
-        parts.extend([Part::json("suspects", &failures), Part::json("flaky", &flaky), Part::json("time", &time)]);
-        let highlights =
-            Highlights { files: &files.rows, advice, failures: &failures, flaky: &flaky, time: &time, mutants };
-        let summary = Summary::new(Some(RunSummary::new(profile, highlights)), evolution);
+        parts.extend([Part::json("suspects", &failures), Part::json("time", &time)]);
+        let highlights = Highlights { files: &files.rows, advice, failures: &failures, time: &time, mutants };
+        let summary = summary.with_run(RunSummary::new(profile, highlights));
         Self { html: html::page(&summary.part(), &parts), missing_sources: files.problems }
     }
 }

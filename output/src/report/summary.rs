@@ -27,6 +27,10 @@ const TOP: usize = 6;
 pub(super) struct Summary<'a> {
     version: &'static str,
     run: Option<RunSummary<'a>>,
+    /// How many tests `flaky` found.
+    flaky: usize,
+    /// How many tests both passed and failed on the same code.
+    unsteady: usize,
     pairs: Vec<PairSummary<'a>>,
     /// Set where the pairs are one share of a longer history.
     shard: Option<Shard>,
@@ -62,10 +66,6 @@ pub(super) struct RunSummary<'a> {
     worst_files: Vec<&'a FileRow<'a>>,
     advice: AdviceSummary<'a>,
     mutants: MutantSummary,
-    /// How many tests `flaky` found.
-    flaky: usize,
-    /// How many tests both passed and failed on the same code.
-    unsteady: usize,
 }
 
 #[derive(Serialize)]
@@ -96,15 +96,21 @@ struct AdviceSummary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(run: Option<RunSummary<'a>>, evolution: Option<&'a Evolution>) -> Self {
+    pub fn new(evolution: Option<&'a Evolution>, flaky: &Flaky) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
-            run,
+            run: None,
+            flaky: flaky.found(),
+            unsteady: flaky.unsteady.len(),
             pairs: evolution.iter().flat_map(|evolution| &evolution.pairs).map(PairSummary::new).collect(),
             shard: evolution
                 .and_then(|evolution| evolution.shard.as_ref())
                 .map(|shard| Shard { index: shard.index, count: shard.count }),
         }
+    }
+
+    pub fn with_run(self, run: RunSummary<'a>) -> Self {
+        Self { run: Some(run), ..self }
     }
 
     pub fn part(&self) -> Part {
@@ -117,14 +123,13 @@ pub(super) struct Highlights<'a> {
     pub files: &'a [FileRow<'a>],
     pub advice: &'a [surgeon::Advice],
     pub failures: &'a [FailureGroup<'a>],
-    pub flaky: &'a Flaky<'a>,
     pub time: &'a Time<'a>,
     pub mutants: MutantSummary,
 }
 
 impl<'a> RunSummary<'a> {
     pub fn new(profile: &'a Profile, highlights: Highlights<'a>) -> Self {
-        let Highlights { files, advice, failures, flaky, time, mutants } = highlights;
+        let Highlights { files, advice, failures, time, mutants } = highlights;
         let Profile { run, tests, .. } = profile;
         let mut outcomes = BTreeMap::new();
         for test in tests {
@@ -155,8 +160,6 @@ impl<'a> RunSummary<'a> {
             worst_files: top(files.iter().filter(|file| file.missed_lines() > 0), |file| file.missed_lines()),
             advice: AdviceSummary::new(advice),
             mutants,
-            flaky: flaky.found(),
-            unsteady: flaky.unsteady.len(),
         }
     }
 }

@@ -35,6 +35,10 @@ pub fn write_report(sandbox: &Sandbox) {
     let row = fixture["id"].as_str().unwrap();
     sandbox.write("reports/patch.json", suitescope(&["patch", row, "--json"]).exits(0).stdout);
     suitescope(&["report", "--output", "reports/bank.html"]).exits(0);
+
+    // `flaky` records no run, so its findings can be all that a folder holds.
+    sandbox.write("searched/flaky/findings.json", fs::read(sandbox.path("bank/results/flaky/findings.json")).unwrap());
+    sandbox.suitescope(&["report", "--dir", "searched", "--output", "reports/only-flaky.html"]).exits(0);
 }
 
 /// Pairs of like tests, enough for a second page of advice and of changed tests.

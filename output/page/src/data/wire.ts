@@ -262,19 +262,11 @@ receiver_cap: number, tests: number,
 /**
  * With fixtures and start-up.
  */
-micros: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, mutants: MutantSummary,
-/**
- * How many tests `flaky` found.
- */
-flaky: number,
-/**
- * How many tests both passed and failed on the same code.
- */
-unsteady: number, };
+micros: number, outcomes: Partial<Record<Outcome, number>>, retried: number, totals: Totals, not_run: Array<string>, incomplete: Array<string>, notices: Array<string>, slowest: Array<Slow>, failing: Array<Failing>, worst_files: Array<FileRow>, advice: AdviceSummary, mutants: MutantSummary, };
 
 export type Search = { version: string,
 /**
- * Whether it was of the code of the run.
+ * False if there is a run, and that is of other code.
  */
 is_current: boolean, is_interrupted: boolean, test_runs: number, notices: Array<string>, causes: Array<Cause>, };
 
@@ -320,7 +312,15 @@ class: string, micros: number, };
  */
 export type Strength = "strong" | "weak";
 
-export type Summary = { version: string, run: RunSummary | null, pairs: Array<PairSummary>,
+export type Summary = { version: string, run: RunSummary | null,
+/**
+ * How many tests `flaky` found.
+ */
+flaky: number,
+/**
+ * How many tests both passed and failed on the same code.
+ */
+unsteady: number, pairs: Array<PairSummary>,
 /**
  * Set where the pairs are one share of a longer history.
  */

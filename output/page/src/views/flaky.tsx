@@ -18,7 +18,7 @@ import { Snippet } from "../components/highlight";
 import { type Column, paged, Table } from "../components/table";
 import { fileOf, withoutCase } from "../data/ids";
 import { at, part } from "../data/parts";
-import type { Cause, FileRow, Flaky, FlakyTest, PastRun, Search, Unsteady } from "../data/wire";
+import type { Cause, FileRow, Flaky, FlakyTest, PastRun, Search, Summary, Unsteady } from "../data/wire";
 import { count, date, duration, number } from "../format";
 import { link, type Route } from "../route";
 import { TestTabs } from "./tests";
@@ -149,8 +149,8 @@ const UNSTEADY_COLUMNS: Column<Unsteady>[] = [
   },
 ];
 
-export async function flakyView(route: Route): Promise<JSX.Element> {
-  const [{ search, unsteady }, files] = await Promise.all([part("flaky"), part("files")]);
+export async function flakyView(route: Route, { run }: Summary): Promise<JSX.Element> {
+  const [{ search, unsteady }, files] = await Promise.all([part("flaky"), run ? part("files") : []]);
   return (
     <>
       <Heading title="Flaky tests" />

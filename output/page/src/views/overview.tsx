@@ -51,7 +51,7 @@ function Tile({ label, value, href }: { label: ComponentChildren; value: number;
   );
 }
 
-function Tiles({ run }: { run: RunSummary }): JSX.Element {
+function Tiles({ run, flaky, unsteady }: { run: RunSummary; flaky: number; unsteady: number }): JSX.Element {
   const outcomes = OUTCOMES.filter((outcome) => run.outcomes[outcome]);
   return (
     <div class="tiles">
@@ -66,10 +66,8 @@ function Tiles({ run }: { run: RunSummary }): JSX.Element {
             />
           ))}
           {run.retried > 0 && <Tile label="Retried" value={run.retried} href={link("tests", { outcome: "retried" })} />}
-          {run.flaky > 0 && <Tile label="Flaky" value={run.flaky} href={link("flaky")} />}
-          {run.unsteady > 0 && (
-            <Tile label="Passed and failed" value={run.unsteady} href={link("flaky", { at: "past" })} />
-          )}
+          {flaky > 0 && <Tile label="Flaky" value={flaky} href={link("flaky")} />}
+          {unsteady > 0 && <Tile label="Passed and failed" value={unsteady} href={link("flaky", { at: "past" })} />}
         </div>
         <span class="outcome-bar">
           {outcomes.map((outcome) => (
@@ -246,11 +244,11 @@ function LatestChanges({ pairs }: { pairs: PairSummary[] }): JSX.Element {
   );
 }
 
-export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
+export function overviewView(_: Route, { run, pairs, flaky, unsteady }: Summary): JSX.Element {
   if (!run) {
     return (
       <>
-        <Heading title="Overview" />
+        <Heading title="Overview">{flaky > 0 && <a href={link("flaky")}>{count(flaky, "flaky test")}</a>}</Heading>
         <div class="halves">
           <LatestChanges pairs={pairs} />
           <Card title="Tests, coverage and advice">
@@ -268,7 +266,7 @@ export function overviewView(_: Route, { run, pairs }: Summary): JSX.Element {
         {run.started_ms > 0 && <span>{date(run.started_ms)}</span>}
       </Heading>
       <Gaps run={run} />
-      <Tiles run={run} />
+      <Tiles run={run} flaky={flaky} unsteady={unsteady} />
       {run.failing.length > 0 && <Failing run={run} />}
       <div class="halves even">
         <BestAdvice advice={run.advice} />
