@@ -130,7 +130,7 @@ def compare_with_pit(mutants: list[Mutant], report: Path) -> None:
         words = {"SURVIVED": "survived", "NO_COVERAGE": "not-covered", "TIMED_OUT": "timed-out"}
         theirs[owner, method, descriptor, int(line), operator].append(words.get(row.attrib["status"], "killed"))
 
-    kinds = defaultdict(list)
+    kinds: dict[str, list[str]] = defaultdict(list)
     for place in sorted(ours.keys() | theirs.keys()):
         owner, method, _, number, operator = place
         name = f"{owner.rpartition('.')[2]}#{method}:{number}"

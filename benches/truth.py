@@ -35,7 +35,7 @@ class Oracle:
 
     def write_classes(self) -> None:
         program = self.subject.program
-        probes = defaultdict(list)
+        probes: dict[str, list[str]] = defaultdict(list)
         jobs: list[list[str | Path]] = []
         for number, mutant in enumerate(self.sample):
             probes[mutant.file] += mutant.change(str(number))
