@@ -151,12 +151,12 @@ mod tests {
         let (old, new) = bodies.split_at(60);
         for percent in [80, 90] {
             let mut index = Lookalikes::among(old, new, percent);
-            for position in 0..old.len() {
+            for (position, body) in old.iter().enumerate() {
                 let mut found = Vec::from_iter(index.of(position, usize::MAX).unwrap().iter().map(|it| it.position));
                 found.sort_unstable();
                 let own = &index.old[position];
                 let is_alike = |&other: &usize| {
-                    own.shared_in_order(&index.new[other]) * 100 >= old[position].len().max(new[other].len()) * percent
+                    own.shared_in_order(&index.new[other]) * 100 >= body.len().max(new[other].len()) * percent
                 };
                 assert_eq!(found, Vec::from_iter((0..new.len()).filter(is_alike)));
             }

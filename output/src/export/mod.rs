@@ -225,12 +225,12 @@ mod tests {
 
         mutation.is_matrix = true;
         let xml = exported(MutantFormat::PitMatrixXml, &profile, &mutation, Path::new(""));
-        let of_tests = xml.lines().filter(|line| line.contains("Tests")).take(4);
+        let of_tests = xml.lines().filter(|line| line.contains("Tests")).map(str::trim).take(4);
         expect![[r#"
-             <mutation detected="true" status="KILLED" numberOfTestsRun="2">
-              <killingTests>shop.CartTest.adds</killingTests>
-              <succeedingTests>shop.CartTest.this\u007cthat</succeedingTests>
-              <coveringTests>shop.CartTest.adds|shop.CartTest.this\u007cthat</coveringTests>"#]]
+            <mutation detected="true" status="KILLED" numberOfTestsRun="2">
+            <killingTests>shop.CartTest.adds</killingTests>
+            <succeedingTests>shop.CartTest.this\u007cthat</succeedingTests>
+            <coveringTests>shop.CartTest.adds|shop.CartTest.this\u007cthat</coveringTests>"#]]
         .assert_eq(&of_tests.collect::<Vec<_>>().join("\n"));
     }
 
