@@ -34,6 +34,7 @@ check(
   async ({ page, open, click, link, text }) => {
     await open("#advice");
     await click(link(/^Extract a fixture\s*\d/));
+    await click(page.locator(".disclosure"));
     await click(page.locator(".advice > a").first());
     assert.match(await text(".verdict"), /same work before the first assertion/);
     assert.match(await text(".line.only-red"), /labelsLetters/);

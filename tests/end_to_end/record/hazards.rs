@@ -79,6 +79,19 @@ fn a_disk_that_takes_no_more_costs_no_verdict() {
     assert!(subject.sandbox.suitescope(&["tests"]).exits(0).stderr.contains("the disk may be full"));
 }
 
+/// Where it starts, by the layout in `docs/formats.md`.
+fn last_finished_record(recording: &[u8]) -> usize {
+    const FINISHED: u8 = 7;
+    let (mut start, mut last) = (24, 0);
+    while let Some(head) = recording.get(start..start + 9) {
+        if head[8] == FINISHED {
+            last = start;
+        }
+        start += 8 + u32::from_le_bytes(head[..4].try_into().unwrap()) as usize;
+    }
+    last
+}
+
 #[test]
 fn a_cut_recording_gives_the_tests_before_the_cut() {
     let subject = Subject::zoo(None, &["counts"], &[JUNIT4]);
@@ -86,7 +99,7 @@ fn a_cut_recording_gives_the_tests_before_the_cut() {
     let recording =
         fs::read_dir(subject.sandbox.path(".suitescope/recordings")).unwrap().next().unwrap().unwrap().path();
     let whole = fs::read(&recording).unwrap();
-    fs::write(&recording, &whole[..whole.len() - 12]).unwrap();
+    fs::write(&recording, &whole[..last_finished_record(&whole) + 4]).unwrap();
     assert_eq!(subject.outcomes().iter().filter(|row| row.ends_with(" pass")).count(), 4);
     assert!(subject.sandbox.suitescope(&["tests"]).stderr.contains("has no end"));
 }
