@@ -8,7 +8,7 @@ use suitescope_profile::{Build, Profile, Run};
 use suitescope_recording::ReadError;
 
 use crate::expects::settle_asserts;
-use crate::inventory::Inventory;
+use crate::inventory::{Earlier, Inventory};
 use crate::jvm::RecordedJvm;
 use crate::ledger::Ledger;
 use crate::modules::Modules;
@@ -41,6 +41,11 @@ pub enum Known<'k> {
 
 /// A recording that is cut or damaged is no error: it gives what it has, and the run is marked as incomplete.
 pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
+    collect_part(files, known, &Profile::default())
+}
+
+/// As [`collect`], for a run of some of the tests that is to update `whole`. It keeps the variants that the others loaded.
+pub fn collect_part(files: &[PathBuf], known: Known, whole: &Profile) -> Result<Profile, ReadError> {
     let mut jvms = read_outlines(files)?;
     let recordings = jvms.iter().map(|jvm| (jvm.file_name.clone(), jvm.committed)).collect();
     jvms.sort_by_key(|jvm| jvm.header.started_ms);
@@ -49,13 +54,14 @@ pub fn collect(files: &[PathBuf], known: Known) -> Result<Profile, ReadError> {
     let is_one_build = matches!(known, Known::Build(_) | Known::Watched(_));
     let mut notices = if is_one_build { Vec::new() } else { drop_superseded(&mut jvms) };
     let was_rebuilt = !notices.is_empty();
-    let (build, earlier_classes) = match known {
+    let (build, for_gone_roots) = match known {
         Known::Build(build) | Known::Watched(build) => (build.clone(), &[][..]),
         Known::Earlier(profile) if !was_rebuilt => (profile.run.build.clone(), &*profile.classes),
         Known::Earlier(_) | Known::Nothing => Default::default(),
     };
     let modules = Modules::of(build, &jvms);
-    let inventory = Inventory::take(&modules, &jvms, earlier_classes, &mut notices);
+    let earlier = Earlier { for_gone_roots, for_variants: &whole.classes };
+    let inventory = Inventory::take(&modules, &jvms, earlier, &mut notices);
 
     let mut ledger = Ledger::open(&inventory, Unmeasured::of(&inventory, &modules, &jvms));
     let mut rows = Rows::new(&inventory);

@@ -33,5 +33,5 @@ mod traces;
 mod unmeasured;
 
 pub use agree::{Differences, hold_against};
-pub use collect::{Known, collect};
+pub use collect::{Known, collect, collect_part};
 pub use coverage::filters;

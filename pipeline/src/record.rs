@@ -1,8 +1,9 @@
 //! Gathers the recordings of one run, apart from the results folder's own until the run has proved worth keeping.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use suitescope_collector::{Known, collect};
+use suitescope_collector::{Known, collect_part};
 use suitescope_profile::Profile;
 pub use suitescope_recording::{DEFAULT_RECEIVERS, Options as AgentOptions};
 use suitescope_recording::{FOLDER, files_in};
@@ -14,17 +15,24 @@ use crate::results::{Error, RUN_PREFIX, Results};
 pub struct Recorder {
     folder: TempDir,
     agent: PathBuf,
+    /// The profile that this run is to update; empty if the run stands alone.
+    whole: Arc<Profile>,
 }
 
 impl Recorder {
     pub fn new(results: &Results, agent: &Path) -> Result<Self, Error> {
-        Ok(Self { folder: results.scratch()?, agent: agent.into() })
+        Ok(Self { folder: results.scratch()?, agent: agent.into(), whole: Arc::default() })
     }
 
     /// For a run that is to become the folder's profile. If suitescope is killed, what it recorded stays readable.
     pub fn for_run(results: &Results, agent: &Path) -> Result<Self, Error> {
         results.check_replaceable()?;
-        Ok(Self { folder: results.scratch_named(RUN_PREFIX)?, agent: agent.into() })
+        Ok(Self { folder: results.scratch_named(RUN_PREFIX)?, agent: agent.into(), whole: Arc::default() })
+    }
+
+    /// For a run of some of the tests of a profile.
+    pub(crate) fn for_part_of(whole: &Arc<Profile>, results: &Results, agent: &Path) -> Result<Self, Error> {
+        Ok(Self { whole: Arc::clone(whole), ..Self::new(results, agent)? })
     }
 
     /// A folder for the run's other passing files.
@@ -49,6 +57,6 @@ impl Recorder {
 
     /// The profile of all that was recorded so far; it has no tests if none ran.
     pub fn collect(&self, known: Known) -> Result<Profile, Error> {
-        Ok(collect(&self.files()?, known)?)
+        Ok(collect_part(&self.files()?, known, &self.whole)?)
     }
 }

@@ -115,3 +115,28 @@ fn a_settings_file_adds_to_the_flags_or_is_refused_with_its_line() {
     let shown = sandbox.json(&["show", outcomes[0].split(' ').next().unwrap()]);
     assert_eq!(shown["methods"][0]["receivers"], Value::Null);
 }
+
+#[test]
+fn a_variant_for_a_release_of_java_is_no_change_and_stays_in_the_profile() {
+    let (sandbox, variants) = (till(), "program/META-INF/versions/11");
+    sandbox.write("main11/Clock.java", "public class Clock { static int hour() { return 11; } }");
+    let mut libraries = jars(&[JUNIT4]);
+    libraries.push(sandbox.javac(None, &["main11"], variants, &[]));
+    sandbox.write(
+        "test/ClockTest.java",
+        "public class ClockTest { @org.junit.Test public void ticks() { Clock.hour(); } }",
+    );
+    sandbox.version("till", ".", &libraries);
+    run(&sandbox, &[], 0);
+    let calls = sandbox.counts("ClockTest#ticks");
+    assert_eq!(calls.keys().collect::<Vec<_>>(), ["Clock#hour()"]);
+
+    for rate in ["7 and more", "7 again"] {
+        sandbox.write("program/rate", rate);
+        assert_eq!(run(&sandbox, &["--impacted"], 0)["impacted"]["ran"], 1);
+        assert_eq!(sandbox.counts("ClockTest#ticks"), calls);
+    }
+    sandbox.write("main11/Clock.java", "public class Clock { static int hour() { throw new Error(); } }");
+    sandbox.javac(None, &["main11"], variants, &[]);
+    assert_eq!(run(&sandbox, &["--impacted"], 3)["failures"][0]["id"], "ClockTest#ticks");
+}

@@ -58,7 +58,9 @@ pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Sele
     let unmeasured = profile.run.inputs.iter().filter(|input| input.kind == InputKind::UnmeasuredClass);
     let unmeasured: HashSet<&str> = unmeasured.map(|input| input.name.as_str()).collect();
     let is_measured = |file: &str| class_in(file).is_some() && !unmeasured.contains(file);
-    let classes = inputs::read_classes(build, is_measured)?;
+    let mut classes = inputs::read_classes(build, is_measured)?;
+    classes.extend(inputs::loaded_variants(build, &profile.classes)?);
+    classes.sort_by(|a, b| a.name.cmp(&b.name));
     let mut new_inputs = inputs::of_build(build, is_measured, options.jdk_home)?;
     new_inputs.extend(inputs::of_project_files(&profile.reads, &namesakes.root(&profile.run.build, build)));
     let input_changes = InputChanges::between(profile, &new_inputs, &namesakes, &Ignored::new(options.ignore));

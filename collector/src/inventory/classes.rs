@@ -29,8 +29,17 @@ pub struct TestClass {
     pub class: ClassIndex,
 }
 
+/// What an earlier profile knows of classes that these JVMs did not load. Both lists are sorted by name.
+#[derive(Clone, Copy, Default)]
+pub struct Earlier<'e> {
+    /// They stand in for roots that have been cleaned since.
+    pub for_gone_roots: &'e [Class],
+    /// A variant for a release of Java counts only once it has been loaded, and one of these was.
+    pub for_variants: &'e [Class],
+}
+
 impl Classes {
-    pub fn find(modules: &Modules, jvms: &[RecordedJvm], earlier: &[Class], notices: &mut Vec<String>) -> Self {
+    pub fn find(modules: &Modules, jvms: &[RecordedJvm], earlier: Earlier, notices: &mut Vec<String>) -> Self {
         let loaded = Loaded::by(jvms, modules);
         let mut candidates = loaded.candidates();
         add_unloaded(&mut candidates, modules, jvms, earlier, notices);
@@ -140,7 +149,7 @@ fn add_unloaded(
     candidates: &mut Vec<Candidate>,
     modules: &Modules,
     jvms: &[RecordedJvm],
-    earlier: &[Class],
+    earlier: Earlier,
     notices: &mut Vec<String>,
 ) {
     let filters: Vec<_> = jvms.iter().map(|jvm| ClassFilter::new(&jvm.header.include, &jvm.header.exclude)).collect();
@@ -154,16 +163,22 @@ fn add_unloaded(
             is_wanted && known.insert((module, role, name))
         };
         if root.path.exists() {
-            candidates.extend(read_root(root, is_new, notices));
+            candidates.extend(read_root(root, earlier.for_variants, is_new, notices));
         } else {
             // The build was cleaned since, and the last profile still knows what it held.
-            let kept = earlier.iter().filter(|it| it.module == module && it.role == role && is_new(it.name.clone()));
+            let own = earlier.for_gone_roots.iter().filter(|it| it.module == module && it.role == role);
+            let kept = own.filter(|it| is_new(it.name.clone()));
             candidates.extend(kept.filter_map(|class| Candidate::parse(class.bytes.clone(), module, role)));
         }
     }
 }
 
-fn read_root(place: &ModuleRoot, mut is_new: impl FnMut(String) -> bool, notices: &mut Vec<String>) -> Vec<Candidate> {
+fn read_root(
+    place: &ModuleRoot,
+    loaded_before: &[Class],
+    mut is_new: impl FnMut(String) -> bool,
+    notices: &mut Vec<String>,
+) -> Vec<Candidate> {
     let (mut entries, root) = match Root::open(&place.path).and_then(|root| Ok((root.names()?, root))) {
         Ok(listed) => listed,
         Err(error) => {
@@ -171,9 +186,10 @@ fn read_root(place: &ModuleRoot, mut is_new: impl FnMut(String) -> bool, notices
             return Vec::new();
         }
     };
+    let mut candidates = variants_among(loaded_before, &root, &entries, place);
+    candidates.retain(|variant| is_new(variant.class.name.clone()));
     entries.retain(|entry| class_in(entry).is_some_and(&mut is_new));
     let results: Vec<_> = entries.par_iter().map(|entry| read_entry(&root, entry, place)).collect();
-    let mut candidates = Vec::new();
     for (result, entry) in results.into_iter().zip(&entries) {
         match result {
             Ok(found) if Some(&found.class.name) == class_in(entry).as_ref() => candidates.push(found),
@@ -183,6 +199,16 @@ fn read_root(place: &ModuleRoot, mut is_new: impl FnMut(String) -> bool, notices
         }
     }
     candidates
+}
+
+fn variants_among(classes: &[Class], root: &Root, entries: &[String], place: &ModuleRoot) -> Vec<Candidate> {
+    let variant = |entry: &String| {
+        let release = variant::release_of(entry).filter(|_| !classes.is_empty() && entry.ends_with(".class"))?;
+        let mut candidate = read_entry(root, entry, place).ok().filter(|it| it.class.is_among(classes))?;
+        candidate.source.release = Some(release);
+        Some(candidate)
+    };
+    entries.iter().filter_map(variant).collect()
 }
 
 /// Fails with a notice for the user.

@@ -10,6 +10,7 @@ use suitescope_profile::{Class, ClassIndex, Method, MethodIndex, ModuleIndex, Pr
 
 use crate::jvm::RecordedJvm;
 use crate::modules::Modules;
+pub use classes::Earlier;
 use classes::{Classes, TestClass};
 
 /// The first three lists are sorted as a [`Profile`]'s are.
@@ -26,8 +27,7 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// `earlier` stands in for roots that are gone.
-    pub fn take(modules: &Modules, jvms: &[RecordedJvm], earlier: &[Class], notices: &mut Vec<String>) -> Self {
+    pub fn take(modules: &Modules, jvms: &[RecordedJvm], earlier: Earlier, notices: &mut Vec<String>) -> Self {
         let Classes { mut classes, sources, loaded, test_classes } = Classes::find(modules, jvms, earlier, notices);
         let files = files::list(&mut classes, &sources, &modules.build);
         let method_at = vec![Vec::new(); classes.len()];

@@ -12,3 +12,9 @@ pub fn path(release: u32, file: &str) -> String {
 pub fn release_of(file: &str) -> Option<u32> {
     file.strip_prefix(FOLDER)?.strip_prefix('/')?.split_once('/')?.0.parse().ok()
 }
+
+/// The file that this one takes the place of, if it is a variant.
+pub fn base_of(file: &str) -> Option<&str> {
+    release_of(file)?;
+    file.splitn(4, '/').nth(3)
+}

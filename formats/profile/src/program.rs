@@ -26,6 +26,14 @@ pub struct Class {
     pub bytes: Vec<u8>,
 }
 
+impl Class {
+    /// Whether one of these classes, which are sorted by name, has the same bytes.
+    pub fn is_among(&self, classes: &[Class]) -> bool {
+        let first = classes.partition_point(|class| class.name < self.name);
+        classes[first..].iter().take_while(|class| class.name == self.name).any(|class| class.bytes == self.bytes)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// `com/acme/Cart.java`.

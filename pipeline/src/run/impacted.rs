@@ -42,14 +42,14 @@ pub fn run_impacted(request: &Request, tools: &Tools) -> Result<(Recorded, Optio
         Ok((run_version(request, tools)?, None))
     };
     let old = match guide(request, tools)? {
-        Ok(profile) => profile,
+        Ok(profile) => Arc::new(profile),
         Err(why) => return everything(why.to_string()),
     };
     let began = SystemTime::now();
     let rules = Rules::new(tools.results, request.ignore)?;
     let chooser = Chooser::new(&old, request, &rules, tools.builder.options());
     let record = || {
-        let recorder = Recorder::new(tools.results, tools.agent)?;
+        let recorder = Recorder::for_part_of(&old, tools.results, tools.agent)?;
         request.record(Some(&|build, module| chooser.choose(build, module)), &recorder, tools)
     };
     let mut fresh = record()?;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
-use suitescope_classfile::{Root, RootError, class_in};
+use suitescope_classfile::{Root, RootError, class_in, variant};
 use suitescope_profile::{Build, Class, ModuleIndex, Role};
 
 pub(super) struct OwnRoot<'a> {
@@ -34,7 +34,7 @@ pub(super) fn read_files<T: Send>(
     names.par_iter().map(|name| Ok(take(name, root.read(name)?.unwrap_or_default()))).collect()
 }
 
-/// The build's classes in the files that `is_measured` picks, sorted by name.
+/// The build's classes in the files that `is_measured` picks.
 pub(crate) fn read_classes(build: &Build, is_measured: impl Fn(&str) -> bool) -> Result<Vec<Class>, RootError> {
     let (mut classes, mut seen) = (Vec::new(), HashSet::new());
     for OwnRoot { module, role, path } in own_roots(build) {
@@ -43,6 +43,17 @@ pub(crate) fn read_classes(build: &Build, is_measured: impl Fn(&str) -> bool) ->
         let found = read_files(path, &is_measured, class)?;
         classes.extend(found.into_iter().filter(|class| seen.insert((module, class.name.clone()))));
     }
-    classes.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(classes)
+}
+
+/// The build's variants for a release of Java that a run loaded just as they are now. `recorded` is sorted by name.
+pub(crate) fn loaded_variants(build: &Build, recorded: &[Class]) -> Result<Vec<Class>, RootError> {
+    let name_of = |file: &str| class_in(variant::base_of(file)?);
+    let mut variants = Vec::new();
+    for OwnRoot { module, role, path } in own_roots(build) {
+        let class = |file: &str, bytes| Class { name: name_of(file).unwrap_or_default(), role, module, file: 0, bytes };
+        variants.extend(read_files(path, |file| name_of(file).is_some(), class)?);
+    }
+    variants.retain(|variant| variant.is_among(recorded));
+    Ok(variants)
 }

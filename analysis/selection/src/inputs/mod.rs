@@ -6,6 +6,6 @@ mod stamps;
 mod take;
 
 pub(crate) use compare::{Ignored, InputChanges};
-pub(crate) use files::read_classes;
+pub(crate) use files::{loaded_variants, read_classes};
 pub use take::{JdkHome, stamp};
 pub(crate) use take::{of_build, of_project_files};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use suitescope_classfile::{RootError, class_in};
 use suitescope_profile::{Access, Build, Input, InputKind, Module, Profile, Read, Target, content_hash};
 
-use super::files::{own_roots, read_files};
+use super::files::{loaded_variants, own_roots, read_files};
 use super::stamps::{is_stamp_option, without_stamps};
 
 /// Finds the JDK that runs a module's tests.
@@ -24,7 +24,12 @@ const UNKNOWN: [u8; 16] = [1; 16];
 ///
 /// A project file that was written after the command `began` may not be what the tests read, and counts as changed.
 pub fn stamp(profile: &mut Profile, began: SystemTime, jdk_home: JdkHome) {
-    let measured: HashSet<_> = profile.classes.iter().map(|class| class.name.as_str()).collect();
+    let Ok(variants) = loaded_variants(&profile.run.build, &profile.classes) else { return profile.run.inputs.clear() };
+    let mut measured: HashSet<_> = profile.classes.iter().map(|class| class.name.as_str()).collect();
+    // The profile holds such a variant in place of its base.
+    for variant in &variants {
+        measured.remove(variant.name.as_str());
+    }
     let is_measured = |file: &str| class_in(file).is_some_and(|name| measured.contains(name.as_str()));
     let Ok(mut inputs) = of_build(&profile.run.build, is_measured, jdk_home) else { return profile.run.inputs.clear() };
     let root = profile.run.build.root();
