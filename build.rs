@@ -8,7 +8,7 @@ use std::process::Command;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// All that goes into the library.
-const INPUTS: [&str; 8] = [
+const INPUTS: [&str; 9] = [
     "agent/Cargo.toml",
     "agent/build",
     "agent/src",
@@ -17,6 +17,7 @@ const INPUTS: [&str; 8] = [
     "formats/recording/src",
     "java-shim/runtime",
     "java-shim/stand-ins",
+    "os/src/in_jvm.rs",
 ];
 
 fn main() -> Result<()> {
@@ -32,10 +33,18 @@ fn main() -> Result<()> {
 
     let file = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
         "macos" => "libsuitescope_agent.dylib",
+        "windows" => "suitescope_agent.dll",
         _ => "libsuitescope_agent.so",
     };
-    let library = target_dir.join(target).join(if is_release { "agent" } else { "debug" }).join(file);
+    let library = target_dir.join(&target).join(if is_release { "agent" } else { "debug" }).join(file);
     println!("cargo::rustc-env=SUITESCOPE_AGENT={}", library.display());
+
+    // Windows gives the main thread 1 MiB of stack, where the others give 8.
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
+    } else if target.ends_with("windows-gnu") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,8388608");
+    }
     Ok(())
 }
 
@@ -47,6 +56,10 @@ fn build_agent(target_dir: &Path, target: &str, profile: &str) -> Result<()> {
     // Clippy, and flags such as those for coverage or static linking, are meant for the binary.
     for inherited in ["RUSTC_WORKSPACE_WRAPPER", "CLIPPY_ARGS", "RUSTFLAGS", "CARGO_ENCODED_RUSTFLAGS"] {
         cargo.env_remove(inherited);
+    }
+    // musl's targets link statically unless told otherwise, and a library for the JVM cannot.
+    if target.ends_with("-musl") {
+        cargo.env("RUSTFLAGS", "-Ctarget-feature=-crt-static");
     }
     if cargo.status()?.success() { Ok(()) } else { Err("the agent did not build".into()) }
 }

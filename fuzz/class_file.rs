@@ -4,11 +4,11 @@
 use suitescope_agent::rewrite::{self, Treatment};
 use suitescope_bytecode::discover::test_methods;
 use suitescope_classfile::probe::Flow;
-use suitescope_classfile::{ClassFile, Code};
+use suitescope_classfile::{ClassFile, Code, source_map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(class) = ClassFile::parse(bytes) else { return };
-    let _ = (class.source_path(), test_methods(&class, &|_| Some(bytes)), rewrite::hook(&class));
+    let _ = (class.source_path(), source_map::inlined(&class), test_methods(&class, &|_| Some(bytes)), rewrite::hook(&class));
     for code in class.methods.iter().filter_map(|method| class.code(method).ok()?) {
         let flow = Flow::of(&code);
         flow.infer(flow.plan());

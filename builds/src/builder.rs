@@ -167,7 +167,7 @@ impl Builder {
     /// The folder for this revision's build, keyed on all that may change what it makes.
     fn revision_entry(&self, revision: &Revision, version: &Version) -> Result<Entry> {
         let Options { build_args, build_tool, .. } = &self.options;
-        let jdk = jdk::java(self.options.java_home(version))?.canonicalize().ok();
+        let jdk = dunce::canonicalize(jdk::java(self.options.java_home(version))?).ok();
         let paths = [Some(&revision.prefix), build_tool.as_ref(), jdk.as_ref(), version.manifest.as_ref()];
         let paths = paths.map(|path| path.map(|path| path.to_string_lossy()));
         let inputs = (env!("CARGO_PKG_VERSION"), &revision.tree, build_args, paths);

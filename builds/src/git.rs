@@ -44,7 +44,7 @@ impl Revision {
             return Ok(Err(format!("this repository has no such revision{}", advice_if_shallow(here)?)));
         };
         let root = here.join(ask(here, &["rev-parse", "--show-cdup"])?);
-        let (repository, tree) = (root.canonicalize().at(&root)?, resolve(here, &commit, "tree")?);
+        let (repository, tree) = (dunce::canonicalize(&root).at(&root)?, resolve(here, &commit, "tree")?);
         Ok(Ok(Self { repository, commit, tree, prefix: prefix.into() }))
     }
 

@@ -1,9 +1,9 @@
 //! Reads the `.toml` file that describes any other kind of build.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::Deserialize;
+use suitescope_os::process::command_for;
 use suitescope_profile::Module;
 use toml::Spanned;
 
@@ -69,7 +69,7 @@ impl Manifest {
     pub fn read(path: &Path) -> Result<Self> {
         let file = TomlFile::read(path)?;
         let fields = file.parse(&KEYS)?;
-        let folder = path.parent().unwrap_or(path).canonicalize().at(path)?;
+        let folder = dunce::canonicalize(path.parent().unwrap_or(path)).at(path)?;
         Ok(Self { file, folder, fields })
     }
 
@@ -86,8 +86,9 @@ impl Manifest {
     pub fn run_build_step(&self, arguments: &[String], java_home: Option<&Path>, log: &Log) -> Result<()> {
         let Some((program, own_arguments)) = self.fields.build.split_first() else { return Ok(()) };
         // A bare name is looked up on PATH.
-        let program = if program.contains('/') { self.folder.join(program) } else { program.into() };
-        let mut command = Command::new(program);
+        let program =
+            if program.contains(std::path::is_separator) { self.folder.join(program) } else { program.into() };
+        let mut command = command_for(&program);
         command.args(own_arguments).args(arguments).current_dir(&self.folder);
         let java_home = match java_home {
             Some(home) => Some(home.to_owned()),
@@ -150,12 +151,12 @@ impl Manifest {
     fn expand(&self, key: &str, pattern: &Spanned<String>) -> Result<Vec<PathBuf>> {
         let literal = self.folder.join(pattern.get_ref());
         if literal.exists() {
-            return Ok(vec![literal.canonicalize().at(&literal)?]);
+            return Ok(vec![dunce::canonicalize(&literal).at(&literal)?]);
         }
         let glob = Path::new(&glob::Pattern::escape(&self.folder.to_string_lossy())).join(pattern.get_ref());
         let matches = glob::glob(&glob.to_string_lossy());
         let matches = matches.map_err(|error| self.fault(key, pattern, &format!("is not a glob: {}", error.msg)))?;
-        let paths: Vec<_> = matches.flatten().filter_map(|path| path.canonicalize().ok()).collect();
+        let paths: Vec<_> = matches.flatten().filter_map(|path| dunce::canonicalize(&path).ok()).collect();
         if paths.is_empty() {
             return Err(self.fault(key, pattern, "matches nothing\nhint: paths are relative to this file"));
         }

@@ -71,7 +71,7 @@ impl Store {
         let is_enclosed = self.folder.ancestors().any(|above| markers.iter().any(|name| above.join(name).exists()));
         let name = format!("{VERSIONS}/{key}");
         let folder = if is_enclosed { self.create_outside(&name)? } else { create(self.folder.join(name))? };
-        let folder = folder.canonicalize().at(&folder)?;
+        let folder = dunce::canonicalize(&folder).at(&folder)?;
         let lock = File::create(folder.join(LOCK)).map_err(|source| {
             let path = folder.clone();
             if is_enclosed { Error::Cache { path, source } } else { Error::File { path, source } }

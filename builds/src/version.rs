@@ -42,7 +42,7 @@ impl Version {
             let release = Release::parse(coordinates).ok_or_else(|| unknown("not a release's coordinates".into()))?;
             (release.version.clone(), Form::Release(release))
         } else if path.is_dir() {
-            (typed.into(), Form::Folder(path.canonicalize().at(path)?))
+            (typed.into(), Form::Folder(dunce::canonicalize(path).at(path)?))
         } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
             let file = std::path::absolute(path).at(path)?;
             (Manifest::read(&file)?.name(), Form::Manifest(file))
@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn a_folder_is_a_folder_whatever_its_ending() {
         let parent = tempfile::tempdir().unwrap();
-        let folder = parent.path().canonicalize().unwrap().join("v.toml");
+        let folder = dunce::canonicalize(parent.path()).unwrap().join("v.toml");
         fs::create_dir(&folder).unwrap();
         assert_eq!(Version::parse(folder.to_str().unwrap()).unwrap().folder(), Some(folder.as_path()));
     }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use suitescope_profile::{Build, Profile, Run};
 use suitescope_recording::ReadError;
 
+use crate::coverage::inlined::cover_originals;
 use crate::expects::settle_asserts;
 use crate::inventory::{Earlier, Inventory};
 use crate::jvm::RecordedJvm;
@@ -105,6 +106,7 @@ pub fn collect_part(files: &[PathBuf], known: Known, whole: &Profile) -> Result<
     let (shared, overheads) = (shared.into_work(), overheads.into_sorted());
     let mut profile = Profile { run, tests, shared, overheads, ..inventory.into_profile() };
     ledger.finish(&mut profile);
+    cover_originals(&mut profile);
     reads.finish(&mut profile);
     settle_asserts(&mut profile);
     Ok(profile)

@@ -10,6 +10,7 @@ use suitescope_profile::{Call, ClassIndex, Helper, HelperIndex, MethodIndex, Pro
 use suitescope_recording::{Measure, ProbeSite, ScopeId};
 
 use crate::activity::{Count, Hit};
+use crate::coverage::inlined::InlinedLines;
 use crate::inventory::Inventory;
 use crate::jvm::RecordedJvm;
 use crate::reads::ScopeReads;
@@ -181,7 +182,9 @@ impl Ledger {
         }
         let classes: Vec<_> = profile.classes.par_iter().map(|class| ClassFile::parse(&class.bytes).ok()).collect();
 
-        let traces = self.sets.into_traces(&mut profile.methods, &classes);
+        let inlined = InlinedLines::of(profile);
+        let inlined_in = |class: ClassIndex| inlined.in_class(&profile.classes[class as usize]);
+        let traces = self.sets.into_traces(&mut profile.methods, &classes, inlined_in);
         profile.traces = traces.distinct;
         let of_tests = profile.tests.iter_mut().flat_map(|test| &mut test.calls).map(|call| &mut call.trace);
         let of_shared = profile.shared.iter_mut().flat_map(|work| &mut work.methods).map(|(_, trace)| trace);

@@ -98,7 +98,7 @@ fn roots_in(output: &Path) -> Vec<PathBuf> {
 
 /// The path as it is, if nothing is there.
 pub fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 fn name_of(folder: &Path) -> String {

@@ -120,7 +120,7 @@ fn in_profile(access: recording::Access) -> Access {
 
 /// As far as the path exists.
 fn with_links_resolved(path: &Path) -> PathBuf {
-    let resolve = |part: &Path| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?));
+    let resolve = |part: &Path| Some(dunce::canonicalize(part).ok()?.join(path.strip_prefix(part).ok()?));
     path.ancestors().find_map(resolve).unwrap_or_else(|| path.into())
 }
 

@@ -2,11 +2,13 @@
 //!
 //! Sets are easy to unite, and there are far fewer of them than calls, so lines are worked out only once for each.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use suitescope_classfile::ClassFile;
 use suitescope_classfile::probe::Probe;
-use suitescope_profile::{Method, MethodIndex, Trace, TraceIndex};
+use suitescope_profile::{ClassIndex, Method, MethodIndex, Trace, TraceIndex};
 
 use crate::coverage::{MethodCoverage, member_of};
 
@@ -59,14 +61,19 @@ impl ProbeSets {
     }
 
     /// Also gives the methods their lines and their whole coverage.
-    pub fn into_traces(self, methods: &mut [Method], classes: &[Option<ClassFile>]) -> Traces {
+    pub fn into_traces(
+        self,
+        methods: &mut [Method],
+        classes: &[Option<ClassFile>],
+        inlined: impl Fn(ClassIndex) -> BTreeSet<u32> + Sync,
+    ) -> Traces {
         let mut sets_of = vec![Vec::new(); methods.len()];
         for (index, set) in self.sets.iter().enumerate() {
             sets_of[set.method as usize].push(index);
         }
         let by_method = methods.par_iter_mut().zip(&sets_of).map(|(method, sets)| {
             let probes: Vec<_> = sets.iter().map(|&set| self.sets[set].probes.as_slice()).collect();
-            measure(method, classes[method.class as usize].as_ref(), &probes)
+            measure(method, classes[method.class as usize].as_ref(), inlined(method.class), &probes)
         });
         let by_method: Vec<Vec<Trace>> = by_method.collect();
 
@@ -85,14 +92,14 @@ impl ProbeSets {
 }
 
 /// Sets the method's lines and whole coverage, and returns the trace of each set of probes.
-fn measure(method: &mut Method, class: Option<&ClassFile>, sets: &[&[Probe]]) -> Vec<Trace> {
+fn measure(method: &mut Method, class: Option<&ClassFile>, inlined: BTreeSet<u32>, sets: &[&[Probe]]) -> Vec<Trace> {
     let was_entered = !sets.is_empty();
     if method.unmeasured.is_none()
         && let Some(class) = class
         && let Some(member) = member_of(class, method)
         && let Ok(Some(code)) = class.code(member)
     {
-        let coverage = MethodCoverage::of(class, member, &code);
+        let coverage = MethodCoverage::of(class, member, &code).with_inlined(inlined);
         method.lines = coverage.lines();
         method.covered = was_entered.then(|| coverage.trace(&sets.concat()));
         return sets.iter().map(|probes| coverage.trace(probes)).collect();

@@ -3,14 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use crate::platform::signals::CAUGHT;
 
 /// The user asked us to stop.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
-
-pub(crate) const SIGNALS: [i32; 3] = [SIGHUP, SIGINT, SIGTERM];
 
 static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
@@ -18,7 +16,7 @@ static SIGNAL: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 pub fn install() {
     SIGNAL.get_or_init(|| {
         let flag = Arc::new(AtomicUsize::new(0));
-        for signal in SIGNALS {
+        for signal in CAUGHT {
             signal_hook::flag::register_usize(signal, Arc::clone(&flag), signal as usize)
                 .expect("these signals can be caught");
         }

@@ -4,13 +4,13 @@ use std::env::consts;
 use std::path::{Path, PathBuf};
 
 /// Between the entries of a class path.
-pub const PATH_SEPARATOR: char = ':';
+pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 /// The option for twice the stack that a thread gets by default.
 pub const DOUBLE_STACK: &str = if cfg!(target_arch = "aarch64") { "-Xss4m" } else { "-Xss2m" };
 
 /// The `java` program of the JDK at `home`.
 pub fn program_in(home: &Path) -> PathBuf {
-    home.join(format!("bin/java{}", consts::EXE_SUFFIX))
+    home.join("bin").join(format!("java{}", consts::EXE_SUFFIX))
 }
 
 /// The file name of a native library: `libNAME.so` on Linux.

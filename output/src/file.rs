@@ -29,7 +29,7 @@ fn write_or_replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Re
         return out.flush();
     }
     // Renaming over a link would replace the link, so it is followed first.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     fs::create_dir_all(path.parent().unwrap_or(&path))?;
     write_whole(&path, contents)
 }

@@ -11,6 +11,11 @@ use tempfile::TempDir;
 
 use crate::results::{Error, RUN_PREFIX, Results};
 
+/// The argument that has `java` load the agent from this library.
+pub(crate) fn jvm_option(agent: &Path, options: &AgentOptions) -> String {
+    format!("-agentpath:{}={options}", agent.display())
+}
+
 /// A scratch folder for JVMs to record into. Dropping it removes what they wrote.
 pub struct Recorder {
     folder: TempDir,
@@ -52,7 +57,7 @@ impl Recorder {
 
     /// One argument for `java`. The options' `dir` is replaced by this recorder's.
     pub fn jvm_option(&self, options: AgentOptions) -> String {
-        format!("-agentpath:{}={}", self.agent.display(), AgentOptions { dir: self.folder().into(), ..options })
+        jvm_option(&self.agent, &AgentOptions { dir: self.folder().into(), ..options })
     }
 
     /// The profile of all that was recorded so far; it has no tests if none ran.

@@ -34,7 +34,7 @@ impl Jvm {
     /// The group's stdout must be a pipe. What is not a message there goes to `log`.
     pub fn new(mut group: Group, instructions: PipeWriter, log: File, scratch: TempDir) -> Self {
         let (sender, messages) = crossbeam_channel::unbounded();
-        let output = group.child.stdout.take().expect("stdout is piped");
+        let output = group.take_stdout().expect("stdout is piped");
         thread::spawn(move || listen(output, &sender, log));
         Self {
             group,

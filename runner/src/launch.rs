@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 use suitescope_builds::{At, Builder, Error, Log, Result, jdk};
 use suitescope_os::interrupt;
-use suitescope_os::process::{Group, LONGEST_ARGUMENT, hand_down};
+use suitescope_os::process::{Group, LONGEST_ARGUMENT, argument_file, hand_down};
 use suitescope_profile::Module;
 
 use crate::jvm::Jvm;
@@ -69,7 +69,7 @@ impl<'a> Launch<'a> {
         command.current_dir(&module.workdir).envs(module.environment.iter().cloned());
         // Instructions have a pipe of their own, since a test's child that inherits stdin must find it empty.
         let (their_end, instructions) = io::pipe().at(&self.java)?;
-        let their_path = hand_down(their_end, &mut command);
+        let their_path = hand_down(their_end, &mut command).at(&self.java)?;
         command.arg(their_path).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log.handle()?);
         Ok(Jvm::new(Group::start(&mut command, jdk::HINT)?, instructions, log.handle()?, scratch))
     }
@@ -90,7 +90,7 @@ impl<'a> Launch<'a> {
         }
         let file = scratch.join("class-path");
         let escaped = self.class_path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
-        fs::write(&file, format!("\"{escaped}\"")).at(&file)?;
+        fs::write(&file, argument_file(&format!("\"{escaped}\""))).at(&file)?;
         Ok(format!("@{}", file.display()).into())
     }
 }

@@ -17,6 +17,7 @@ mod merge;
 mod minimize;
 mod mutate;
 mod patch;
+mod prepare_agent;
 mod replay;
 mod report;
 mod run;
@@ -58,6 +59,7 @@ enum Command {
     Coverage(coverage::Coverage),
     Covering(covering::Covering),
     AgentPath(agent_path::AgentPath),
+    PrepareAgent(prepare_agent::PrepareAgent),
     Collect(collect::Collect),
     Clean(clean::Clean),
     Evolve(Box<evolve::Evolve>),
@@ -90,6 +92,7 @@ impl Cli {
             Command::Coverage(command) => command.run(context)?,
             Command::Covering(command) => command.run(context)?.report(),
             Command::AgentPath(command) => command.run(context)?.report(),
+            Command::PrepareAgent(command) => command.run(context)?.report(),
             Command::Collect(command) => command.run(context)?.report(),
             Command::Clean(command) => command.run(context)?.report(),
             Command::Evolve(command) => command.run(context)?,

@@ -102,7 +102,7 @@ impl Run {
     /// A run that fails, as one does after half an edit, is reported, and the watch goes on.
     fn watch(&self, typed: &str, context: &Context) -> anyhow::Result<ExitCode> {
         Version::parse(typed)?;
-        let Ok(mut folder) = Path::new(typed).canonicalize() else {
+        let Ok(mut folder) = dunce::canonicalize(Path::new(typed)) else {
             bail!(Usage(format!("--watch needs a project's folder or a .toml file, and `{typed}` cannot be edited")));
         };
         if folder.is_file() {

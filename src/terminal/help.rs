@@ -67,6 +67,7 @@ pub const QUESTIONS: [Question; 7] = [
         text: "How do I set it up and tidy up?",
         commands: &[
             ("agent-path", "The agent's library, to start it yourself"),
+            ("prepare-agent", "The JVM options for a new run, as the plugins use"),
             ("collect", "Turn the agent's recordings into a profile"),
             ("clean", "Remove what suitescope wrote"),
             ("completions", "A shell's completions"),

@@ -11,6 +11,7 @@ use std::{fs, mem, ptr};
 use Effect::*;
 use PathAs::*;
 use jni::sys::{JNIEnv, jobject};
+use suitescope_os::in_jvm::symbol_at;
 use suitescope_recording::Access::{self, Listed, LookedFor, Opened};
 
 use super::thread::{self, JavaThread};
@@ -95,32 +96,12 @@ static ORIGINALS: [AtomicPtr<c_void>; NATIVES.len()] = [const { AtomicPtr::new(p
 
 /// The function to bind in place of the one at this address, if any.
 pub fn replacement(address: *mut c_void) -> Option<*mut c_void> {
-    let symbol = symbol_at(address)?;
+    // Some natives are bound before JVMTI can name a method, so the dynamic linker is asked.
+    let symbol = symbol_at(address.addr())?;
     let symbol = symbol.strip_prefix("Java_")?.trim_end_matches('0');
     let position = NATIVES.iter().position(|native| native.symbol == symbol)?;
     ORIGINALS[position].store(address, Ordering::Release);
     Some(WRAPPERS[position] as *mut c_void)
-}
-
-/// Some natives are bound before JVMTI can name a method, so the dynamic linker is asked.
-fn symbol_at(address: *mut c_void) -> Option<&'static str> {
-    /// POSIX's `Dl_info`.
-    #[repr(C)]
-    struct Symbol {
-        library: *const c_char,
-        library_address: *mut c_void,
-        name: *const c_char,
-        address: *mut c_void,
-    }
-    unsafe extern "C" {
-        fn dladdr(address: *const c_void, symbol: *mut Symbol) -> c_int;
-    }
-    // SAFETY: null pointers are a valid `Symbol`. A name lives as long as its library, and is used at once.
-    unsafe {
-        let mut symbol: Symbol = mem::zeroed();
-        let is_exact = dladdr(address, &mut symbol) != 0 && symbol.address == address && !symbol.name.is_null();
-        if is_exact { CStr::from_ptr(symbol.name).to_str().ok() } else { None }
-    }
 }
 
 unsafe extern "system" fn wrapper<const POSITION: usize>(

@@ -25,6 +25,7 @@ use root::ProjectRoot;
 use roots::Roots;
 use rustc_hash::FxBuildHasher;
 use suitescope_classfile::{class_folders, text};
+use suitescope_os::in_jvm::file_of_url;
 use suitescope_recording::{Bypass, Options, Record};
 
 use crate::log::Log;
@@ -156,7 +157,7 @@ impl Project {
             return CodeSource { origin: known.clone(), is_new_test_root: false };
         }
         let decoded = percent_encoding::percent_decode_str(url_path).decode_utf8_lossy();
-        let path = resolved(Path::new(&*decoded));
+        let path = resolved(file_of_url(&decoded));
         let is_own_output = self.discover(&path, log);
         let root = lock(&self.roots).in_use_at(&path).cloned();
         let origin = match root.as_ref().and_then(|root| root.number.get()) {

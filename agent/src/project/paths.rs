@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 /// With links resolved as far as it exists: a folder or jar may be named before the build has made it.
 pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+    dunce::canonicalize(&path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => resolved(parent).join(name),
         _ => path.clone(),
     })

@@ -74,7 +74,7 @@ impl Changes {
             }
             other => other?,
         };
-        let root = folder.join(way_up).canonicalize().at(folder)?;
+        let root = dunce::canonicalize(folder.join(way_up)).at(folder)?;
         let Ok(commit) = resolve(&root, revision, "commit") else {
             return Err(Error::NoRevision { revision: revision.into(), advice: advice_if_shallow(&root)? });
         };
@@ -87,8 +87,9 @@ impl Changes {
     /// As [`Self::since`], in the repository of a build's sources. Where those are not known, it is the one we are in.
     pub fn of_build(build: &Build, revision: &str) -> Result<Self, Error> {
         let sources = build.modules.iter().flat_map(|module| &module.program_sources);
-        let sources: Vec<PathBuf> = sources.filter(|it| it.is_dir()).filter_map(|it| it.canonicalize().ok()).collect();
-        let holders = [Path::new("."), &build.root()].map(Path::canonicalize).into_iter().flatten();
+        let sources: Vec<PathBuf> =
+            sources.filter(|it| it.is_dir()).filter_map(|it| dunce::canonicalize(it).ok()).collect();
+        let holders = [Path::new("."), &build.root()].map(dunce::canonicalize).into_iter().flatten();
         let mut holders = holders.filter(|folder| sources.iter().any(|source| source.starts_with(folder)));
         // We may be above the project and outside its repository.
         let in_repository = holders.find(|folder| ask(folder, &["rev-parse", "--git-dir"]).is_ok());
@@ -97,8 +98,8 @@ impl Changes {
 
     /// The changed file, with its path, that a profile's source file is.
     pub fn of_source(&self, file: &SourceFile) -> Option<(&Path, &ChangedFile)> {
-        let found = file.found.as_ref().filter(|(root, _)| root.is_dir());
-        if let Some(path) = found.and_then(|(root, _)| root.join(&file.path).canonicalize().ok()) {
+        let found = file.place().filter(|place| place.root.is_dir());
+        if let Some(path) = found.and_then(|place| dunce::canonicalize(place.root.join(place.name)).ok()) {
             return self.files.get_key_value(&path).map(|(path, change)| (path.as_path(), change));
         }
         // The profile may come from another checkout, or from a command whose sources are not known.

@@ -38,7 +38,7 @@ impl Repository {
         let before = status();
         let files = Changes::since(self.0.path(), "main").unwrap().files;
         let shown = files.iter().map(|(path, it)| format!("{path:?} {:?} {:?} {}", it.status, it.lines, it.lost_lines));
-        let root = format!("{}/", self.0.path().canonicalize().unwrap().display());
+        let root = format!("{}/", dunce::canonicalize(self.0.path()).unwrap().display());
         expected.assert_eq(&shown.collect::<Vec<_>>().join("; ").replace(&root, ""));
         assert_eq!(status(), before, "the user's index stays as it was");
     }

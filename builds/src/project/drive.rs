@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
-use suitescope_os::process::script_command;
+use suitescope_os::process::{script_command, script_in};
 use suitescope_profile::Build;
 
 use super::answer::Answer;
@@ -97,7 +97,7 @@ impl Project {
     fn new(folder: &Path, tool: Tool, options: &Options) -> Self {
         // A module's wrapper lies with its root.
         let mut own_and_above = folder.ancestors().take_while(|above| tool.builds(above));
-        let wrapper = own_and_above.find_map(|above| Some(above.join(tool.wrapper())).filter(|file| file.is_file()));
+        let wrapper = own_and_above.find_map(|above| script_in(above, tool.wrapper()));
         let named = options.build_tool.clone().filter(|program| Tool::of(program).is_none_or(|kind| kind == tool));
         let program = named.or(wrapper).unwrap_or_else(|| tool.program().into());
         Self { folder: folder.into(), tool, program, arguments: options.build_args.clone() }

@@ -5,8 +5,7 @@ use suitescope_notes::Note;
 use super::properties;
 
 pub(super) fn of(task: &Note) -> Vec<String> {
-    let line = task.one("arg-line").unwrap_or_default();
-    let mut arguments = shlex::split(line).unwrap_or_else(|| line.split_whitespace().map(String::from).collect());
+    let mut arguments = words_of(task.one("arg-line").unwrap_or_default());
     // A placeholder that no plugin filled would be taken for a class's name or a file of arguments.
     arguments.retain(|argument| !argument.starts_with("${") && !argument.starts_with("@{"));
     arguments.extend(task.texts("jvm-arg"));
@@ -14,9 +13,23 @@ pub(super) fn of(task: &Note) -> Vec<String> {
     arguments.iter().map(|argument| argument.replace("${surefire.forkNumber}", "1")).collect()
 }
 
+/// As Surefire splits it: quotes join, and a backslash is no escape, since Windows has them in paths.
+fn words_of(line: &str) -> Vec<String> {
+    let (mut words, mut word, mut quote) = (Vec::new(), String::new(), None);
+    for letter in line.chars() {
+        match quote {
+            Some(open) if letter == open => quote = None,
+            None if letter == '"' || letter == '\'' => quote = Some(letter),
+            None if letter.is_whitespace() => words.push(std::mem::take(&mut word)),
+            _ => word.push(letter),
+        }
+    }
+    words.into_iter().chain([word]).filter(|word| !word.is_empty()).collect()
+}
+
 /// Under our runner JaCoCo would only cost time, and write over the project's own coverage.
 fn is_jacoco(argument: &str) -> bool {
-    let jar = argument.strip_prefix("-javaagent:").and_then(|rest| rest.split('=').next()?.rsplit('/').next());
+    let jar = argument.strip_prefix("-javaagent:").and_then(|rest| rest.split('=').next()?.rsplit(['/', '\\']).next());
     jar.is_some_and(|jar| jar.contains("jacoco"))
 }
 
@@ -37,6 +50,14 @@ mod tests {
     #[test]
     fn placeholders_are_dropped_or_filled() {
         check("@{argLine} ${more} '-Da=b c' -Dport=80${surefire.forkNumber}", &["-Da=b c", "-Dport=801"]);
+    }
+
+    #[test]
+    fn a_backslash_is_kept() {
+        check(
+            r#"-Da=C:\b "-Dc=D:\e f\" -javaagent:C:\jacoco\w.jar"#,
+            &[r"-Da=C:\b", r"-Dc=D:\e f\", r"-javaagent:C:\jacoco\w.jar"],
+        );
     }
 
     #[test]

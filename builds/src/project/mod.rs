@@ -33,5 +33,6 @@ pub use drive::{Agent, Tested};
 pub(crate) use drive::{Errand, Project};
 pub use results::Results;
 pub(crate) use session::Session;
+pub use session::is_inside_our_command;
 pub use share::Choice;
 pub use wrap::{Told, Wrapped};

@@ -166,7 +166,7 @@ mod tests {
 
     /// Each note is `KIND FOLDER` and then `KEY=VALUE` words. `@` stands for `scratch`, in which each module has `classes`.
     fn report(scratch: &TempDir, notes: &[&str], up_to: Option<&str>) -> Report {
-        let root = scratch.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(scratch.path()).unwrap();
         let mut parsed = Vec::new();
         for note in notes {
             let [kind, folder, facts @ ..] = &note.split(' ').collect::<Vec<_>>()[..] else { unreachable!() };

@@ -1,8 +1,8 @@
 //! One start of a build tool: how our extension or init script gets in, and where it leaves its notes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use suitescope_notes::Note;
 use tempfile::TempDir;
@@ -27,6 +27,12 @@ pub(super) enum Mode {
     Compile,
     /// All run, past any failure.
     Test,
+}
+
+/// Whether this process is part of a build, or of a user's command, that suitescope has started.
+pub fn is_inside_our_command() -> bool {
+    env::var_os("SUITESCOPE_NOTES").is_some()
+        || env::var("JAVA_TOOL_OPTIONS").is_ok_and(|options| options.contains("suitescope_agent"))
 }
 
 /// The folder of notes for one start.

@@ -21,7 +21,7 @@ pub(super) fn listed(mut pending: Vec<PathBuf>) -> Vec<String> {
                     None => format!("{name}/*"),
                 }),
                 "suite-file" => {
-                    if let Ok(other) = file.with_file_name(name).canonicalize()
+                    if let Ok(other) = dunce::canonicalize(file.with_file_name(name))
                         && seen.insert(other.clone())
                     {
                         pending.push(other);

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use suitescope_os::process::command_for;
 use suitescope_profile::Build;
 
 use super::results::Results;
@@ -30,7 +31,7 @@ pub struct Wrapped<'a> {
 
 impl<'a> Wrapped<'a> {
     pub(crate) fn new(session: Session<'a>, program: &Path, arguments: &[OsString], jvm_option: &str) -> Result<Self> {
-        let mut command = Command::new(program);
+        let mut command = command_for(program);
         // As in `sh gradlew test` and `timeout 600 mvn test`.
         let is_launcher = program.file_name().is_some_and(|name| LAUNCHERS.iter().any(|launcher| name == *launcher));
         let (leading, arguments) = match arguments.iter().position(|word| Tool::of(word.as_ref()).is_some()) {

@@ -1,14 +1,14 @@
 //! What counts toward a method's coverage, and how much of that a set of probes proves.
 
 pub mod filters;
+pub mod inlined;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use filters::Filtered;
-use suitescope_classfile::op::GOTO;
 use suitescope_classfile::probe::{Edge, Executed, Flow, Probe};
-use suitescope_classfile::{ClassFile, Code, Member, text};
+use suitescope_classfile::{ClassFile, Code, Member, Operand, text};
 use suitescope_profile::{Line, Method, Trace};
 
 /// The [`Trace::lines`] of a method of this class in which these instructions ran.
@@ -18,7 +18,12 @@ pub fn count_lines(class: &[u8], method: &Method, ran: &[Range<u32>]) -> Option<
     let code = class.code(member).ok()??;
     let instructions = (0..code.instructions.len() as u32).map(|index| ran.iter().any(|range| range.contains(&index)));
     let executed = Executed { instructions: instructions.collect(), edges: Default::default() };
-    Some(MethodCoverage::of(&class, member, &code).trace_of(executed).lines)
+    let lines = MethodCoverage::of(&class, member, &code).trace_of(executed).lines;
+    // An inlined line counts as one instruction.
+    let at_most_its_own = |(number, count): (u32, u32)| {
+        Some((number, method.lines.iter().find(|line| line.number == number)?.instructions.min(count)))
+    };
+    Some(lines.into_iter().filter_map(at_most_its_own).collect())
 }
 
 /// The method in its class file.
@@ -33,6 +38,8 @@ pub struct MethodCoverage<'c> {
     filtered: Filtered,
     /// The instructions that count, by line.
     counted: BTreeMap<u32, Vec<u32>>,
+    /// The lines that count as one instruction with no branches.
+    inlined: BTreeSet<u32>,
 }
 
 impl<'c> MethodCoverage<'c> {
@@ -42,14 +49,23 @@ impl<'c> MethodCoverage<'c> {
         for (index, instruction) in (0..).zip(&code.instructions).filter(|&(index, _)| filtered.counts(index)) {
             counted.entry(instruction.line.into()).or_default().push(index);
         }
-        Self { flow: Flow::of(code), code, filtered, counted }
+        Self { flow: Flow::of(code), code, filtered, counted, inlined: BTreeSet::new() }
+    }
+
+    /// These lines of its class have [copies](inlined).
+    pub fn with_inlined(self, inlined: BTreeSet<u32>) -> Self {
+        Self { inlined, ..self }
+    }
+
+    fn weight(&self, line: u32, instructions: usize) -> u32 {
+        if self.inlined.contains(&line) { 1 } else { instructions as u32 }
     }
 
     /// The totals: all that counts, covered or not.
     pub fn lines(&self) -> Vec<Line> {
         let line = |(&number, instructions): (&u32, &Vec<u32>)| Line {
             number,
-            instructions: instructions.len() as u32,
+            instructions: self.weight(number, instructions.len()),
             decisions: instructions.iter().map(|&index| self.branches(index)).filter(|&ways| ways > 0).collect(),
         };
         self.counted.iter().map(line).collect()
@@ -63,7 +79,7 @@ impl<'c> MethodCoverage<'c> {
             None if instruction.is_conditional() => 2,
             None => instruction.targets().len(),
         };
-        if ways < 2 { 0 } else { ways as u32 }
+        if ways < 2 || self.inlined.contains(&instruction.line.into()) { 0 } else { ways as u32 }
     }
 
     /// What an entry into the method and these probes cover.
@@ -85,16 +101,17 @@ impl<'c> MethodCoverage<'c> {
         }
         let was_taken = |edge: &Edge| {
             let source = self.filtered.original_of(edge.source);
-            // A jump that has no choice was taken if it ran.
-            let is_goto = self.code.instructions[source as usize].op == GOTO;
-            edges.contains(&Edge { source, ..*edge }) || is_goto && ran[source as usize]
+            let instruction = &self.code.instructions[source as usize];
+            // An instruction that has no choice went its way if it ran.
+            let has_choice = instruction.is_conditional() || matches!(instruction.operand, Operand::Switch(_));
+            edges.contains(&Edge { source, ..*edge }) || !has_choice && ran[source as usize]
         };
 
         let mut next_branch = 0;
         for (&line, instructions) in &self.counted {
-            let covered = instructions.iter().filter(|&&index| ran[index as usize]).count() as u32;
+            let covered = instructions.iter().filter(|&&index| ran[index as usize]).count();
             if covered > 0 {
-                trace.lines.push((line, covered));
+                trace.lines.push((line, self.weight(line, covered)));
             }
             for &source in instructions {
                 let replaced = self.filtered.replaced.get(&source);

@@ -1,7 +1,8 @@
 //! Lists the source files that classes were compiled from, and looks for each among its module's sources.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -57,13 +58,45 @@ pub(super) fn list(classes: &mut [Class], sources: &[Source], build: &Build) -> 
 }
 
 struct SourceRoots {
-    program: Vec<Root>,
-    tests: Vec<Root>,
+    program: Vec<SourceRoot>,
+    tests: Vec<SourceRoot>,
+}
+
+struct SourceRoot {
+    root: Root,
+    names: OnceLock<Vec<String>>,
+}
+
+impl SourceRoot {
+    fn open(path: &Path) -> Option<Self> {
+        Some(Self { root: Root::open(path).ok()?, names: OnceLock::new() })
+    }
+
+    /// A Kotlin file may lie in any folder, so its name and the package that it declares tell it.
+    fn find_kotlin(&self, path: &str) -> Option<(PathBuf, [u8; 16])> {
+        if !path.ends_with(".kt") || self.root.is_jar() {
+            return None;
+        }
+        let (package, file_name) = path.rsplit_once('/').unwrap_or(("", path));
+        let names = self.names.get_or_init(|| self.root.names().unwrap_or_default());
+        names.iter().filter(|name| name.rsplit('/').next() == Some(file_name)).find_map(|name| {
+            let bytes = self.root.read(name).ok()??;
+            let is_it = declared_package(&String::from_utf8_lossy(&bytes)) == package;
+            is_it.then(|| (self.root.path().join(name), content_hash(&bytes)))
+        })
+    }
+}
+
+/// With `/` between its parts.
+fn declared_package(kotlin: &str) -> String {
+    let declared = kotlin.lines().find_map(|line| line.trim_start_matches(['\u{feff}', ' ']).strip_prefix("package "));
+    let name = declared.and_then(|rest| rest.trim().split([' ', ';', '/']).next()).unwrap_or_default();
+    name.replace('`', "").replace('.', "/")
 }
 
 impl SourceRoots {
     fn open(module: &Module) -> Self {
-        let open = |paths: &[PathBuf]| paths.iter().filter_map(|path| Root::open(path).ok()).collect();
+        let open = |paths: &[PathBuf]| paths.iter().filter_map(|path| SourceRoot::open(path)).collect();
         Self { program: open(&module.program_sources), tests: open(&module.test_sources) }
     }
 
@@ -71,8 +104,11 @@ impl SourceRoots {
     fn find(&self, file: FileKey, source: &Source) -> Option<(PathBuf, [u8; 16])> {
         let tests = if file.role == Role::Test { &self.tests[..] } else { &[] };
         // A module that is test code as a whole keeps its sources with the program's.
-        let mut roots = tests.iter().chain(&self.program).filter(|root| source.may_be_in(root));
-        roots.find_map(|root| Some((root.path().into(), content_hash(&root.read(file.path).ok()??))))
+        let roots = tests.iter().chain(&self.program).filter(|root| source.may_be_in(&root.root));
+        let in_package = |SourceRoot { root, .. }: &SourceRoot| {
+            Some((root.path().into(), content_hash(&root.read(file.path).ok()??)))
+        };
+        roots.clone().find_map(in_package).or_else(|| roots.clone().find_map(|root| root.find_kotlin(file.path)))
     }
 }
 
@@ -97,6 +133,13 @@ mod tests {
     fn check(releases: &[Option<u32>], expected: &[&str]) {
         let sources: Vec<_> = releases.iter().map(|&release| Source { path: "a/B.java".into(), release }).collect();
         assert_eq!(shown_paths(&sources), expected);
+    }
+
+    #[test]
+    fn a_kotlin_file_declares_its_package_however_it_was_saved() {
+        assert_eq!(declared_package("\u{feff}package a.`in`.b;\r\nfun f() {}"), "a/in/b");
+        assert_eq!(declared_package("@file:JvmName(\"A\")\npackage a.b // why\n"), "a/b");
+        assert_eq!(declared_package("fun f() {}"), "");
     }
 
     #[test]

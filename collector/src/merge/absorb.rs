@@ -9,6 +9,7 @@ use super::mapping::Mapping;
 use super::overheads;
 use super::reads::{self, ReadMover};
 use super::traces::{renumbered, union};
+use crate::coverage::inlined::cover_originals;
 
 /// What to take from a profile.
 pub(super) struct Part<'p> {
@@ -88,7 +89,7 @@ impl Absorber {
         let (method, trace) = covered;
         let target = part.mapping.methods[method as usize]?;
         let trace = *moved.entry(covered).or_insert_with(|| {
-            let trace = renumbered(part.profile.trace(trace), part.profile.method(method), self.whole.method(target));
+            let trace = renumbered(part.profile.trace(trace), part.profile.method(method), &self.whole, target);
             self.intern(target, trace)
         });
         Some((target, trace))
@@ -98,7 +99,7 @@ impl Absorber {
     pub fn absorb_coverage(&mut self, part: &Profile, mapping: &Mapping) {
         for (method, target) in part.methods.iter().zip(&mapping.methods) {
             if let (Some(covered), &Some(target)) = (&method.covered, target) {
-                self.cover(target, renumbered(covered, method, self.whole.method(target)));
+                self.cover(target, renumbered(covered, method, &self.whole, target));
             }
         }
     }
@@ -110,6 +111,7 @@ impl Absorber {
         for (method, trace) in take(&mut self.uncounted) {
             self.cover(method, self.whole.trace(trace).clone());
         }
+        cover_originals(&mut self.whole);
         name_twins_apart(&mut self.whole);
         overheads::fold(&mut self.whole);
         let Profile { run, tests, .. } = &mut self.whole;

@@ -31,14 +31,25 @@ pub(super) fn union(profile: &Profile, method: MethodIndex, one: &Trace, other: 
     Trace { lines, branches, instructions }
 }
 
-/// The trace under the line numbers of the method's counterpart.
-pub(super) fn renumbered(trace: &Trace, from: &Method, to: &Method) -> Trace {
+/// The trace under the line numbers of the method's counterpart, which is `target` in `whole`.
+pub(super) fn renumbered(trace: &Trace, from: &Method, whole: &Profile, target: MethodIndex) -> Trace {
+    let to = whole.method(target);
     if to.unmeasured.is_some() {
         return Trace::default();
+    }
+    if whole.files[to.file as usize].is_kotlin() {
+        // The same code gains and loses lines and branches as copies of it come and go.
+        let lines = count_lines(&whole.classes[to.class as usize].bytes, to, &trace.instructions).unwrap_or_default();
+        let branches = if decisions(from).eq(decisions(to)) { trace.branches.clone() } else { Vec::new() };
+        return Trace { lines, branches, instructions: trace.instructions.clone() };
     }
     let lines = trace.lines.iter().filter_map(|&(number, count)| {
         let position = from.lines.binary_search_by_key(&number, |line| line.number).ok()?;
         Some((to.lines.get(position)?.number, count))
     });
     Trace { lines: lines.collect(), branches: trace.branches.clone(), instructions: trace.instructions.clone() }
+}
+
+fn decisions(method: &Method) -> impl Iterator<Item = &u32> {
+    method.lines.iter().flat_map(|line| &line.decisions)
 }

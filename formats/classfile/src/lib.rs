@@ -21,6 +21,7 @@ mod pool;
 pub mod probe;
 mod reader;
 mod root;
+pub mod source_map;
 mod statement;
 #[cfg(test)]
 mod tests;

@@ -61,7 +61,7 @@ impl Note {
 
     /// Those that exist, with links resolved, so that equal files have equal paths.
     pub fn paths(&self, key: &str) -> Vec<PathBuf> {
-        self.all(key).filter_map(|path| self.folder().join(path).canonicalize().ok()).collect()
+        self.all(key).filter_map(|path| dunce::canonicalize(self.folder().join(path)).ok()).collect()
     }
 
     /// The folder of the project that it is about.
@@ -96,7 +96,7 @@ mod tests {
 
     #[test]
     fn paths_start_at_the_projects_folder_and_must_exist() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
+        let folder = dunce::canonicalize(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap();
         let note = Note::parse(&format!("folder\t{}\nroot\tsrc\nroot\tmissing", folder.display()));
         assert_eq!(note.paths("root"), [folder.join("src")]);
     }

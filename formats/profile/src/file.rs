@@ -1,6 +1,6 @@
 //! Writes a file so that a reader, or a failure, finds the old one or the whole new one.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -13,6 +13,9 @@ pub fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<
     let mut out = BufWriter::new(draft.as_file());
     fill(&mut out)?;
     out.into_inner()?.sync_data()?;
-    draft.persist(path)?;
+    // Unlike `persist`, this also replaces a file that somebody has open on Windows.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, path)?;
+    draft.disable_cleanup(true);
     Ok(())
 }

@@ -31,7 +31,7 @@ pub use coverage::{Counter, FileCoverage, LineCoverage, Totals};
 pub use file::write_whole;
 pub use input::{Input, InputKind};
 pub use origin::Origin;
-pub use program::{Class, Helper, Line, Method, Role, SourceFile, Trace};
+pub use program::{Class, Helper, Line, Method, Role, SourceFile, SourcePlace, Trace};
 pub use read::{Access, Read, Target};
 pub use reported::{ReportedTest, Status, ToolReports};
 pub use request::{Cause, Mishap, Selected};

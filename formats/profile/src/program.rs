@@ -1,7 +1,7 @@
 //! The code that a profile describes: classes, source files, methods, and the parts of a method that ran.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,9 +41,34 @@ pub struct SourceFile {
     pub role: Role,
     pub module: ModuleIndex,
     /// The folder or jar that held it when the profile was made, and the [`crate::content_hash`] of its bytes then.
+    /// A Kotlin file outside the folder of its package is named itself. [`Self::place`] reads both.
     pub found: Option<(PathBuf, [u8; 16])>,
     /// Its program methods; none in a test's file.
     pub methods: Vec<MethodIndex>,
+}
+
+/// Where a source file was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourcePlace<'f> {
+    /// A folder or a jar.
+    pub root: &'f Path,
+    /// Its name in there.
+    pub name: &'f str,
+}
+
+impl SourceFile {
+    pub fn is_kotlin(&self) -> bool {
+        self.path.ends_with(".kt")
+    }
+
+    pub fn place(&self) -> Option<SourcePlace<'_>> {
+        let (found, _) = self.found.as_ref()?;
+        let file_name = self.path.rsplit('/').next()?;
+        Some(match found.ends_with(file_name) {
+            true => SourcePlace { root: found.parent()?, name: file_name },
+            false => SourcePlace { root: found, name: &self.path },
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -49,8 +49,8 @@ impl<'a> RecordedSources<'a> {
     /// Opens the roots of these files, each once.
     pub fn new(build: &'a Build, files: impl IntoIterator<Item = &'a SourceFile>) -> Self {
         let mut roots = HashMap::new();
-        for (root, _) in files.into_iter().filter_map(|file| file.found.as_ref()) {
-            roots.entry(root.as_path()).or_insert_with(|| Root::open(root).ok());
+        for place in files.into_iter().filter_map(SourceFile::place) {
+            roots.entry(place.root).or_insert_with(|| Root::open(place.root).ok());
         }
         Self { build, roots }
     }
@@ -62,9 +62,9 @@ impl<'a> RecordedSources<'a> {
 
     fn bytes(&self, file: &SourceFile) -> Result<Vec<u8>, Error> {
         let missing = || Error::Missing(file.path.clone());
-        let (root, hash) = file.found.as_ref().ok_or_else(missing)?;
-        let root = self.roots.get(root.as_path()).and_then(Option::as_ref).ok_or_else(missing)?;
-        let bytes = root.read(&file.path)?.ok_or_else(missing)?;
+        let (place, (_, hash)) = file.place().zip(file.found.as_ref()).ok_or_else(missing)?;
+        let root = self.roots.get(place.root).and_then(Option::as_ref).ok_or_else(missing)?;
+        let bytes = root.read(place.name)?.ok_or_else(missing)?;
         if content_hash(&bytes) != *hash {
             return Err(Error::Edited(file.path.clone()));
         }

@@ -1,20 +1,13 @@
 //! Runs the user's own command on our terminal, so that each signal reaches it once.
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 use std::thread;
 
-use rustix::process::{Pid, Signal, getpgid, getpgrp, kill_process};
-use signal_hook::consts::SIGINT;
-use signal_hook::iterator::SignalsInfo;
-use signal_hook::iterator::exfiltrator::WithRawSiginfo;
-
-use super::start::{StartError, TICK, ending_signal, spawn};
+use super::start::{StartError, TICK, spawn};
 use crate::interrupt;
+use crate::platform::signals::{Relay, ending_signal, killing_signal};
 
 const HINT: &str = "check its name, and that it is installed and on PATH";
-/// Linux's `si_code` for a signal that no process sent.
-const SI_KERNEL: i32 = 0x80;
 
 /// How the user's command ended.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,23 +20,23 @@ pub struct Ending {
 
 impl Ending {
     fn of(status: ExitStatus, received: Option<i32>) -> Self {
-        let cut_short = match (status.signal(), received, ending_signal(status)) {
+        let cut_short = match (killing_signal(status), received, ending_signal(status)) {
             (Some(signal), ..) => Some(format!("was ended by signal {signal}")),
             (_, Some(signal), _) => Some(format!("was interrupted by signal {signal}")),
             (.., Some(signal)) => Some(format!("exited with {}, as one that signal {signal} ends does", 128 + signal)),
             _ => None,
         };
-        Self { status: status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()) as u8, cut_short }
+        let code = killing_signal(status).map(|signal| 128 + signal).or(status.code());
+        // Windows has wider codes, and the low byte of a failure's may be 0.
+        Self { status: code.and_then(|code| code.try_into().ok()).unwrap_or(1), cut_short }
     }
 }
 
 /// Waits for the command, and passes on the signals that reach us alone.
 pub fn run_in_foreground(command: &mut Command) -> Result<Ending, StartError> {
     interrupt::install();
-    let mut signals = SignalsInfo::<WithRawSiginfo>::new(interrupt::SIGNALS)
-        .map_err(|error| StartError::new(command, &error, HINT))?;
+    let mut relay = Relay::listen().map_err(|error| StartError::new(command, &error, HINT))?;
     let mut child = spawn(command, HINT)?;
-    let pid = Pid::from_child(&child);
     loop {
         if let Some(status) = child.try_wait().map_err(|error| StartError::new(command, &error, HINT))? {
             let received = interrupt::signal();
@@ -51,20 +44,16 @@ pub fn run_in_foreground(command: &mut Command) -> Result<Ending, StartError> {
             interrupt::clear();
             return Ok(Ending::of(status, received));
         }
-        for arrival in signals.pending() {
-            // A terminal sends Ctrl-C to the whole process group.
-            let is_ctrl_c = arrival.si_signo == SIGINT && arrival.si_code == SI_KERNEL;
-            let has_it_already = is_ctrl_c && getpgid(Some(pid)) == Ok(getpgrp());
-            if !has_it_already && let Some(signal) = Signal::from_named_raw(arrival.si_signo) {
-                let _ = kill_process(pid, signal);
-            }
-        }
+        relay.pass_on(&child);
         thread::sleep(TICK);
     }
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
+    use std::os::unix::process::ExitStatusExt;
+
     use super::*;
 
     fn exit(code: i32) -> ExitStatus {

@@ -1,42 +1,33 @@
 //! A child with all the processes that it starts.
 
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{ChildStdout, Command, ExitStatus};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use rustix::process::{Pid, Signal, kill_process_group};
-
-use super::start::{StartError, TICK, spawn};
-use super::watchdog::Watchdog;
+use super::start::{StartError, TICK};
 use crate::interrupt::{self, Interrupted};
+use crate::platform::tree::{GRACE, Tree};
 
-/// How long a process has to end by itself once it is asked to.
-const GRACE: Duration = Duration::from_secs(3);
-
-/// A child in a process group of its own. Dropped while it runs, it ends with all that it started.
-pub struct Group {
-    pub child: Child,
-    _watchdog: Option<Watchdog>,
-}
+/// A child that Ctrl-C does not reach. Dropped while it runs, it ends with all that it started, as it does if we die.
+pub struct Group(Tree);
 
 impl Group {
     pub fn start(command: &mut Command, hint: &'static str) -> Result<Self, StartError> {
-        let child = spawn(command.process_group(0), hint)?;
-        Ok(Self { _watchdog: Watchdog::over(&child, GRACE), child })
+        Tree::start(command).map(Self).map_err(|error| StartError::new(command, &error, hint))
+    }
+
+    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
+        self.0.child.stdout.take()
     }
 
     /// `None` while it runs.
     pub fn status(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok().flatten()
+        self.0.child.try_wait().ok().flatten()
     }
 
-    /// What the child's own threads have used so far. Only Linux tells.
+    /// What the child's own threads have used so far. macOS does not tell.
     pub fn cpu_time(&self) -> Option<Duration> {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).ok()?;
-        // User and system time are the 12th and 13th fields after the name, in hundredths of a second.
-        let times = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
-        times.map(|ticks| Some(Duration::from_millis(10) * ticks.parse().ok()?)).sum()
+        self.0.cpu_time()
     }
 
     pub fn wait(&mut self) -> Result<ExitStatus, Interrupted> {
@@ -60,16 +51,16 @@ impl Group {
 
     /// Ends the child and all that it started, at once.
     pub fn kill(&mut self) {
-        // Both fail only when there is nobody left to end.
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.wait();
+        self.0.kill();
+        // This fails only when there is nobody left to wait for.
+        let _ = self.0.child.wait();
     }
 }
 
 impl Drop for Group {
     fn drop(&mut self) {
         if self.status().is_none() {
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::TERM);
+            self.0.ask_to_end();
             self.wait_at_most(GRACE);
             self.kill();
         }

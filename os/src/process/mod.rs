@@ -2,11 +2,12 @@
 
 mod foreground;
 mod group;
-mod inherit;
 mod start;
-mod watchdog;
 
 pub use foreground::{Ending, run_in_foreground};
 pub use group::Group;
-pub use inherit::hand_down;
-pub use start::{LONGEST_ARGUMENT, StartError, TICK, ending_signal, script_command, spawn};
+pub use start::{StartError, TICK, spawn};
+
+pub use crate::platform::inherit::hand_down;
+pub use crate::platform::programs::{LONGEST_ARGUMENT, argument_file, command_for, script_command, script_in};
+pub use crate::platform::signals::ending_signal;

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use suitescope_profile::{Counter, FileCoverage, LineCoverage, Method, Profile, Totals};
 
-use super::measured::{MeasuredFile, by_package, complexity, measured_files, qualified_name, source_folder};
+use super::measured::{MeasuredFile, by_package, complexity, in_folder, measured_files, qualified_name};
 use super::xml::{Attributes, Xml};
 
 pub(super) fn write(profile: &Profile, out: &mut dyn Write) -> io::Result<()> {
     let files = measured_files(profile);
-    let folders: BTreeSet<_> = files.iter().filter_map(|file| source_folder(file.source)).collect();
+    let folders: BTreeSet<_> = files.iter().filter_map(|file| in_folder(file.source)).map(|place| place.root).collect();
     let Totals { lines, branches, .. } = totals(&files);
     // No DOCTYPE: it would name a web address, which some readers try to fetch.
     let mut xml = Xml::new(out, None)?;
@@ -51,7 +51,7 @@ fn write_class(xml: &mut Xml, profile: &Profile, file: &MeasuredFile) -> io::Res
     let coverage = file.coverage();
     let attributes: Attributes = &[
         ("name", &name),
-        ("filename", path),
+        ("filename", &in_folder(file.source).map_or(path.as_str(), |place| place.name)),
         ("line-rate", &rate(coverage.totals.lines)),
         ("branch-rate", &rate(coverage.totals.branches)),
         ("complexity", &mean_complexity(&file.methods)),

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use suitescope_profile::{FileCoverage, Method, Profile};
 
-use super::measured::{MeasuredFile, decisions, measured_files, path_from, qualified_name, source_folder};
+use super::measured::{MeasuredFile, decisions, in_folder, measured_files, path_from, qualified_name};
 
 pub(super) fn write(profile: &Profile, base: &Path, out: &mut dyn Write) -> io::Result<()> {
     for mut file in measured_files(profile) {
@@ -20,7 +20,7 @@ pub(super) fn write(profile: &Profile, base: &Path, out: &mut dyn Write) -> io::
 }
 
 fn write_record(profile: &Profile, base: &Path, file: &MeasuredFile, out: &mut dyn Write) -> io::Result<()> {
-    let path = path_from(base, source_folder(file.source), &file.source.path);
+    let path = path_from(base, in_folder(file.source), &file.source.path);
     writeln!(out, "TN:\nSF:{}", path.replace(char::is_control, "?"))?;
     let coverage = file.coverage();
     write_functions(profile, file, &coverage, out)?;

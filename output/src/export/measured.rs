@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use suitescope_profile::{Counter, FileCoverage, Method, Profile, SourceFile};
+use suitescope_profile::{Counter, FileCoverage, Method, Profile, SourceFile, SourcePlace};
 
 use crate::text::without_package;
 
@@ -61,15 +61,15 @@ pub(super) fn file_name(file: &SourceFile) -> &str {
     file.path.rsplit_once('/').map_or(&file.path, |(_, name)| name)
 }
 
-/// The source folder that held it; `None` for a jar, or where it was not found.
-pub(super) fn source_folder(file: &SourceFile) -> Option<&Path> {
-    file.found.as_ref().map(|(folder, _)| folder.as_path()).filter(|folder| !folder.is_file())
+/// The source folder that held it, with its name there; `None` for a jar, or where it was not found.
+pub(super) fn in_folder(file: &SourceFile) -> Option<SourcePlace<'_>> {
+    file.place().filter(|place| !place.root.is_file())
 }
 
 /// Relative to `base` where the file is under that, and else absolute. A file in no folder goes by its package path.
-pub(super) fn path_from(base: &Path, folder: Option<&Path>, package_path: &str) -> String {
-    let path = folder.unwrap_or(base).join(package_path);
-    path.strip_prefix(base).unwrap_or(&path).to_string_lossy().into_owned()
+pub(super) fn path_from(base: &Path, place: Option<SourcePlace>, package_path: &str) -> String {
+    let path = place.map_or_else(|| base.join(package_path), |place| place.root.join(place.name));
+    path.strip_prefix(base).unwrap_or(&path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// `Cart$Line.total` for a method of `com.acme.Cart$Line`.

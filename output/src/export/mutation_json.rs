@@ -11,7 +11,7 @@ use suitescope_mutants::{Judged, Mutation, Status};
 use suitescope_profile::Profile;
 
 use super::lines::Lines;
-use super::measured::{path_from, source_folder};
+use super::measured::{in_folder, path_from};
 use super::mutated::MutatedFile;
 
 #[derive(Serialize)]
@@ -105,8 +105,8 @@ pub(super) fn write(
 }
 
 fn key_of(profile: &Profile, file: &MutatedFile, base: &Path) -> String {
-    let folder = file.index.and_then(|index| source_folder(&profile.files[index as usize]));
-    path_from(base, folder, file.path)
+    let place = file.index.and_then(|index| in_folder(&profile.files[index as usize]));
+    path_from(base, place, file.path)
 }
 
 impl<'a> File<'a> {

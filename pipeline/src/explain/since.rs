@@ -47,7 +47,8 @@ pub fn coverage_since<'p>(profile: &'p Profile, revision: &str) -> Result<Change
 }
 
 fn deleted_since_the_run(file: &SourceFile, changes: &Changes) -> Option<PathBuf> {
-    let path = file.found.as_ref()?.0.canonicalize().ok()?.join(&file.path);
+    let place = file.place()?;
+    let path = dunce::canonicalize(place.root).ok()?.join(place.name);
     changes.files.get(&path).filter(|change| change.status == Status::Deleted).and(Some(path))
 }
 
@@ -70,7 +71,7 @@ fn check_file(profile: &Profile, file: &SourceFile, path: &Path) -> Result<(), E
 fn is_new_source(profile: &Profile, path: &Path) -> bool {
     let roots = profile.run.build.modules.iter().flat_map(|module| &module.program_sources);
     changes::is_source(path)
-        && roots.filter_map(|root| root.canonicalize().ok()).any(|root| path.starts_with(root))
+        && roots.filter_map(|root| dunce::canonicalize(root).ok()).any(|root| path.starts_with(root))
         && !["package-info.java", "module-info.java"].iter().any(|name| path.ends_with(name))
         && is_newer_than_the_run(profile, path)
 }

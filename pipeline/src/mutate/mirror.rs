@@ -167,7 +167,7 @@ fn make(path: &Path, original: &Path, kind: Kind) -> io::Result<()> {
         Kind::Folder => fs::create_dir_all(path),
         // The old time also shows a write within the same tick of the clock.
         Kind::Copy => fs::copy(original, path)
-            .and_then(|_| fs::File::open(path)?.set_modified(fs::metadata(original)?.modified()?)),
+            .and_then(|_| filetime::set_file_mtime(path, fs::metadata(original)?.modified()?.into())),
         Kind::Link => suitescope_os::files::symlink(original, path),
     };
     // A file that is gone by now, or that we may not read, is of no use to a test either.

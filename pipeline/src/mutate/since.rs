@@ -56,7 +56,7 @@ impl Since {
 /// Whether a source file that the merge base had, and that is not the program's, has changed or is gone.
 fn has_changed_tests(changes: &Changes, profile: &Profile) -> bool {
     let modules = &profile.run.build.modules;
-    let program: Vec<_> = modules.iter().flat_map(|it| &it.program_sources).flat_map(|it| it.canonicalize()).collect();
+    let program: Vec<_> = modules.iter().flat_map(|it| &it.program_sources).flat_map(dunce::canonicalize).collect();
     let is_gone = |path: &std::path::Path, file: &ChangedFile| {
         let is_code =
             path.extension().is_some_and(|ending| ["java", "kt", "groovy", "scala"].iter().any(|it| ending == *it));

@@ -56,7 +56,7 @@ struct Project {
 impl<'a> Workshop<'a> {
     pub fn new(recorded: &'a Profile, results: &'a Results, agent: &'a Path) -> Result<Self, Error> {
         // Not in the results folder: that often lies in the project, whose build would take the copy for a part of itself.
-        let temporary = env::temp_dir().canonicalize().at(&env::temp_dir())?;
+        let temporary = dunce::canonicalize(env::temp_dir()).at(&env::temp_dir())?;
         let scratch = TempDir::with_prefix_in("suitescope-patch-", &temporary).at(&temporary)?;
         let builder = run::builder(results, recorded.run.origin.as_ref().map(options).unwrap_or_default())?;
         let project = match project_folder(&recorded.run) {

@@ -32,7 +32,7 @@ pub fn write_all_or_none(changes: &[FileChange]) -> Result<(), Error> {
 
 fn stage(change: &FileChange) -> Result<Staged, Error> {
     let unwritable = |source| Error::Unwritable { path: change.file.clone(), source };
-    let path = change.file.canonicalize().map_err(unwritable)?;
+    let path = dunce::canonicalize(&change.file).map_err(unwritable)?;
     if fs::read(&path).map_err(unwritable)? != change.before.bytes() {
         return Err(Error::EditedMeanwhile(change.file.clone()));
     }

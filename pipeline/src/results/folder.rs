@@ -33,7 +33,7 @@ impl Results {
         let open = || {
             let lock = lock::take(dir, on_wait)?;
             let is_linked = dir.components().as_path().is_symlink();
-            let results = Self { dir: dir.canonicalize()?, is_linked, _lock: lock };
+            let results = Self { dir: dunce::canonicalize(dir)?, is_linked, _lock: lock };
             // A folder that also holds the user's files must not hide them from git.
             if holds_only_recordings(&results.dir)? {
                 write_whole(&results.dir.join(GIT_IGNORE), |out| out.write_all(ours::IGNORE_ALL.as_bytes()))?;
@@ -89,6 +89,9 @@ impl Results {
 
     /// Makes the profile anew from the folder's recordings.
     pub fn collect(&self) -> Result<Profile, Error> {
+        if let Some(profile) = self.collect_expected_run()? {
+            return Ok(profile);
+        }
         self.finish_replacing().map_err(|source| self.unusable(source))?;
         let path = self.file(PROFILE, Kind::Profile)?;
         let earlier = match ProfileFile::open(&path).and_then(|file| file.load()) {
@@ -107,6 +110,43 @@ impl Results {
         Ok(profile)
     }
 
+    /// Has the recordings that come from now on replace the folder's run, rather than add to it. Until one does, it stays.
+    pub fn expect_new_run(&self) -> Result<(), Error> {
+        self.check_replaceable()?;
+        if !recordings_in(&self.dir)?.is_empty() {
+            self.profile()?;
+        }
+        self.list_as_replaced()
+    }
+
+    /// The run that [`Self::expect_new_run`] made room for, saved, if it has come.
+    fn collect_expected_run(&self) -> Result<Option<Profile>, Error> {
+        let (Some(replaced), Some(stored)) = (replaced_names(&self.dir), self.stored()) else { return Ok(None) };
+        let is_replaced = |name: &str| replaced.lines().any(|old| old == name);
+        if !stored.run.recordings.iter().any(|(name, _)| is_replaced(name)) {
+            return Ok(None);
+        }
+        let mut new = recordings_in(&self.dir)?;
+        new.retain(|file| !is_replaced(&file_name(file)));
+        let profile = collect(&new, Known::Nothing)?;
+        if profile.tests.is_empty() {
+            return Ok(None);
+        }
+        self.save(&profile)?;
+        self.finish_replacing().map_err(|source| self.unusable(source))?;
+        Ok(Some(profile))
+    }
+
+    fn list_as_replaced(&self) -> Result<(), Error> {
+        let old = recordings_in(&self.dir)?;
+        if old.is_empty() {
+            return Ok(());
+        }
+        let names: String = old.iter().map(|file| file_name(file) + "\n").collect();
+        let listed = write_whole(&self.dir.join(REPLACED), |out| out.write_all(names.as_bytes()));
+        listed.map_err(|source| self.unusable(source))
+    }
+
     /// Fails if [`Self::replace`] would have to remove a user's file. A run asks before it starts.
     pub fn check_replaceable(&self) -> Result<(), Error> {
         self.file(PROFILE, Kind::Profile)?;
@@ -120,12 +160,7 @@ impl Results {
     /// Makes `profile` the folder's, with the `new` recordings that it came from, in place of the earlier run.
     pub fn replace(&self, profile: &Profile, new: &[PathBuf]) -> Result<(), Error> {
         self.check_replaceable()?;
-        let old = recordings_in(&self.dir)?;
-        if !old.is_empty() {
-            let names: String = old.iter().map(|file| file_name(file) + "\n").collect();
-            let listed = write_whole(&self.dir.join(REPLACED), |out| out.write_all(names.as_bytes()));
-            listed.map_err(|source| self.unusable(source))?;
-        }
+        self.list_as_replaced()?;
         if let Err(error) = self.save(profile) {
             let _ = fs::remove_file(self.dir.join(REPLACED));
             return Err(error.into());

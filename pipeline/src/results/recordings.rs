@@ -61,7 +61,7 @@ pub(super) fn current_profile(dir: &Path) -> Result<Option<ProfileFile>, Error> 
 /// The recordings that a results folder holds or links to, without a user's other files that end in `.rec`.
 pub(super) fn recordings_in(dir: &Path) -> Result<Vec<PathBuf>, ReadError> {
     let mut files = files_in(&dir.join(RECORDINGS))?;
-    files.retain(|file| file.canonicalize().is_ok_and(|target| may_be_recording(&target)));
+    files.retain(|file| dunce::canonicalize(file).is_ok_and(|target| may_be_recording(&target)));
     Ok(files)
 }
 

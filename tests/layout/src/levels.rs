@@ -42,9 +42,10 @@ fn a_crate_needs_only_lower_levels() {
 
 /// It is loaded into every test JVM.
 #[test]
-fn the_agent_needs_only_formats() {
+fn the_agent_needs_only_formats_and_the_platform() {
     let agent = crates().into_iter().find(|member| member.folder == "agent").unwrap();
-    assert!(agent.needs.iter().all(|needed| needed.starts_with("formats/") && needed != "formats/profile"));
+    let is_small = |needed: &str| needed == "os" || needed.starts_with("formats/") && needed != "formats/profile";
+    assert!(agent.needs.iter().all(|needed| is_small(needed)));
 }
 
 #[test]

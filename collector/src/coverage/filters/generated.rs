@@ -21,14 +21,8 @@ fn is_marked(Body { class, method, .. }: Body) -> bool {
     })
 }
 
-fn has_no_source(Body { class, method, code }: Body) -> bool {
-    if class.is(access::SYNTHETIC) {
-        true
-    } else if class.is_kotlin() {
-        code.instructions.iter().all(|instruction| instruction.line == 0)
-    } else {
-        method.is(access::SYNTHETIC) && method.name == b"<clinit>"
-    }
+fn has_no_source(Body { class, method, .. }: Body) -> bool {
+    class.is(access::SYNTHETIC) || method.is(access::SYNTHETIC) && method.name == b"<clinit>" && !class.is_kotlin()
 }
 
 fn boilerplate(body: Body, method: &Member) -> Option<()> {

@@ -5,6 +5,7 @@
 mod filtered;
 mod finally;
 mod generated;
+mod kotlin;
 mod pattern;
 mod resources;
 mod statements;
@@ -21,10 +22,10 @@ const FILTERS: &[fn(Body, &mut Filtered)] = &[
     statements::hide_monitor_release,
     statements::hide_assertion_checks,
     statements::hide_record_pattern_handlers,
-    statements::hide_kotlin_inlining,
     resources::hide_closing,
     finally::merge_copies,
     switches::hide_dispatch,
+    kotlin::apply,
 ];
 
 pub fn apply(class: &ClassFile, method: &Member, code: &Code) -> Filtered {

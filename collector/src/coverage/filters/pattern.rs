@@ -1,7 +1,7 @@
 //! Matches a sequence of instructions, one `?` at a time.
 
 use suitescope_classfile::op::*;
-use suitescope_classfile::{ClassFile, Code, Handler, Instruction, Member, MemberRef, Operand};
+use suitescope_classfile::{Annotation, ClassFile, Code, Constant, Handler, Instruction, Member, MemberRef, Operand};
 
 /// Ends a pattern unless the condition holds.
 pub fn require(condition: bool) -> Option<()> {
@@ -27,6 +27,20 @@ impl<'b> Body<'b> {
 
     pub fn is(self, instruction: u32, op: u8) -> bool {
         self.get(instruction).is_some_and(|found| found.op == op)
+    }
+
+    pub fn length(self) -> u32 {
+        self.code.instructions.len() as u32
+    }
+
+    /// The method that this instruction calls, if it is a call.
+    pub fn called_at(self, instruction: u32) -> Option<MemberRef<'b>> {
+        self.class.pool.member(self.get(instruction).filter(|found| found.is_call())?.constant()?).ok()
+    }
+
+    pub fn is_annotated(self, descriptor: &str) -> bool {
+        let all = Annotation::all(&self.method.attributes, &self.class.pool);
+        all.iter().any(|annotation| annotation.descriptor == descriptor.as_bytes())
     }
 
     pub fn positions_of(self, ops: &[u8]) -> impl Iterator<Item = u32> {
@@ -117,6 +131,12 @@ impl<'b> Cursor<'b> {
     pub fn new_object(&mut self, class: &str) -> Option<()> {
         require(self.body.class.pool.class(self.op(NEW)?.constant()?) == Ok(class.as_bytes()))?;
         self.ops(&[DUP])
+    }
+
+    pub fn text_starting(&mut self, start: &str) -> Option<()> {
+        let pool = &self.body.class.pool;
+        let Constant::String(text) = pool.get(self.op(LDC)?.constant()?) else { return None };
+        require(pool.utf8(text).ok()?.starts_with(start.as_bytes()))
     }
 
     pub fn this(&mut self) -> Option<()> {

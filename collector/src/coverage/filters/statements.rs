@@ -1,4 +1,4 @@
-//! Hides the small extras behind `synchronized`, `assert`, record patterns and Kotlin's inline functions.
+//! Hides the small extras behind `synchronized`, `assert` and record patterns.
 
 use suitescope_classfile::op::*;
 
@@ -62,35 +62,12 @@ pub fn hide_record_pattern_handlers(body: Body, filtered: &mut Filtered) {
     }
 }
 
-/// Kotlin numbers inlined code past the end of the file.
-pub fn hide_kotlin_inlining(body: Body, filtered: &mut Filtered) {
-    let source_map = body.class.attribute("SourceDebugExtension");
-    let Some(last_line) = source_map.and_then(|map| last_own_line(map.data)) else { return };
-    for (index, _) in (0..).zip(&body.code.instructions).filter(|(_, instruction)| instruction.line > last_line) {
-        filtered.hide(index..index + 1);
-    }
-}
-
-/// The first row of Kotlin's source map, `1#1,N:1`, gives the file's length.
-fn last_own_line(source_map: &[u8]) -> Option<u16> {
-    let (_, kotlin) = str::from_utf8(source_map).ok()?.split_once("*S Kotlin\n")?;
-    let (_, first_row) = kotlin.split_once("*L\n1#1,")?;
-    first_row.split_once(':')?.0.parse().ok()
-}
-
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
     use suitescope_specimens::java;
 
     use crate::coverage::filters::tests::check;
-
-    #[test]
-    fn only_kotlins_source_map_says_where_inlined_lines_begin() {
-        let map = |language| format!("SMAP\nA.kt\n*S {language}\n*F\n+ 1 A.kt\nA\n*L\n1#1,12:1\n7#2,2:13\n*E\n");
-        assert_eq!(super::last_own_line(map("Kotlin").as_bytes()), Some(12));
-        assert_eq!(super::last_own_line(map("JSP").as_bytes()), None);
-    }
 
     #[test]
     fn releasing_a_monitor_after_an_exception_does_not_count() {

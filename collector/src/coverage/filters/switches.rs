@@ -8,7 +8,7 @@ use suitescope_classfile::probe::Edge;
 use super::Filtered;
 use super::pattern::{Body, Cursor, require};
 
-const HASH_CODE: &str = "java/lang/String.hashCode()I";
+pub const HASH_CODE: &str = "java/lang/String.hashCode()I";
 
 pub fn hide_dispatch(body: Body, filtered: &mut Filtered) {
     for switch in body.positions_of(&[TABLESWITCH, LOOKUPSWITCH]) {
@@ -19,7 +19,7 @@ pub fn hide_dispatch(body: Body, filtered: &mut Filtered) {
     }
 }
 
-fn compare_subject(code: &mut Cursor) -> Option<()> {
+pub fn compare_subject(code: &mut Cursor) -> Option<()> {
     code.local(ALOAD, "subject")?;
     code.op(LDC)?;
     code.call(INVOKEVIRTUAL, "java/lang/String.equals(Ljava/lang/Object;)Z")
@@ -52,15 +52,24 @@ fn javac_strings(body: Body, switch: u32, filtered: &mut Filtered) -> Option<()>
 }
 
 /// An edge that leads to the case at `target`.
-struct Way {
+pub struct Way {
     target: u32,
     edge: Edge,
 }
 
 impl Way {
-    fn to(target: u32, source: u32, branch: u32) -> Self {
+    pub fn to(target: u32, source: u32, branch: u32) -> Self {
         Self { target, edge: Edge { source, branch } }
     }
+}
+
+/// One branch for each case, with all the edges that lead to it.
+pub fn cases_of(ways: impl IntoIterator<Item = Way>) -> Vec<Vec<Edge>> {
+    let mut cases = BTreeMap::<u32, Vec<Edge>>::new();
+    for Way { target, edge } in ways {
+        cases.entry(target).or_default().push(edge);
+    }
+    cases.into_values().collect()
 }
 
 /// Eclipse's and Kotlin's compilers jump from each comparison straight to its case.
@@ -99,12 +108,8 @@ fn eclipse_strings(body: Body, start: u32, switch: u32, filtered: &mut Filtered)
             hashes_left -= 1;
         }
     }
-    let mut cases = BTreeMap::<u32, Vec<Edge>>::new();
-    for Way { target, edge } in ways.into_iter().chain(on_null) {
-        cases.entry(target).or_default().push(edge);
-    }
     filtered.hide(start + 1..code.at);
-    filtered.replaced.insert(start, cases.into_values().collect());
+    filtered.replaced.insert(start, cases_of(ways.into_iter().chain(on_null)));
     Some(())
 }
 

@@ -55,7 +55,7 @@ impl Recorded {
 
     /// Builds the specimen in the project's folder, and runs more JVMs.
     pub fn add(&mut self, specimen: &Compiled, script: &str) {
-        let folder = self.folder.path().canonicalize().unwrap();
+        let folder = dunce::canonicalize(self.folder.path()).unwrap();
         for jvm in script::parse(script) {
             let number = self.files.len() + 1;
             let file = folder.join(format!("{number}.rec"));

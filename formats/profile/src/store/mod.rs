@@ -9,8 +9,6 @@ mod table;
 mod tests;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -112,7 +110,8 @@ impl Profile {
 impl ProfileFile {
     /// Reads only the directory. A table is checked as it is read.
     pub fn open(path: &Path) -> Result<Self, StoreError> {
-        let bytes = map(path).map_err(|source| StoreError::Read { path: path.to_owned(), source })?;
+        let bytes = suitescope_os::files::map_replaceable(path)
+            .map_err(|source| StoreError::Read { path: path.to_owned(), source })?;
         let file = Arc::new(Mapped { path: path.to_owned(), bytes });
         let format = file.bytes.strip_prefix(MAGIC).and_then(<[u8]>::first_chunk).ok_or_else(|| file.damaged())?;
         let found = u32::from_le_bytes(*format);
@@ -218,10 +217,4 @@ where
     T: DeserializeOwned + Send + Sync,
 {
     Table::new(file, directory.tables.get(name).copied().unwrap_or(table::Extent::EMPTY))
-}
-
-#[allow(unsafe_code)]
-fn map(path: &Path) -> io::Result<memmap2::Mmap> {
-    // SAFETY: a profile is never changed in place; a new one is renamed over it.
-    unsafe { memmap2::Mmap::map(&File::open(path)?) }
 }

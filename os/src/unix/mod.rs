@@ -1,0 +1,10 @@
+//! Linux and macOS.
+
+pub mod files;
+pub mod folders;
+pub mod inherit;
+pub mod lock;
+pub mod programs;
+pub mod signals;
+pub mod tree;
+mod watchdog;
