@@ -11,3 +11,13 @@ conda_install() {
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
     touch "$prefix/.installed"
 }
+
+# apt_install COMMAND PACKAGE...: installs Debian's packages unless the command is there.
+apt_install() {
+    command -v "$1" > /dev/null && return
+    shift
+    local sudo=""
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" > /dev/null
+}

@@ -8,6 +8,7 @@ mod explain;
 mod flaky;
 mod mutate;
 mod patch;
+mod plugins;
 mod record;
 mod report;
 mod select;

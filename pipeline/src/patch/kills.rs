@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use suitescope_mutants::{Mutant, Mutation};
-use suitescope_profile::{Profile, TestRef};
+use suitescope_profile::{Profile, Test, TestRef};
 
 use super::error::Error;
 use super::observed::{Ran, ids_of};
@@ -16,6 +16,17 @@ use crate::mutate::{self, Request};
 
 /// Up to so many covered lines, it costs little to count the kills of the whole suite.
 const SMALL_PROGRAM: u64 = 1000;
+
+/// With mutants woven in, one such test can take longer than all the others.
+const SLOW_TEST_NS: u64 = 1_000_000_000;
+
+/// When a test that was not edited is asked to make up for a kill. Most are made up for in the touched tests' own class.
+#[derive(PartialEq)]
+enum Turn {
+    Neighbour,
+    Other,
+    Slow,
+}
 
 /// The kills before any edit.
 pub(super) struct Kills {
@@ -81,9 +92,18 @@ impl Kills {
         let successors = plan.successors();
         let edited = ids_of(judge.profile, |test| successors.contains_key(test));
         judge.strike_killed(&mut alive, &edited.keys().copied().collect())?;
-        let mut others = tests_that_may_reach(judge.profile, alive.values().map(|kill| &kill.mutant));
-        others.retain(|test| !edited.contains_key(test));
-        judge.strike_killed(&mut alive, &others)?;
+        let classes: BTreeSet<&str> = plan.touched.keys().map(|test| &*test.class).collect();
+        let turn = |test: &Test| match test {
+            _ if test.duration_ns > SLOW_TEST_NS => Turn::Slow,
+            _ if classes.contains(&*test.class) => Turn::Neighbour,
+            _ => Turn::Other,
+        };
+        for now in [Turn::Neighbour, Turn::Other, Turn::Slow] {
+            let reaching = tests_that_may_reach(judge.profile, alive.values().map(|kill| &kill.mutant));
+            let tests = reaching.into_iter().filter(|test| turn(test) == now).map(Test::method_id);
+            let tests = tests.filter(|test| !edited.contains_key(test)).collect();
+            judge.strike_killed(&mut alive, &tests)?;
+        }
 
         let faults = alive.into_values().map(|Kill { mutant, killers }| Fault {
             symptom: mutant.id.clone(),
@@ -123,13 +143,9 @@ impl Judge<'_> {
 }
 
 /// Those that ran one of the mutants' methods. Work that tests share, such as an initialiser's, may fall to any test.
-fn tests_that_may_reach<'p, 'm>(
-    profile: &'p Profile,
-    mutants: impl Iterator<Item = &'m Mutant>,
-) -> BTreeSet<&'p TestRef> {
+fn tests_that_may_reach<'p, 'm>(profile: &'p Profile, mutants: impl Iterator<Item = &'m Mutant>) -> Vec<&'p Test> {
     let methods: BTreeSet<&str> = mutants.map(|mutant| &*mutant.method).collect();
     let is_mutated = |method| methods.contains(&*profile.method(method).id);
     let is_shared = profile.shared.iter().flat_map(|work| &work.methods).any(|&(method, _)| is_mutated(method));
-    let tests = profile.tests.iter().filter(|test| is_shared || test.calls.iter().any(|call| is_mutated(call.method)));
-    tests.map(|test| test.method_id()).collect()
+    profile.tests.iter().filter(|test| is_shared || test.calls.iter().any(|call| is_mutated(call.method))).collect()
 }

@@ -42,6 +42,25 @@ fn bare_agents_add_up_until_the_program_is_rebuilt() {
 }
 
 #[test]
+fn a_prepared_run_takes_the_place_of_the_last_once_it_has_tests() {
+    let subject = Subject::zoo(None, &["counts", "junit4"], &[JUNIT4]);
+    let prepare = || subject.sandbox.suitescope(&["prepare-agent"]).exits(0).stdout;
+    let launch = |options: &str, class| subject.launch(&options.lines().chain([JUNIT_CORE, class]).collect::<Vec<_>>());
+    launch(&prepare(), "zoo.CountTest").exits(0);
+
+    // Nothing had read the first run yet, and this build never comes to its tests.
+    prepare();
+    assert_eq!(subject.outcomes().len(), 5);
+
+    let options = prepare();
+    launch(&options, "zoo.FourTest$Rows").exits(0);
+    assert_eq!(subject.outcomes().len(), 2);
+    launch(&options, "zoo.FourTest$Shelved").exits(0);
+    assert_eq!(subject.outcomes().len(), 3);
+    assert_eq!(fs::read_dir(subject.sandbox.path(".suitescope/recordings")).unwrap().count(), 2);
+}
+
+#[test]
 fn a_bare_agent_adds_to_a_merged_profile() {
     let subject = Subject::zoo(None, &["counts", "junit4"], &[JUNIT4]);
     subject.record_with(&["--dir", "part"], &[JUNIT_CORE, "zoo.CountTest"]).exits(0);

@@ -38,7 +38,8 @@ fn jacoco_report(sandbox: &Sandbox) -> BTreeMap<String, Value> {
         let figures = json!({"file": name, "lines": counter("LINE"), "branches": counter("BRANCH"), "methods": counter("METHOD"), "covered_lines": lines});
         (name, figures)
     };
-    document.descendants().filter(|node| node.has_tag_name("sourcefile")).map(describe).collect()
+    // It also names the file of a library's inlined class, with no lines.
+    document.descendants().filter(|node| node.has_tag_name("sourcefile") && node.has_children()).map(describe).collect()
 }
 
 fn our_report(sandbox: &Sandbox) -> BTreeMap<String, Value> {
@@ -53,7 +54,10 @@ fn our_report(sandbox: &Sandbox) -> BTreeMap<String, Value> {
 }
 
 fn expect_jacocos_figures(sandbox: Sandbox, home: Option<&Path>, subjects: &str) {
-    let subject = Subject::with_program(sandbox, home, &["test"], &[JUNIT4]);
+    expect_jacocos_figures_of(&Subject::with_program(sandbox, home, &["test"], &[JUNIT4]), subjects);
+}
+
+fn expect_jacocos_figures_of(subject: &Subject, subjects: &str) {
     let (subjects, agent) =
         (format!("-Dsubjects={subjects}"), format!("-javaagent:{}=append=false", jacoco("agent", "runtime")));
     let command = [&*agent, "-Xverify:all", &subjects, JUNIT_CORE, "idioms.IdiomsTest"];
@@ -103,6 +107,28 @@ fn eclipses_compiler() {
     ]))
     .exits(0);
     expect_jacocos_figures(sandbox, None, "Classic");
+}
+
+#[test]
+fn kotlins_compiler() {
+    let sandbox = Sandbox::from("tests/fixtures/idioms");
+    let compiler = jars(&["org.jetbrains.kotlin:kotlin-compiler-embeddable:2.2.21"]);
+    let library = compiler.iter().find(|jar| jar.ends_with("kotlin-stdlib-2.2.21.jar")).unwrap();
+    let mut kotlinc = sandbox.command("java");
+    kotlinc.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]).arg(std::env::join_paths(&compiler).unwrap());
+    kotlinc.args(["org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-d", "program", "kotlin", "-cp"]);
+    Done::of(kotlinc.arg(library)).exits(0);
+    let subject =
+        Subject::with_program(sandbox, None, &["test"], &[JUNIT4, "org.jetbrains.kotlin:kotlin-stdlib:2.2.21"]);
+    expect_jacocos_figures_of(&subject, "Kotlin");
+
+    // The file is found outside the folder of its package.
+    let (sandbox, libraries) = (&subject.sandbox, [jars(&[JUNIT4]), vec![library.clone()]].concat());
+    let folders = "program = ['program']\ntests = ['tests']\nprogram-sources = ['kotlin']";
+    sandbox.write("v.toml", format!("{folders}\nclasspath = {libraries:?}\njvm-args = ['-Dsubjects=Kotlin']"));
+    sandbox.suitescope(&["run", "v.toml"]).exits(0);
+    assert!(sandbox.suitescope(&["export", "lcov"]).exits(0).stdout.contains("SF:kotlin/Kotlin.kt\n"));
+    assert!(sandbox.suitescope(&["covering", "Kotlin.kt"]).exits(0).stdout.contains("IdiomsTest#runs"));
 }
 
 /// A class whose `run` loops twice over this many conditions of 10 bytes each.

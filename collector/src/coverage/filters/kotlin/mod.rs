@@ -33,10 +33,12 @@ pub fn apply(body: Body, filtered: &mut Filtered) {
 
 /// Checks of arguments come before the first line, and inlined code is numbered past the end of the file.
 fn hide_code_without_own_lines(body: Body, filtered: &mut Filtered) {
-    let was_compiled_with_lines = body.class.attribute("SourceFile").is_some();
-    let first_inlined = source_map::inlined(body.class).iter().map(|copy| copy.here.start).min().unwrap_or(u32::MAX);
+    if body.class.attribute("SourceFile").is_some() {
+        filtered.hide(0..body.code.instructions.iter().take_while(|it| !it.starts_line).count() as u32);
+    }
+    let Some(first_inlined) = source_map::inlined(body.class).iter().map(|copy| copy.here.start).min() else { return };
     for (index, instruction) in (0..).zip(&body.code.instructions) {
-        if instruction.line == 0 && was_compiled_with_lines || u32::from(instruction.line) >= first_inlined {
+        if u32::from(instruction.line) >= first_inlined {
             filtered.hide(index..index + 1);
         }
     }
