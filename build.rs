@@ -17,7 +17,7 @@ const INPUTS: [&str; 9] = [
     "formats/recording/src",
     "java-shim/runtime",
     "java-shim/stand-ins",
-    "os/src/in_jvm.rs",
+    "os/src/in_jvm",
 ];
 
 fn main() -> Result<()> {

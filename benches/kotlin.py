@@ -76,7 +76,12 @@ def compare(release: str, binary: Path, work: Path) -> list[str]:
     differing = sorted(place for place in ours.keys() | theirs.keys() if ours.get(place) != theirs.get(place))
     for place in differing[:SHOWN]:
         print(f"{place[0]}:{place[1]} is {ours.get(place)}, and for JaCoCo {theirs.get(place)}")
-    return [" ".join(release.split(":")[1:]), *totals(work / "ours.xml"), *totals(work / "theirs.xml"), str(len(differing))]
+    return [
+        " ".join(release.split(":")[1:]),
+        *totals(work / "ours.xml"),
+        *totals(work / "theirs.xml"),
+        str(len(differing)),
+    ]
 
 
 def main() -> None:

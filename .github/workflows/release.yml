@@ -42,7 +42,8 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           source scripts/platforms/toolchains.sh
-          require_old_glibc dist/*.exe "$(dist/*.exe agent-path)"
+          binary=$(echo dist/*.exe)
+          require_old_glibc "$binary" "$("$binary" agent-path)"
       - run: python scripts/platforms/scenario.py --save dist/${{ matrix.runner }}.json -- dist/*.exe
       - uses: actions/upload-artifact@v4
         with: { name: "dist-${{ matrix.runner }}", path: dist }

@@ -31,7 +31,11 @@ python3 scripts/platforms/scenario.py --save target/linux.json -- target/debug/s
 
 apt_install qemu-aarch64-static qemu-user-static
 [ -e "$system/.installed" ] || unpack_system
-(use_standard_library $target && use_old_glibc aarch64 && cargo build --locked --target $target --target-dir target/platforms)
+(
+    use_standard_library $target
+    use_old_glibc aarch64
+    cargo build --locked --target $target --target-dir target/platforms
+)
 command=(qemu-aarch64-static -L "$system" "target/platforms/$target/debug/suitescope")
 require_old_glibc "${command[-1]}" "$("${command[@]}" agent-path)"
 

@@ -1,4 +1,4 @@
-"""Runs `run`, `evolve`, `mutate` and `report` on a small project, to compare one platform's answers with another's.
+"""Runs the main commands on a small project, to compare one platform's answers with another's.
 
 The project is compiled by this machine's Maven, at a path with a space and a letter that is not ASCII.
 """
@@ -21,6 +21,7 @@ classpath = ["{0}/target/dependency/*.jar"]
 program-sources = ["{0}/src/main/java"]
 test-sources = ["{0}/src/test/java"]
 encoding = "UTF-8"
+workdir = "{0}"
 """
 STEPS = [
     ["run", "new.toml"],
@@ -34,8 +35,13 @@ STEPS = [
     ["run", "new"],
     ["tests"],
     ["coverage"],
+    ["impacted", "new"],
     ["clean"],
 ]
+# The JDK's version, a time, and the size of a page with times in it.
+VARYING = ("java", "ms", "bytes")
+# What changes before `impacted`.
+EDITED = ["data/streamed.txt", "data/whole.txt", "data/optional.txt", "shelf/coffee.txt"]
 
 
 @dataclass(frozen=True)
@@ -55,9 +61,9 @@ def make_project(folder: Path) -> None:
 
 
 def comparable(value: object, folder: str) -> object:
-    """Without times and the JDK's version, and with each path in the project from the folder's name on."""
+    """Without what varies, and with each path in the project from the folder's name on."""
     if isinstance(value, dict):
-        kept = (key for key in value if key not in ("ms", "java") and not key.endswith("_ms"))
+        kept = (key for key in value if key not in VARYING and not key.endswith("_ms"))
         return {key: comparable(value[key], folder) for key in kept}
     if isinstance(value, list):
         return [comparable(part, folder) for part in value]
@@ -70,6 +76,9 @@ def answers(subject: Subject, folder: Path) -> list[object]:
     found: list[object] = []
     for step in STEPS:
         print("suitescope", *step, flush=True)
+        if step[0] == "impacted":
+            for name in EDITED:
+                (folder / "new" / name).write_text("coffee")
         command = [*subject.command, "--json", *step]
         done = subprocess.run(command, cwd=folder, env=subject.environment, stdout=subprocess.PIPE, check=False)
         if done.returncode not in (0, 3):

@@ -13,9 +13,11 @@ use_standard_library() {
 # use_old_glibc x86_64|aarch64: compiles and links against glibc 2.17.
 use_old_glibc() {
     local subdir=linux-${1/x86_64/64} target=${1}_unknown_linux_gnu
-    conda_install "gcc-$1" "gcc_impl_$subdir=12" "sysroot_$subdir=2.17"
+    conda_install "gcc-$1" "gcc_impl_$subdir=14" "sysroot_$subdir=2.17"
     local tool=$TOOLS/gcc-$1/bin/$1-conda-linux-gnu
     export "CC_$target=$tool-gcc" "AR_$target=$tool-ar" "CARGO_TARGET_${target^^}_LINKER=$tool-gcc"
+    # tree-sitter asks for `le16toh` by a later release's name for this.
+    export "CFLAGS_$target=-D_BSD_SOURCE"
 }
 
 # require_old_glibc FILE...: fails if a program or library needs a later one.

@@ -13,7 +13,10 @@ python3 scripts/platforms/scenario.py --save target/linux.json -- target/debug/s
 apt_install wine wine wine64
 apt_install x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
 conda_install jdk-windows --platform win-64 openjdk=17
-(use_standard_library $target && cargo build --locked --target $target --target-dir target/platforms)
+(
+    use_standard_library $target
+    cargo build --locked --target $target --target-dir target/platforms
+)
 
 export WINEPREFIX=$TOOLS/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= LC_ALL=C.UTF-8
 if [ ! -e "$WINEPREFIX/.installed" ]; then

@@ -6,100 +6,38 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::{fs, mem, ptr};
+use std::{fs, mem, ptr, slice};
 
-use Effect::*;
-use PathAs::*;
 use jni::sys::{JNIEnv, jobject};
-use suitescope_os::in_jvm::symbol_at;
-use suitescope_recording::Access::{self, Listed, LookedFor, Opened};
+use suitescope_os::in_jvm::{Export, plain_path};
+use suitescope_recording::Access::{Listed, Opened};
 
+use super::file_table::Effect::*;
+use super::file_table::PathAs::{self, *};
+use super::file_table::{NATIVES, Native};
 use super::thread::{self, JavaThread};
 use crate::reads::{Reading, Writing};
 
-/// The releases of Java whose natives are as [`NATIVES`] says. Reading another's arguments could crash the JVM.
-pub const KNOWN_RELEASES: std::ops::RangeInclusive<u32> = 8..=25;
-
-struct Native {
-    /// Its symbol, without `Java_`, and without the `0` that some releases append.
-    symbol: &'static str,
-    effect: Effect,
-    path: PathAs,
-}
-
-#[derive(Clone, Copy)]
-enum Effect {
-    Reads(Access),
-    ReadsAttributes,
-    Writes,
-    /// The flags of `open(2)` follow the path.
-    OpensWithFlags,
-    /// `RandomAccessFile`'s mode follows the path.
-    OpensForRandomAccess,
-    /// It makes the contents of its first path appear at its second.
-    Copies,
-}
-
-/// How a native is given a path.
-#[derive(Clone, Copy)]
-enum PathAs {
-    Text,
-    File,
-    /// The address of a C string.
-    Address,
-    /// A folder's descriptor, and then an address.
-    InFolder,
-}
-
-const NATIVES: [Native; 27] = [
-    Native { symbol: "java_io_FileInputStream_open", effect: Reads(Opened), path: Text },
-    Native { symbol: "java_io_FileOutputStream_open", effect: Writes, path: Text },
-    Native { symbol: "java_io_RandomAccessFile_open", effect: OpensForRandomAccess, path: Text },
-    Native { symbol: "java_io_UnixFileSystem_getBooleanAttributes", effect: Reads(LookedFor), path: File },
-    Native { symbol: "java_io_UnixFileSystem_checkAccess", effect: Reads(LookedFor), path: File },
-    Native { symbol: "java_io_UnixFileSystem_getLastModifiedTime", effect: Reads(LookedFor), path: File },
-    Native { symbol: "java_io_UnixFileSystem_getLength", effect: Reads(Opened), path: File },
-    Native { symbol: "java_io_UnixFileSystem_list", effect: Reads(Listed), path: File },
-    Native { symbol: "java_io_UnixFileSystem_createFileExclusively", effect: Writes, path: Text },
-    Native { symbol: "java_io_UnixFileSystem_createDirectory", effect: Writes, path: File },
-    Native { symbol: "java_io_UnixFileSystem_rename", effect: Copies, path: File },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_open", effect: OpensWithFlags, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_openat", effect: OpensWithFlags, path: InFolder },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_opendir", effect: Reads(Listed), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_stat", effect: ReadsAttributes, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_stat1", effect: Reads(LookedFor), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_lstat", effect: ReadsAttributes, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_fstatat", effect: ReadsAttributes, path: InFolder },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_access", effect: Reads(LookedFor), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_exists", effect: Reads(LookedFor), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_realpath", effect: Reads(LookedFor), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_readlink", effect: Reads(Opened), path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_mkdir", effect: Writes, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_rename", effect: Copies, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_link", effect: Copies, path: Address },
-    Native { symbol: "sun_nio_fs_UnixNativeDispatcher_symlink", effect: Copies, path: Address },
-    Native { symbol: "sun_nio_fs_BsdNativeDispatcher_clonefile", effect: Copies, path: Address },
-];
-
-/// Each of the natives takes at most four integers or references, and returns one or nothing. On every 64-bit system
-/// those travel in the same registers, so one signature can pass them all on unchanged.
-type Function = unsafe extern "system" fn(*mut JNIEnv, jobject, usize, usize, usize, usize) -> usize;
+/// Each of the natives takes at most six integers or references, and returns one or nothing. On every 64-bit system
+/// those travel in the same registers, or stack slots that the caller owns, so one signature can pass them all on unchanged.
+type Function = unsafe extern "system" fn(*mut JNIEnv, jobject, usize, usize, usize, usize, usize, usize) -> usize;
 
 macro_rules! wrappers {
     ($($position:literal)*) => { [$(wrapper::<$position>),*] };
 }
 
 /// Both go by position in [`NATIVES`].
-const WRAPPERS: [Function; NATIVES.len()] =
-    wrappers!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26);
+const WRAPPERS: [Function; NATIVES.len()] = wrappers!(
+    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41
+    42 43 44
+);
 static ORIGINALS: [AtomicPtr<c_void>; NATIVES.len()] = [const { AtomicPtr::new(ptr::null_mut()) }; NATIVES.len()];
 
 /// The function to bind in place of the one at this address, if any.
 pub fn replacement(address: *mut c_void) -> Option<*mut c_void> {
     // Some natives are bound before JVMTI can name a method, so the dynamic linker is asked.
-    let symbol = symbol_at(address.addr())?;
-    let symbol = symbol.strip_prefix("Java_")?.trim_end_matches('0');
-    let position = NATIVES.iter().position(|native| native.symbol == symbol)?;
+    let export = Export::at(address.addr())?;
+    let position = NATIVES.iter().position(|native| export.is_native(native.symbol))?;
     ORIGINALS[position].store(address, Ordering::Release);
     Some(WRAPPERS[position] as *mut c_void)
 }
@@ -111,21 +49,24 @@ unsafe extern "system" fn wrapper<const POSITION: usize>(
     second: usize,
     third: usize,
     fourth: usize,
+    fifth: usize,
+    sixth: usize,
 ) -> usize {
     // SAFETY: the JVM calls this in place of the native at this position, with that one's arguments.
-    unsafe { call(POSITION, env, this, [first, second, third, fourth]) }
+    unsafe { call(POSITION, env, this, [first, second, third, fourth, fifth, sixth]) }
 }
 
 /// # Safety
 /// The arguments must be those that the JVM passed for the native at this position.
-unsafe fn call(position: usize, env: *mut JNIEnv, this: jobject, arguments: [usize; 4]) -> usize {
+unsafe fn call(position: usize, env: *mut JNIEnv, this: jobject, arguments: [usize; 6]) -> usize {
     // SAFETY: the caller's promise. The original was stored before its wrapper was bound.
     unsafe {
         let original = mem::transmute::<*mut c_void, Function>(ORIGINALS[position].load(Ordering::Acquire));
         let reading = thread::reading(env);
         // Ahead of the original, which may leave an exception pending.
         let writing = catch_unwind(AssertUnwindSafe(|| announce(&NATIVES[position], reading.as_ref()?, &arguments)));
-        let result = original(env, this, arguments[0], arguments[1], arguments[2], arguments[3]);
+        let result =
+            original(env, this, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]);
         if let (Some(reading), Ok(Some(writing))) = (reading, writing) {
             let _ = catch_unwind(AssertUnwindSafe(|| reading.wrote(writing)));
         }
@@ -138,11 +79,14 @@ unsafe fn call(position: usize, env: *mut JNIEnv, this: jobject, arguments: [usi
 /// # Safety
 /// The arguments must be the native's.
 unsafe fn announce(native: &Native, reading: &Reading<JavaThread>, arguments: &[usize]) -> Option<Writing> {
-    // These three are the same on every system.
+    // These are the same on every Unix, and in every JDK.
     const ACCESS_MODE: usize = 3;
     const READ_ONLY: usize = 0;
     const READ_WRITE: usize = 2;
     const RANDOM_ACCESS_READ_ONLY: usize = 1;
+    // These are Windows's.
+    const GENERIC_READ: usize = 1 << 31;
+    const GENERIC_WRITE: usize = 1 << 30;
 
     // SAFETY: the caller's promise.
     let path = unsafe { path_in(arguments, native.path, &reading.thread) }?;
@@ -153,6 +97,10 @@ unsafe fn announce(native: &Native, reading: &Reading<JavaThread>, arguments: &[
         Writes => return reading.writes(&path, false),
         OpensWithFlags if rest[0] & ACCESS_MODE == READ_ONLY => reading.file(&path, Opened),
         OpensWithFlags => return reading.writes(&path, rest[0] & ACCESS_MODE == READ_WRITE),
+        OpensWithAccess if rest[0] & GENERIC_WRITE != 0 => return reading.writes(&path, rest[0] & GENERIC_READ != 0),
+        OpensWithAccess if rest[0] & GENERIC_READ != 0 => reading.file(&path, Opened),
+        Finds if let Some(folder) = path.strip_suffix(r"\*") => reading.file(folder, Listed),
+        OpensWithAccess | Finds => reading.attributes(&path),
         OpensForRandomAccess if rest[0] & RANDOM_ACCESS_READ_ONLY != 0 => reading.file(&path, Opened),
         OpensForRandomAccess => return reading.writes(&path, true),
         Copies => {
@@ -174,6 +122,11 @@ unsafe fn path_in(arguments: &[usize], given: PathAs, thread: &JavaThread) -> Op
             Text => thread.string(arguments[0] as jobject),
             File => thread.path_of(arguments[0] as jobject),
             Address => Some(at(arguments[0])),
+            WideAddress => {
+                let start = arguments[0] as *const u16;
+                let length = (0..).take_while(|&offset| *start.add(offset) != 0).count();
+                Some(plain_path(String::from_utf16_lossy(slice::from_raw_parts(start, length))))
+            }
             InFolder => Some(in_folder(arguments[0] as c_int, at(arguments[1]))),
         }
     }

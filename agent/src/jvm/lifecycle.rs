@@ -13,10 +13,9 @@ use jvmti_bindings::env::Jvmti;
 use jvmti_bindings::sys::jni::{JNIEnv, JavaVM, jclass, jint, jmethodID, jobject, jthread};
 use jvmti_bindings::sys::jvmti::{self, jvmtiCapabilities, jvmtiEnv, jvmtiEventCallbacks};
 use suitescope_classfile::ClassFile;
-use suitescope_os::in_jvm::HAS_UNIX_NATIVES;
 use suitescope_recording::{Bypass, Record};
 
-use super::{SESSION, environment, file_natives, guarded, origin, thread, zip_file};
+use super::{SESSION, environment, file_natives, file_table, guarded, origin, thread, zip_file};
 use crate::log::give_up;
 use crate::session::Session;
 use crate::shim::{self, ShimClass};
@@ -77,8 +76,7 @@ fn listen_to_binding(jvmti: &Jvmti) -> bool {
     let release = version.strip_prefix("1.").unwrap_or(&version).parse();
     let mut capabilities = jvmtiCapabilities::default();
     capabilities.set_can_generate_native_method_bind_events(true);
-    HAS_UNIX_NATIVES
-        && release.is_ok_and(|release| file_natives::KNOWN_RELEASES.contains(&release))
+    release.is_ok_and(|release| file_table::KNOWN_RELEASES.contains(&release))
         && jvmti.add_capabilities(&capabilities).is_ok()
         && jvmti.enable_events_global(&[jvmti::JVMTI_EVENT_NATIVE_METHOD_BIND]).is_ok()
 }

@@ -3,6 +3,7 @@
 mod environment;
 #[allow(unsafe_code)]
 mod file_natives;
+mod file_table;
 #[allow(unsafe_code)]
 mod getters;
 #[allow(unsafe_code)]

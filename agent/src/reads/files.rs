@@ -105,7 +105,7 @@ fn length_of(path: &Path) -> Option<u64> {
 
 /// Without `.` and `..`.
 fn absolute(workdir: &Path, path: &str) -> PathBuf {
-    let mut absolute = if path.starts_with('/') { PathBuf::with_capacity(path.len()) } else { workdir.into() };
+    let mut absolute = if Path::new(path).is_absolute() { PathBuf::with_capacity(path.len()) } else { workdir.into() };
     for component in Path::new(path).components() {
         match component {
             Component::CurDir => {}
@@ -121,5 +121,5 @@ fn absolute(workdir: &Path, path: &str) -> PathBuf {
 /// These are on the class path, so tests ask them for resources, and they have another name in each run.
 fn is_a_tools(path: &Path) -> bool {
     let is_booter = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"surefirebooter"));
-    is_booter || memchr::memmem::find(path.as_os_str().as_encoded_bytes(), b"/.gradle/").is_some()
+    is_booter || path.parent().is_some_and(|folder| folder.iter().any(|name| name == ".gradle"))
 }

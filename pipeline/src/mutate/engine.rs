@@ -21,6 +21,8 @@ use crate::results::Results;
 
 /// A module is small while its tests' time, times its mutants, is below this.
 const SMALL: Duration = Duration::from_secs(3000);
+/// A test that takes this long needs the optimising compiler, however few the mutants are.
+const HEAVY_TEST: Duration = Duration::from_secs(5);
 
 pub(super) struct Findings {
     pub subject: Subject,
@@ -113,14 +115,17 @@ impl Engine<'_> {
         let woven = scratch.path().join("woven.jar");
         write_jar(weaving, &woven).at(&woven)?;
         let tests = self.subject.tests.iter().filter(|test| test.module == round.module);
-        let time: Duration = tests.map(|test| test.recorded_time).sum();
+        let time: Duration = tests.clone().map(|test| test.recorded_time).sum();
+        let has_heavy_test = tests.clone().any(|test| test.recorded_time >= HEAVY_TEST);
         let workshop = Workshop {
             lab,
             program: &self.subject.program,
             woven: &woven,
             plan: &self.plan_of_mirror(round.module),
             workdir: &self.request.build.modules[round.module as usize].workdir,
-            is_small: !self.request.is_matrix && time.saturating_mul(round.mutants.len() as u32) < SMALL,
+            is_small: !self.request.is_matrix
+                && !has_heavy_test
+                && time.saturating_mul(round.mutants.len() as u32) < SMALL,
         };
         let mut benches: Vec<_> = (0..self.request.jobs.max(1)).map(|_| Bench::new(&workshop)).collect();
         round.run(&mut benches)
