@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import os
 import re
+import resource
 import shutil
 import statistics
 import subprocess
@@ -140,6 +141,12 @@ MATH = Suite(
     "org.apache.commons:commons-math3:3.6.1",
     choose=lambda _: (ROOT / "benches/math-classes.txt").read_text().split(),
 )
+
+
+def processor_seconds() -> float:
+    """Of all children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass(frozen=True)

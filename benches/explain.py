@@ -5,7 +5,6 @@ The last two take a Maven project's folder, and run its build there. diff-cover 
 
 import argparse
 import json
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -16,7 +15,7 @@ from typing import Any
 
 import faults
 import growth
-from common import COLLECTIONS, JUNIT4, jars, measure, no_lookups, suitescope, table
+from common import COLLECTIONS, JUNIT4, jars, measure, no_lookups, processor_seconds, suitescope, table
 
 TESTS = 60_000
 ROUNDS = 9
@@ -46,11 +45,6 @@ def generated_suite(binary: Path, folder: Path) -> None:
 def real_suite(binary: Path, folder: Path) -> None:
     """Some of its tests fail as released, for want of the project's own folder."""
     ask(binary, folder, "run", f"mvn:{COLLECTIONS.release}", f"--jvm-arg={no_lookups()}")
-
-
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def speed(binary: Path, work: Path) -> None:

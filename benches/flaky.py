@@ -10,7 +10,6 @@ import json
 import os
 import random
 import re
-import resource
 import shlex
 import shutil
 import subprocess
@@ -25,7 +24,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from common import JUPITER, driver, jars, suitescope, table
+from common import JUPITER, driver, jars, processor_seconds, suitescope, table
 
 SHUFFLES = 20
 # For one plain JVM, in seconds. What has not run by then has failed.
@@ -44,13 +43,9 @@ class Taken:
 
 
 def timed(step: Callable[[], object]) -> Taken:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    start, before = time.perf_counter(), used()
+    start, before = time.perf_counter(), processor_seconds()
     step()
-    return Taken(time.perf_counter() - start, used() - before)
+    return Taken(time.perf_counter() - start, processor_seconds() - before)
 
 
 def bare(test: str) -> str:

@@ -14,7 +14,6 @@ import json
 import os
 import random
 import re
-import resource
 import shutil
 import signal
 import statistics
@@ -29,7 +28,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from common import Command, no_lookups, suitescope, table
+from common import Command, no_lookups, processor_seconds, suitescope, table
 
 SEED = 2013
 # A fault can make a test loop for ever. Such a fault is passed over, as the build has no verdict on it.
@@ -96,14 +95,9 @@ class Fault:
     text: str
 
 
-def processor_time() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
 def start(command: Command, folder: Path, limit: float | None = None) -> Ended | None:
     """None if it had to be stopped."""
-    began, used, pipe = time.perf_counter(), processor_time(), subprocess.PIPE
+    began, used, pipe = time.perf_counter(), processor_seconds(), subprocess.PIPE
     with subprocess.Popen(command, cwd=folder, stdout=pipe, stderr=pipe, text=True, start_new_session=True) as child:
         try:
             stdout, stderr = child.communicate(timeout=limit)
@@ -113,7 +107,7 @@ def start(command: Command, folder: Path, limit: float | None = None) -> Ended |
         except KeyboardInterrupt:
             os.killpg(child.pid, signal.SIGTERM)
             raise
-    return Ended(child.returncode, Took(time.perf_counter() - began, processor_time() - used), stdout, stderr)
+    return Ended(child.returncode, Took(time.perf_counter() - began, processor_seconds() - used), stdout, stderr)
 
 
 def git(folder: Path, *arguments: str | Path) -> str:

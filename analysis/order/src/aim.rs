@@ -99,8 +99,11 @@ impl<'a> Aim<'a> {
         let writers = self.sample(&writers, usize::MAX);
         let (single, rest) = writers.split_at(writers.len().min(SMALLEST_AUDIENCE));
         groups.extend(single.chunks(1).chain([rest]).map(<[At]>::to_vec));
-        groups.retain(|group| !group.is_empty());
-        groups
+        // The cause's own class runs straight after it, and is the likeliest to clean up.
+        let is_classmate = |&test: &At| cause.iter().any(|&it| self.suite.class_of(it) == self.suite.class_of(test));
+        let apart =
+            groups.into_iter().flat_map(|group| <[Vec<At>; 2]>::from(group.into_iter().partition(is_classmate)));
+        apart.filter(|group| !group.is_empty()).collect()
     }
 
     /// An order that looks for other tests that need these states set.

@@ -5,7 +5,7 @@
 
 use crate::blame::Effect;
 use crate::lab::Lab;
-use crate::stage::{Phase, Run, Stopped, Verdict};
+use crate::stage::{Phase, Run, Step, Stopped, Verdict};
 use crate::suite::{At, Suite};
 
 /// What the halving may take: so many times the first orders' test runs, and so many JVMs.
@@ -22,7 +22,7 @@ pub(crate) fn spread(lab: &Lab, effect: &Effect, mut groups: Vec<Vec<At>>) -> Re
     while !groups.is_empty() {
         let doubted = lab.for_each(Phase::AimedOrders, &groups, |group| {
             let order = order_for(suite, effect, group, !hangs && group.len() > 1);
-            Ok(not_really_tried(&order, &lab.run(&order)?, effect.test, group))
+            Ok(not_really_tried(lab, &order, &lab.run(&order)?, effect.test, group))
         })?;
         groups.clear();
         for half in doubted.iter().flat_map(|tests| tests.chunks(tests.len().div_ceil(2).max(1))) {
@@ -50,12 +50,14 @@ fn order_for(suite: &Suite, effect: &Effect, group: &[At], ends_in_victim: bool)
     if ends_in_victim && is_last { with_victim } else { order(&[]) }
 }
 
-fn not_really_tried(order: &[At], run: &Run, victim: At, group: &[At]) -> Vec<At> {
+fn not_really_tried(lab: &Lab, order: &[At], run: &Run, victim: At, group: &[At]) -> Vec<At> {
     let mut doubted = order.to_vec();
     if run.is_cut {
         doubted.retain(|&at| run.steps.iter().all(|step| step.test != at));
     } else if run.verdict_of(victim) == Verdict::Passed {
-        let since_failure = run.steps.iter().rev().take_while(|step| !step.verdict.is_failure());
+        // A test that always fails says nothing of the state.
+        let shows_effect = |step: &Step| step.verdict.is_failure() && lab.evidence().has_outcome(step.test, true);
+        let since_failure = run.steps.iter().rev().take_while(|step| !shows_effect(step));
         doubted = since_failure.map(|step| step.test).collect();
         doubted.reverse();
     } else {

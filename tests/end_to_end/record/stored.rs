@@ -3,7 +3,9 @@
 use std::fs;
 
 use serde_json::json;
-use suitescope_profile::{Access, ProfileFile, Read, Target};
+use suitescope_order::{Findings, History};
+use suitescope_pipeline::results::Kept;
+use suitescope_profile::{Access, Outcome, ProfileFile, Read, Target, TestRef};
 
 use crate::support::Sandbox;
 
@@ -62,4 +64,17 @@ fn version_2_keeps_reads_and_turns() {
     let reads: Vec<_> = lays.reads.iter().map(|&read| &profile.reads[read as usize]).collect();
     assert_eq!(reads, [&Read { target: Target::File("feed.txt".into()), access: Access::LookedFor }]);
     assert_eq!(lays.turn.map(|turn| turn.jvm), Some(0));
+}
+
+#[test]
+fn what_other_commands_keep_at_version_2() {
+    let sandbox = stored("2-kept");
+    let mutation = sandbox.json(&["merge", ".suitescope", "--dir", "merged"]);
+    assert_eq!(mutation["counts"]["killed"], 3);
+    assert_eq!(mutation["mutants"][0]["killed_by"], json!(["farm.CoopTest#holds"]));
+
+    let (dir, holds) = (sandbox.path(".suitescope"), TestRef::new("farm.CoopTest#holds"));
+    let victim = &Findings::load(&dir).unwrap().unwrap().tests[0];
+    assert_eq!((&*victim.id, &victim.state[..]), (holds, &["farm.Coop#isOpen".to_owned()][..]));
+    assert_eq!(History::load(&dir).unwrap().unwrap().of(holds)[0].outcome, Outcome::Pass);
 }

@@ -108,6 +108,13 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
         self.summaries[method].deciders.iter().find_map(|&callee| work.cause_under(callee))
     }
 
+    /// Among the calls whose results `caller` passes to `callee`.
+    fn cause_in_arguments(&self, work: &Work, caller: Node, callee: Node) -> Option<Node> {
+        let all = Argument { callee, slot: 0 }..=Argument { callee, slot: usize::MAX };
+        let mut passed = self.summaries[caller].passes.range(all).flat_map(|(_, sources)| sources);
+        passed.find_map(|source| work.cause_under(source.callee()?))
+    }
+
     /// Follows the stored value back, through calls and instance fields, to the methods that made it.
     fn cause_in_sources(&self, work: &Work, storing: Node, sources: &Sources<'a>) -> Option<Node> {
         let mut trail = Trail::default();
@@ -125,13 +132,8 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
                         if let Source::Parameter(slot) = source {
                             let passed = self.summaries[caller].passes.get(&Argument { callee: method, slot });
                             trail.add(caller, passed.into_iter().flatten());
-                        } else {
-                            let all =
-                                Argument { callee: method, slot: 0 }..=Argument { callee: method, slot: usize::MAX };
-                            let passed = self.summaries[caller].passes.range(all).flat_map(|(_, sources)| sources);
-                            if let Some(cause) = passed.filter_map(|it| work.cause_under(it.callee()?)).next() {
-                                return Some(cause);
-                            }
+                        } else if let Some(cause) = self.cause_in_arguments(work, caller, method) {
+                            return Some(cause);
                         }
                     }
                 }

@@ -135,6 +135,18 @@ fn a_cleaner_that_no_code_shows_hides_no_victim() {
 }
 
 #[test]
+fn a_classmate_that_cleans_up_and_a_test_that_always_fails_hide_no_victim() {
+    // All victims but one write the state too, so only the search for a known cause's other victims tries them.
+    let script = format!("P#p +f; P#cleans f=g -f; A#reads !f; {} Z#broken fails !f -f", crowd("V", 20, "!f -f"));
+    for seed in 0..4 {
+        let pretend = Pretend::new(&script);
+        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
+        search.run().unwrap();
+        assert_eq!(search.findings().len(), 201, "with seed {seed}");
+    }
+}
+
+#[test]
 fn a_suite_with_nothing_to_find_takes_under_ten_suites_with_the_recorded_one() {
     let writers: String = (0..100).map(|number| format!("W{number}#w +f +n{number};")).collect();
     let pretend = Pretend::new(&(writers + &crowd("Reader", 40, "!f&g")));

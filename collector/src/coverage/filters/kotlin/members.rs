@@ -42,6 +42,8 @@ fn overload(body: Body) -> Option<()> {
 fn static_twin(body: Body) -> Option<()> {
     let field = body.at(0).member(GETSTATIC)?;
     require(field.owner == body.class.name && field.name == b"Companion" && !body.get(0)?.starts_line)?;
+    // JaCoCo counts one that names its parameters, and totals are to be equal.
+    require(body.code.attributes.iter().all(|it| it.name != b"LocalVariableTable" || it.data == [0, 0]))?;
     require(body.method.is(access::STATIC) && body.is_annotated("Lkotlin/jvm/JvmStatic;"))
 }
 
