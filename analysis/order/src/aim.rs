@@ -98,12 +98,30 @@ impl<'a> Aim<'a> {
         // One of these may mend the state for the next, so the first few each get a JVM.
         let writers = self.sample(&writers, usize::MAX);
         let (single, rest) = writers.split_at(writers.len().min(SMALLEST_AUDIENCE));
-        groups.extend(single.chunks(1).chain([rest]).map(<[At]>::to_vec));
+        groups.extend(single.chunks(1).map(<[At]>::to_vec).chain(self.by_way_of_writing(rest, states)));
         // The cause's own class runs straight after it, and is the likeliest to clean up.
         let is_classmate = |&test: &At| cause.iter().any(|&it| self.suite.class_of(it) == self.suite.class_of(test));
         let apart =
             groups.into_iter().flat_map(|group| <[Vec<At>; 2]>::from(group.into_iter().partition(is_classmate)));
         apart.filter(|group| !group.is_empty()).collect()
+    }
+
+    /// Parts the writers by the line of theirs that the fewest run. So one that replaces the state stays out of the crowd
+    /// that only uses it, where victims that have cached the damage would hide that it was mended.
+    fn by_way_of_writing(&self, writers: &[At], states: &[State]) -> Vec<Vec<At>> {
+        let sites = |test: At| {
+            let stores = self.sharing.stores[test].iter();
+            stores.filter(|it| it.weight != Weight::Possible && states.contains(&it.state)).map(|it| &it.site)
+        };
+        let mut writers_at = BTreeMap::<_, usize>::new();
+        for site in writers.iter().flat_map(|&test| sites(test)) {
+            *writers_at.entry(site).or_default() += 1;
+        }
+        let mut groups = BTreeMap::<_, Vec<At>>::new();
+        for &test in writers {
+            groups.entry(sites(test).min_by_key(|site| writers_at[site])).or_default().push(test);
+        }
+        groups.into_values().collect()
     }
 
     /// An order that looks for other tests that need these states set.

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 
-use crate::sharing::{State, Store, Weight};
+use crate::sharing::{Site, State, Store, Weight};
 use crate::{At, Progress, Run, Search, Settings, Sharing, Stage, Step, Stopped, Suite, Test, Verdict};
 
 /// Tests are parted by `;`. Each is its id, and then what it does to flags that are clear in a fresh JVM:
 ///
-/// - `+f` sets the flag, and `-f` clears it. `f=g` copies `g` to `f`, but only the first time.
+/// - `+f` sets the flag, and `-f` clears it. `f=g` copies `g` to `f`, but only the first time. `~f` stores what was there.
 /// - `f!` fails unless it is set. `!f` fails if it is set, and `!f&g` if both are. `hangs:f` and `exits:f` do that instead.
 /// - `fails` always does. `coin` does by the count of its runs, never three times alike. `crowded` does once.
 ///
@@ -51,11 +51,12 @@ impl Pretend {
         let mut sharing = Sharing::default();
         for actions in &self.actions {
             let (mut reads, mut stores) = (BTreeSet::new(), BTreeSet::new());
-            let mut store = |flag, weight| {
-                stores.extend(field(flag).map(|state| Store { state, weight, is_class_wide: false, site: None }));
-            };
             for action in actions {
-                if let Some(flag) = action.strip_prefix(['+', '-']) {
+                let mut store = |flag, weight| {
+                    let site = Some(Site { file: action.as_str().into(), line: 1 });
+                    stores.extend(field(flag).map(|state| Store { state, weight, is_class_wide: false, site }));
+                };
+                if let Some(flag) = action.strip_prefix(['+', '-', '~']) {
                     store(flag, Weight::Plain);
                 } else {
                     action.split_once('=').into_iter().for_each(|(flag, _)| store(flag, Weight::Possible));
@@ -80,6 +81,7 @@ impl Pretend {
                     flags.remove(flag);
                     continue;
                 }
+                (("~", _), _) => continue,
                 (("!", names), _) => are_set(names),
                 (_, Some(("hangs", flag))) if are_set(flag) => return Verdict::Hung,
                 (_, Some(("exits", flag))) if are_set(flag) => return Verdict::Exited("1".into()),

@@ -147,6 +147,18 @@ fn a_classmate_that_cleans_up_and_a_test_that_always_fails_hide_no_victim() {
 }
 
 #[test]
+fn victims_that_have_cached_the_damage_hide_no_cleaner() {
+    let (caching, direct) = (crowd("C", 10, "_c=f !_c ~f"), crowd("V", 10, "!f ~f"));
+    let script = format!("P#p +f; P#cleans -f; A#reads _c=f !_c; {caching} {direct} N#cleans f=g -f");
+    for seed in 0..4 {
+        let pretend = Pretend::new(&script);
+        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
+        search.run().unwrap();
+        assert_eq!(search.findings().len(), 201, "with seed {seed}");
+    }
+}
+
+#[test]
 fn a_suite_with_nothing_to_find_takes_under_ten_suites_with_the_recorded_one() {
     let writers: String = (0..100).map(|number| format!("W{number}#w +f +n{number};")).collect();
     let pretend = Pretend::new(&(writers + &crowd("Reader", 40, "!f&g")));
