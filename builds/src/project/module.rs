@@ -12,11 +12,11 @@ use super::{frameworks, jvm_args, unfollowed};
 /// Where tasks disagree on a setting, the first one's holds.
 pub(super) fn from_notes(project: &Note, tasks: &[&Note]) -> Module {
     let main = tasks.first().copied().unwrap_or(project);
-    let program = project.paths("program");
     let tests = gather("tests", &[&[project], tasks].concat());
 
     // A task knows its class path better than the project does.
     let users = if tasks.is_empty() { &[project] } else { tasks };
+    let program = program_roots(project, users);
     let is_own = |path: &PathBuf| program.contains(path) || tests.contains(path);
     let mut libraries = gather("library", users);
     libraries.retain(|path| !is_own(path));
@@ -46,6 +46,15 @@ pub(super) fn from_notes(project: &Note, tasks: &[&Note]) -> Module {
         surefire: oldest_surefire(tasks),
         ..Module::default()
     }
+}
+
+/// A multi-release build may put one release's classes on the class path too. The agent finds them as the program's, so
+/// a build that called them a library would never equal the one in its own profile.
+fn program_roots(project: &Note, users: &[&Note]) -> Vec<PathBuf> {
+    let own = project.paths("program");
+    let is_variants = |path: &PathBuf| own.iter().any(|root| path.parent() == Some(&root.join("META-INF/versions")));
+    let variants = [gather("library", users), gather("test-library", users)].concat().into_iter().filter(is_variants);
+    unique(own.iter().cloned().chain(variants))
 }
 
 /// The folder's name, with as much of its path as tells it from the others of `all`.

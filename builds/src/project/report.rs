@@ -209,6 +209,15 @@ mod tests {
     }
 
     #[test]
+    fn a_releases_classes_on_the_class_path_are_the_programs() {
+        let (scratch, variants) = (tempdir().unwrap(), "a/classes/META-INF/versions/11");
+        fs::create_dir_all(scratch.path().join(variants)).unwrap();
+        let notes = ["project a", &format!("tests a test-library=@/{variants}")];
+        let module = &report(&scratch, &notes, None).build.modules[0];
+        assert!(module.program[1].ends_with(variants) && module.test_libraries.is_empty());
+    }
+
+    #[test]
     fn the_main_task_gives_the_module_its_settings() {
         let notes = ["project a", "tests a task=:a:slow tag-include=slow", "tests a task=:a:test tag-include=quick"];
         assert_eq!(report(&tempdir().unwrap(), &notes, None).build.modules[0].tag_include, ["quick"]);
