@@ -123,7 +123,9 @@ class Project:
     def __init__(self, original: Path, scratch: Path, build_args: Sequence[str]) -> None:
         self.name, self.binary = original.name, suitescope()
         self.ours, self.plain = scratch / "ours" / self.name, scratch / "plain" / self.name
-        for checkout in (self.ours, self.plain):
+        self.fetcher = scratch / "fetcher" / self.name
+        self.fetched_for = ""
+        for checkout in (self.ours, self.plain, self.fetcher):
             git(scratch, "clone", "--quiet", "--shared", original, checkout)
         self.results = scratch / "results"
         is_maven = (original / "pom.xml").exists()
@@ -134,8 +136,13 @@ class Project:
         self.plain_command = [self.tool, *goals, *self.build_args]
 
     def check_out(self, commit: str) -> None:
-        for checkout in (self.ours, self.plain):
+        for checkout in (self.ours, self.plain, self.fetcher):
             git(checkout, "checkout", "--quiet", "--force", commit)
+        # The contenders may look up no host, so neither can download what a changed POM needs.
+        poms = git(self.fetcher, "ls-files", "--stage", "*pom.xml")
+        if self.tool == "mvn" and poms != self.fetched_for:
+            start(["mvn", "-B", "test", "-DskipTests"], self.fetcher)
+            self.fetched_for = poms
 
     def ask(self, *arguments: str) -> dict[str, Any]:
         done = start([self.binary, *arguments, "--json", "--dir", self.results], self.ours)
