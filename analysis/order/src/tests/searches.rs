@@ -26,6 +26,16 @@ fn check(script: &str, expected: &[&str]) {
     }
 }
 
+#[track_caller]
+fn check_count_with_each_seed(script: &str, findings: usize) {
+    for seed in 0..4 {
+        let pretend = Pretend::new(script);
+        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
+        search.run().unwrap();
+        assert_eq!(search.findings().len(), findings, "with seed {seed}");
+    }
+}
+
 /// So many classes of ten tests that do this.
 fn crowd(prefix: &str, classes: usize, actions: &str) -> String {
     let mut script = String::new();
@@ -126,36 +136,21 @@ fn hundreds_of_victims_of_one_cause_take_two_jvms_each() {
 #[test]
 fn a_cleaner_that_no_code_shows_hides_no_victim() {
     let script = format!("{} P#p +f +_g; P#cleans -f; Hidden#cleans -_g !f&h", crowd("V", 20, "!f&_g"));
-    for seed in 0..4 {
-        let pretend = Pretend::new(&script);
-        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
-        search.run().unwrap();
-        assert_eq!(search.findings().len(), 200, "with seed {seed}");
-    }
+    check_count_with_each_seed(&script, 200);
 }
 
 #[test]
 fn a_classmate_that_cleans_up_and_a_test_that_always_fails_hide_no_victim() {
     // All victims but one write the state too, so only the search for a known cause's other victims tries them.
     let script = format!("P#p +f; P#cleans f=g -f; A#reads !f; {} Z#broken fails !f -f", crowd("V", 20, "!f -f"));
-    for seed in 0..4 {
-        let pretend = Pretend::new(&script);
-        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
-        search.run().unwrap();
-        assert_eq!(search.findings().len(), 201, "with seed {seed}");
-    }
+    check_count_with_each_seed(&script, 201);
 }
 
 #[test]
 fn victims_that_have_cached_the_damage_hide_no_cleaner() {
     let (caching, direct) = (crowd("C", 10, "_c=f !_c ~f"), crowd("V", 10, "!f ~f"));
     let script = format!("P#p +f; P#cleans -f; A#reads _c=f !_c; {caching} {direct} N#cleans f=g -f");
-    for seed in 0..4 {
-        let pretend = Pretend::new(&script);
-        let mut search = pretend.search(Settings { seed, ..ONE_ROUND });
-        search.run().unwrap();
-        assert_eq!(search.findings().len(), 201, "with seed {seed}");
-    }
+    check_count_with_each_seed(&script, 201);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::pattern::{Body, require};
 
 pub fn hide_whole_method(body: Body, filtered: &mut Filtered) {
     if is_marked(body) || has_no_source(body) || boilerplate(body, body.method).is_some() {
-        filtered.hide(0..body.code.instructions.len() as u32);
+        filtered.hide(0..body.length());
     }
 }
 

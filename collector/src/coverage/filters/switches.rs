@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use suitescope_classfile::Instruction;
 use suitescope_classfile::op::*;
 use suitescope_classfile::probe::Edge;
 
@@ -72,6 +73,11 @@ pub fn cases_of(ways: impl IntoIterator<Item = Way>) -> Vec<Vec<Edge>> {
     cases.into_values().collect()
 }
 
+/// One branch for each target of the switch at `source` but its default.
+pub fn cases_without_default(source: u32, switch: &Instruction) -> Vec<Vec<Edge>> {
+    (1..switch.targets().len() as u32).map(|branch| vec![Edge { source, branch }]).collect()
+}
+
 /// Eclipse's and Kotlin's compilers jump from each comparison straight to its case.
 fn eclipse_strings(body: Body, start: u32, switch: u32, filtered: &mut Filtered) -> Option<()> {
     let mut code = body.at(start);
@@ -126,8 +132,7 @@ fn implicit_default(body: Body, switch: u32, filtered: &mut Filtered) -> Option<
     }
     code.ops(&[INVOKESPECIAL, ATHROW])?;
     filtered.hide(default..code.at);
-    let cases = (1..instruction.targets().len() as u32).map(|branch| vec![Edge { source: switch, branch }]);
-    filtered.replaced.insert(switch, cases.collect());
+    filtered.replaced.insert(switch, cases_without_default(switch, instruction));
     Some(())
 }
 

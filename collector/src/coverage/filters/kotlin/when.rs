@@ -1,11 +1,10 @@
 //! Gives a `when` the branches that its source has.
 
 use suitescope_classfile::op::*;
-use suitescope_classfile::probe::Edge;
 
 use super::super::Filtered;
 use super::super::pattern::{Body, require};
-use super::super::switches::{HASH_CODE, Way, cases_of, compare_subject};
+use super::super::switches::{HASH_CODE, Way, cases_of, cases_without_default, compare_subject};
 
 pub fn hide_dispatch(body: Body, filtered: &mut Filtered) {
     for start in body.positions_of(&[NEW]) {
@@ -30,8 +29,7 @@ fn implicit_else(body: Body, start: u32, filtered: &mut Filtered) -> Option<()> 
     if body.is(source, IFEQ) {
         filtered.hide(source..source + 1);
     } else {
-        let cases = (1..body.get(source)?.targets().len() as u32).map(|branch| vec![Edge { source, branch }]);
-        filtered.replaced.insert(source, cases.collect());
+        filtered.replaced.insert(source, cases_without_default(source, body.get(source)?));
     }
     filtered.hide(start..code.at);
     Some(())
