@@ -125,6 +125,7 @@ class Project:
         self.ours, self.plain = scratch / "ours" / self.name, scratch / "plain" / self.name
         self.fetcher = scratch / "fetcher" / self.name
         self.fetched_for = ""
+        self.last_commit = git(original, "rev-parse", "HEAD").strip()
         for checkout in (self.ours, self.plain, self.fetcher):
             git(scratch, "clone", "--quiet", "--shared", original, checkout)
         self.results = scratch / "results"
@@ -141,7 +142,8 @@ class Project:
         # The contenders may look up no host, so neither can download what a changed POM needs.
         poms = git(self.fetcher, "ls-files", "--stage", "*pom.xml")
         if self.tool == "mvn" and poms != self.fetched_for:
-            start(["mvn", "-B", "test", "-DskipTests"], self.fetcher)
+            # Surefire fetches its provider only to start tests. With this option their JVM ends before the first.
+            start(["mvn", "-B", "--fail-never", "test", "-Dmaven.surefire.debug=-version"], self.fetcher)
             self.fetched_for = poms
 
     def ask(self, *arguments: str) -> dict[str, Any]:
@@ -237,6 +239,7 @@ class Project:
         return None
 
     def seed(self) -> Iterator[Step]:
+        self.check_out(self.last_commit)
         plain_seconds = self.record()
         if plain_seconds is None:
             raise SystemExit(f"{self.name} does not build")
@@ -253,7 +256,7 @@ class Project:
                 file.write_text("\n".join(lines), "latin-1")
             if step := self.step(f"{fault.file.name}:{fault.line}", limit, covering):
                 yield step
-            self.check_out("HEAD")
+            self.check_out(self.last_commit)
             shutil.copyfile(saved, self.results / "profile")
 
 
