@@ -1,11 +1,14 @@
 //! One worker's warm JVM and scratch folders, on which it runs trials with the isolation that each needs.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use suitescope_builds::Result;
-use suitescope_mutation::{Placed, Program};
+use suitescope_builds::{At, Result};
+use suitescope_mutation::{Mark, Placed, Program, Weaving, write_jar};
+use suitescope_profile::ModuleIndex;
 use suitescope_runner::trials::{Call, Ending, Lab, Place, Report, Trial, TrialJvm, Way, World};
+use tempfile::{NamedTempFile, TempPath};
 
 use super::ledger::Isolation;
 use super::mirror::{Mirror, Plan};
@@ -14,7 +17,12 @@ use super::mirror::{Mirror, Plan};
 pub(super) struct Workshop<'a> {
     pub lab: &'a Lab<'a>,
     pub program: &'a Program,
+    pub module: ModuleIndex,
+    /// The sites of this round, ascending, and the jar that holds them all.
+    pub sites: &'a [Mark],
     pub woven: &'a Path,
+    /// For the jars that hold fewer.
+    pub scratch: &'a Path,
     pub plan: &'a Plan,
     /// The module's own.
     pub workdir: &'a Path,
@@ -29,8 +37,17 @@ pub(super) struct Attempt<'a> {
     pub way: &'a Way,
     pub isolation: Isolation,
     pub purpose: Purpose<'a>,
+    pub sites: Sites<'a>,
     pub most_steps: u64,
     pub own_time: Duration,
+}
+
+/// Which sites are woven in. Each slows a hot loop down, even while it is off. Any but `All` needs classes of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Sites<'a> {
+    All,
+    Only(Mark),
+    AllBut(&'a BTreeSet<Mark>),
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +70,21 @@ pub(super) struct Bench<'a> {
     mirror: Option<Mirror<'a>>,
 }
 
+impl Workshop<'_> {
+    /// `None` where the round's own jar will do.
+    fn weave(&self, sites: Sites) -> Result<Option<TempPath>> {
+        let wanted = match sites {
+            Sites::All => return Ok(None),
+            Sites::Only(site) => vec![site],
+            Sites::AllBut(unwanted) => self.sites.iter().copied().filter(|site| !unwanted.contains(site)).collect(),
+        };
+        let jar = NamedTempFile::with_suffix_in(".jar", self.scratch).at(self.scratch)?.into_temp_path();
+        let weaving = Weaving::new(self.program, self.module, &|site| wanted.binary_search(&site).is_ok());
+        write_jar(&weaving, &jar).at(&jar)?;
+        Ok(Some(jar))
+    }
+}
+
 impl<'a> Bench<'a> {
     /// Starts nothing yet.
     pub fn new(workshop: &'a Workshop<'a>) -> Self {
@@ -64,11 +96,12 @@ impl<'a> Bench<'a> {
             self.retire();
             self.restore_files()?;
         }
-        let trial = attempt.trial();
+        let own_jar = self.workshop.weave(attempt.sites)?;
+        let trial = attempt.trial(own_jar.as_deref());
         let report = if trial.world == World::System {
-            self.start(attempt.isolation)?.run(&trial)?
+            self.start(attempt.isolation, trial.woven.unwrap_or(self.workshop.woven))?.run(&trial)?
         } else {
-            let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation), Ok)?;
+            let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation, self.workshop.woven), Ok)?;
             let report = jvm.run(&trial)?;
             self.is_worn_out |= !report.can_go_on;
             self.warm = report.notes.is_some().then_some(jvm);
@@ -95,8 +128,8 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
-    fn start(&mut self, isolation: Isolation) -> Result<TrialJvm<'a>> {
-        let Workshop { lab, woven, plan, workdir, is_small, .. } = *self.workshop;
+    fn start(&mut self, isolation: Isolation, woven: &Path) -> Result<TrialJvm<'a>> {
+        let Workshop { lab, plan, workdir, is_small, .. } = *self.workshop;
         let mirror = match &mut self.mirror {
             Some(mirror) => mirror,
             none => none.insert(Mirror::new(plan)?),
@@ -113,7 +146,7 @@ impl<'a> Bench<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn trial(self) -> Trial<'a> {
+    fn trial(self, woven: Option<&'a Path>) -> Trial<'a> {
         let Self { call, way, most_steps, own_time, .. } = self;
         let world = match (self.isolation, self.purpose) {
             (Isolation::Restored, Purpose::Mutant { is_in_initializer: true, .. }) => World::Mutant,
@@ -125,6 +158,7 @@ impl<'a> Attempt<'a> {
             Purpose::Mutant { placed, .. } => Some((placed.site, placed.is_first_of_site)),
             _ => None,
         };
-        Trial { call, way, world, mutant, is_survey: matches!(self.purpose, Purpose::Survey), most_steps, own_time }
+        let is_survey = matches!(self.purpose, Purpose::Survey);
+        Trial { call, way, world, woven, mutant, is_survey, most_steps, own_time }
     }
 }

@@ -73,11 +73,11 @@ impl Engine<'_> {
         let mut to_survey = self.unsurveyed(&own, &ways);
         loop {
             let weaving = Weaving::new(program, index, &|site| sites.binary_search(&site).is_ok());
-            let woven = sites.iter().filter(|site| weaving.left_out.binary_search(site).is_err());
-            let mutants = woven.flat_map(|&site| program.mutants_at(site)).filter(|&at| is_wanted[at]).collect();
+            let woven: Vec<_> = sites.iter().copied().filter(|it| weaving.left_out.binary_search(it).is_err()).collect();
+            let mutants = woven.iter().flat_map(|&site| program.mutants_at(site)).filter(|&at| is_wanted[at]).collect();
             let round = Round { request, subject, journal, module: index, ways: &ways, to_survey, mutants };
             if round.has_work() {
-                self.run_round(&round, &weaving, &lab)?;
+                self.run_round(&round, &weaving, &woven, &lab)?;
             }
             if weaving.left_out.is_empty() || weaving.left_out == sites {
                 return Ok(weaving.left_out);
@@ -110,7 +110,7 @@ impl Engine<'_> {
             .read(|ledger| among.iter().copied().filter(|&test| ledger.passing(test).is_some_and(enters)).collect())
     }
 
-    fn run_round(&self, round: &Round, weaving: &Weaving, lab: &Lab) -> Result<(), Error> {
+    fn run_round(&self, round: &Round, weaving: &Weaving, sites: &[Mark], lab: &Lab) -> Result<(), Error> {
         let scratch = suitescope_builds::scratch()?;
         let woven = scratch.path().join("woven.jar");
         write_jar(weaving, &woven).at(&woven)?;
@@ -120,7 +120,10 @@ impl Engine<'_> {
         let workshop = Workshop {
             lab,
             program: &self.subject.program,
+            module: round.module,
+            sites,
             woven: &woven,
+            scratch: scratch.path(),
             plan: &self.plan_of_mirror(round.module),
             workdir: &self.request.build.modules[round.module as usize].workdir,
             is_small: !self.request.is_matrix

@@ -1,5 +1,6 @@
 //! Runs a test alone with no mutant, with more and more isolation until it behaves as it would in a fresh JVM.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use suitescope_builds::Result;
@@ -8,7 +9,7 @@ use suitescope_mutation::{Mark, Program};
 use suitescope_profile::Role;
 use suitescope_runner::trials::{Ending, Note, Report, Way};
 
-use super::bench::{Attempt, Bench, Purpose};
+use super::bench::{Attempt, Bench, Purpose, Sites};
 use super::ledger::{Baseline, Isolation, Ledger};
 use super::subject::Candidate;
 
@@ -19,6 +20,8 @@ const SET_UP_OF_CONTEXT: Duration = Duration::from_secs(30);
 /// A test with more steps than this is long, and takes about this time at least.
 const MANY_STEPS: u64 = 200_000_000;
 pub(super) const LONG: Duration = Duration::from_secs(1);
+/// A test that took long is stopped after this many steps, and started again without the sites that have told all they can.
+pub(super) const PREVIEW_STEPS: u64 = 30_000_000;
 
 pub(super) struct Surveyed {
     baseline: Baseline,
@@ -27,45 +30,77 @@ pub(super) struct Surveyed {
 
 pub(super) fn survey(bench: &mut Bench, test: &Candidate, ways: &[Way], program: &Program) -> Result<Surveyed> {
     let mut isolation = if test.uses_context { Isolation::Jvm } else { Isolation::Restored };
+    let mut settled: Option<BTreeSet<Mark>> = None;
     loop {
-        let (way, report) = run_somehow(bench, test, ways, isolation)?;
-        let trouble = trouble_of(&report.ending);
-        let is_trusted = match isolation {
-            _ if trouble.is_some() => false,
-            Isolation::Restored => !is_hidden(test, &report, program) && can_share_classes(&report, program),
-            Isolation::Loader => !is_hidden(test, &report, program),
-            Isolation::Jvm | Isolation::InPlace => true,
-        };
-        let next = match report.ending {
-            // Each try takes long, so only the one that is most like the recording is made.
-            Ending::Endless => (isolation < Isolation::Jvm).then_some(Isolation::InPlace),
-            _ => isolation.stricter(),
-        };
-        match next.filter(|_| !is_trusted && !ways.is_empty()) {
+        let sites = settled.as_ref().map_or(Sites::All, Sites::AllBut);
+        let (way, mut report) = run_somehow(bench, test, ways, isolation, sites)?;
+        if report.was_exhausted && settled.is_none() {
+            let notes = report.notes.iter().flatten().filter(|&&note| note == settled_note(note.mark));
+            settled = Some(notes.map(|note| note.mark).collect());
+            isolation = isolation.max(Isolation::Loader);
+            continue;
+        }
+        if let Some(notes) = &mut report.notes {
+            notes.extend(settled.iter().flatten().copied().map(settled_note));
+        }
+        match next_isolation(isolation, test, &report, program).filter(|_| !ways.is_empty()) {
             Some(stricter) => isolation = stricter,
-            None => {
-                let is_long = report.steps > MANY_STEPS;
-                // Its loops run at full speed only in classes that are loaded for one mutant.
-                let isolation = if is_long { isolation.max(Isolation::Loader) } else { isolation };
-                let entered = report.all_notes().filter(|note| !note.is_site).map(|note| note.mark).collect();
-                // Noting the sites of hot loops takes longer than the test, and so may recording them.
-                let time = if is_long { report.time.min(test.recorded_time.max(LONG)) } else { report.time };
-                let baseline = Baseline { trouble, isolation, way, steps: report.steps, time, entered };
-                return Ok(Surveyed { baseline, report });
-            }
+            None => return Ok(Surveyed { baseline: baseline_of(test, &report, isolation, way), report }),
         }
     }
 }
 
+/// That of a site at which each mutant would have made a difference.
+fn settled_note(mark: Mark) -> Note {
+    Note { mark, is_site: true, differs: [true; 2] }
+}
+
+/// `None` if the report can be trusted, or there is nothing more to try.
+fn next_isolation(isolation: Isolation, test: &Candidate, report: &Report, program: &Program) -> Option<Isolation> {
+    let is_trusted = match isolation {
+        _ if report.ending != Ending::Passed => false,
+        Isolation::Restored => !is_hidden(test, report, program) && can_share_classes(report, program),
+        Isolation::Loader => !is_hidden(test, report, program),
+        Isolation::Jvm | Isolation::InPlace => true,
+    };
+    match report.ending {
+        _ if is_trusted => None,
+        // Each try takes long, so only the one that is most like the recording is made.
+        Ending::Endless => (isolation < Isolation::Jvm).then_some(Isolation::InPlace),
+        _ => isolation.stricter(),
+    }
+}
+
+fn baseline_of(test: &Candidate, report: &Report, isolation: Isolation, way: usize) -> Baseline {
+    let is_long = report.steps > MANY_STEPS;
+    Baseline {
+        trouble: trouble_of(&report.ending),
+        // Its loops run at full speed only in classes that are woven for one mutant.
+        isolation: if is_long { isolation.max(Isolation::Loader) } else { isolation },
+        way,
+        steps: report.steps,
+        // Noting the sites of hot loops takes longer than the test, and so may recording them.
+        time: if is_long { report.time.min(test.recorded_time.max(LONG)) } else { report.time },
+        entered: report.all_notes().filter(|note| !note.is_site).map(|note| note.mark).collect(),
+    }
+}
+
 /// The first way in which it passes, or else the first in which it ran.
-fn run_somehow(bench: &mut Bench, test: &Candidate, ways: &[Way], isolation: Isolation) -> Result<(usize, Report)> {
+fn run_somehow(
+    bench: &mut Bench,
+    test: &Candidate,
+    ways: &[Way],
+    isolation: Isolation,
+    sites: Sites,
+) -> Result<(usize, Report)> {
+    let own_time = test.recorded_time + if test.uses_context { SET_UP_OF_CONTEXT } else { SET_UP };
+    let is_preview = test.recorded_time >= LONG && matches!(sites, Sites::All);
+    let most_steps = if is_preview { PREVIEW_STEPS } else { u64::MAX };
     let mut best = (0, Report::default());
     for (position, way) in ways.iter().enumerate() {
-        let own_time = test.recorded_time + if test.uses_context { SET_UP_OF_CONTEXT } else { SET_UP };
-        let attempt =
-            Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, most_steps: u64::MAX, own_time };
+        let attempt = Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, sites, most_steps, own_time };
         let report = bench.run(attempt)?;
-        if report.ending == Ending::Passed {
+        if report.ending == Ending::Passed || report.was_exhausted {
             return Ok((position, report));
         }
         if best.1.ending == Ending::Absent {

@@ -4,8 +4,9 @@ use suitescope_builds::Result;
 use suitescope_mutants::TestNumber;
 use suitescope_runner::trials::{Call, Ending, Report, Way};
 
-use super::bench::{Attempt, Bench, Purpose};
+use super::bench::{Attempt, Bench, Purpose, Sites};
 use super::ledger::{Baseline, Isolation, Record};
+use super::survey::PREVIEW_STEPS;
 
 /// A test never ends once it has made this many times its own calls and loop turns, and at least the second number.
 const STEP_FACTOR: u64 = 1000;
@@ -50,8 +51,14 @@ pub(super) fn try_test(
         true => baseline.steps.saturating_mul(BRIEF_FACTOR).saturating_add(BRIEF_STEPS),
         false => baseline.steps.saturating_mul(STEP_FACTOR).max(LEAST_STEPS),
     };
-    let mut attempt =
-        Attempt { call, way, isolation: baseline.isolation, purpose: mutant, most_steps, own_time: baseline.time };
+    let Baseline { isolation, time: own_time, .. } = *baseline;
+    let sites = match mutant {
+        Purpose::Mutant { placed, .. } if isolation >= Isolation::Loader && baseline.steps > PREVIEW_STEPS => {
+            Sites::Only(placed.site)
+        }
+        _ => Sites::All,
+    };
+    let mut attempt = Attempt { call, way, isolation, purpose: mutant, sites, most_steps, own_time };
     let mut was_disturbed = false;
     loop {
         let report = run_despite_chance(bench, attempt)?;

@@ -5,11 +5,15 @@ use std::path::Path;
 
 use suitescope_profile::Module;
 
-const ALWAYS: [&str; 3] = [
+const ALWAYS: [&str; 5] = [
     // A warm JVM would drop the messages and traces that a fresh one gives.
     "-XX:-OmitStackTraceInFastThrow",
     // Weaving makes methods longer.
     "-XX:-DontCompileHugeMethods",
+    // The switch's methods are too long for the first compiler to inline by itself, and a call at each site makes a hot loop
+    // ten times slower.
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=inline,dev.suitescope.runner.Switch::*",
     "-XX:-UsePerfData",
 ];
 /// Each JVM has one core, for which the other collectors' threads would only compete. What outlives one collection is an

@@ -1,5 +1,6 @@
 //! What a trial is, and what its JVM reports. `Trial.java` and `Trials.java` are the other side.
 
+use std::path::Path;
 use std::time::Duration;
 
 use suitescope_bytecode::discover::Framework;
@@ -42,6 +43,8 @@ pub struct Trial<'a> {
     pub call: &'a Call,
     pub way: &'a Way,
     pub world: World,
+    /// For a world that serves only this trial: a jar to take in place of the JVM's.
+    pub woven: Option<&'a Path>,
     /// A site's mark, and whether the first of its two mutants is meant.
     pub mutant: Option<(u32, bool)>,
     /// Whether to note the sites that it reaches.
@@ -126,7 +129,9 @@ impl Trial<'_> {
         let Call { class, method, parameters } = self.call;
         let hosts = self.way.hosts.join(";");
         let names = [class, method, parameters, framework, &hosts];
-        instruction("try", [world].into_iter().chain(numbers.iter().map(String::as_str)).chain(names))
+        let woven = self.woven.map(Path::to_string_lossy);
+        let words = [world].into_iter().chain(numbers.iter().map(String::as_str)).chain(names);
+        instruction("try", words.chain(woven.as_deref()))
     }
 }
 

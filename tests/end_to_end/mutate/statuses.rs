@@ -61,6 +61,11 @@ fn a_mutant_that_loops_blocks_halts_or_fills_the_heap_costs_only_itself() {
     assert!(gated.stdout.contains(survivor), "{}", gated.stdout);
 }
 
+#[test]
+fn a_long_test_reaches_both_its_early_and_its_late_sites() {
+    check(&fixture("long"), &[]);
+}
+
 /// Checks the statuses, and which one test kills.
 #[track_caller]
 fn check_framework(folder: &str, library: &str, home: Option<&Path>, killer: &str) {

@@ -23,9 +23,6 @@ public final class Board {
     public static volatile Board newest;
 
     public final boolean[] armed;
-    /** Whether no site but {@link #pinnedSite} will ever be armed. */
-    public final boolean isPinned;
-    public final int pinnedSite;
     /** Threads may lose each other's steps, which only delays the end of an endless mutant. */
     public long stepsLeft = Long.MAX_VALUE;
     volatile boolean isExhausted;
@@ -82,10 +79,7 @@ public final class Board {
         }
     }
 
-    /** {@code pinnedTo} is the world's only trial; null if it serves many, or must note every site. */
-    Board(int marks, Trial pinnedTo, Listener listener) {
-        isPinned = pinnedTo != null;
-        pinnedSite = isPinned ? pinnedTo.site : NO_SITE;
+    Board(int marks, Listener listener) {
         this.listener = listener;
         armed = new boolean[marks];
         flags = new byte[marks];

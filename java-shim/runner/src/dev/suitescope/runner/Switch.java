@@ -13,15 +13,8 @@ import java.util.stream.Stream;
 public final class Switch {
     private static final Board BOARD = Board.newest;
     private static final boolean[] ARMED = BOARD.armed;
-    private static final boolean IS_PINNED = BOARD.isPinned;
-    private static final int PINNED_SITE = BOARD.pinnedSite;
 
     private Switch() {}
-
-    /** In a pinned world this is a constant for the JIT, which then compiles all other sites as they were. */
-    private static boolean isArmed(int site) {
-        return IS_PINNED ? site == PINNED_SITE : ARMED[site];
-    }
 
     /** A method begins. */
     public static void enter(int mark) {
@@ -55,39 +48,39 @@ public final class Switch {
     }
 
     public static boolean dropsCall(int site) {
-        return isArmed(site) && BOARD.fires(site, true);
+        return ARMED[site] && BOARD.fires(site, true);
     }
 
     public static boolean less(int a, int b, int site) {
-        return isArmed(site) ? compared(a < b, a == b, site) : a < b;
+        return ARMED[site] ? compared(a < b, a == b, site) : a < b;
     }
 
     public static boolean atMost(int a, int b, int site) {
-        return isArmed(site) ? compared(a <= b, a == b, site) : a <= b;
+        return ARMED[site] ? compared(a <= b, a == b, site) : a <= b;
     }
 
     public static boolean greater(int a, int b, int site) {
-        return isArmed(site) ? compared(a > b, a == b, site) : a > b;
+        return ARMED[site] ? compared(a > b, a == b, site) : a > b;
     }
 
     public static boolean atLeast(int a, int b, int site) {
-        return isArmed(site) ? compared(a >= b, a == b, site) : a >= b;
+        return ARMED[site] ? compared(a >= b, a == b, site) : a >= b;
     }
 
     public static boolean same(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, true) ? a != b : a == b;
+        return ARMED[site] && BOARD.fires(site, true) ? a != b : a == b;
     }
 
     public static boolean other(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, true) ? a == b : a != b;
+        return ARMED[site] && BOARD.fires(site, true) ? a == b : a != b;
     }
 
     public static boolean same(Object a, Object b, int site) {
-        return isArmed(site) && BOARD.fires(site, true) ? a != b : a == b;
+        return ARMED[site] && BOARD.fires(site, true) ? a != b : a == b;
     }
 
     public static boolean other(Object a, Object b, int site) {
-        return isArmed(site) && BOARD.fires(site, true) ? a == b : a != b;
+        return ARMED[site] && BOARD.fires(site, true) ? a == b : a != b;
     }
 
     /** The first mutant negates the condition, and the second moves its boundary. */
@@ -97,11 +90,11 @@ public final class Switch {
 
     /** The first mutant gives true, and the second false. */
     public static boolean truth(boolean value, int site) {
-        return value != (isArmed(site) && BOARD.firesEither(site, !value, value));
+        return value != (ARMED[site] && BOARD.firesEither(site, !value, value));
     }
 
     public static Boolean truth(Boolean value, int site) {
-        if (isArmed(site) && BOARD.firesEither(site, value != Boolean.TRUE, value != Boolean.FALSE)) {
+        if (ARMED[site] && BOARD.firesEither(site, value != Boolean.TRUE, value != Boolean.FALSE)) {
             return BOARD.isFirstOfSite();
         }
         return value;
@@ -109,7 +102,7 @@ public final class Switch {
 
     /** {@code kind} is the declared type's position in {@code EMPTY} of {@code sites.rs}, or -1 for null. */
     public static Object result(Object value, int kind, int site) {
-        if (!isArmed(site)) {
+        if (!ARMED[site]) {
             return value;
         }
         Object replacement = empty(kind);
@@ -150,163 +143,163 @@ public final class Switch {
     }
 
     public static int add(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a + b != a - b) ? a - b : a + b;
+        return ARMED[site] && BOARD.fires(site, a + b != a - b) ? a - b : a + b;
     }
 
     public static int subtract(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a + b != a - b) ? a + b : a - b;
+        return ARMED[site] && BOARD.fires(site, a + b != a - b) ? a + b : a - b;
     }
 
     public static int multiply(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a / b) ? a / b : a * b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a / b) ? a / b : a * b;
     }
 
     public static int divide(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a / b) ? a * b : a / b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a / b) ? a * b : a / b;
     }
 
     public static int remainder(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a % b) ? a * b : a % b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a % b) ? a * b : a % b;
     }
 
     public static int and(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a != b) ? a | b : a & b;
+        return ARMED[site] && BOARD.fires(site, a != b) ? a | b : a & b;
     }
 
     public static int or(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a != b) ? a & b : a | b;
+        return ARMED[site] && BOARD.fires(site, a != b) ? a & b : a | b;
     }
 
     public static int xor(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, (a | b) != 0) ? a & b : a ^ b;
+        return ARMED[site] && BOARD.fires(site, (a | b) != 0) ? a & b : a ^ b;
     }
 
     public static int shiftLeft(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >> b) ? a >> b : a << b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >> b) ? a >> b : a << b;
     }
 
     public static int shiftRight(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >> b) ? a << b : a >> b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >> b) ? a << b : a >> b;
     }
 
     public static int shiftUnsigned(int a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >>> b) ? a << b : a >>> b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >>> b) ? a << b : a >>> b;
     }
 
     public static int negative(int a, int site) {
-        return isArmed(site) && BOARD.fires(site, a != -a) ? a : -a;
+        return ARMED[site] && BOARD.fires(site, a != -a) ? a : -a;
     }
 
     public static int result(int value, int site) {
-        return isArmed(site) && BOARD.fires(site, value != 0) ? 0 : value;
+        return ARMED[site] && BOARD.fires(site, value != 0) ? 0 : value;
     }
 
     public static long add(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, a + b != a - b) ? a - b : a + b;
+        return ARMED[site] && BOARD.fires(site, a + b != a - b) ? a - b : a + b;
     }
 
     public static long subtract(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, a + b != a - b) ? a + b : a - b;
+        return ARMED[site] && BOARD.fires(site, a + b != a - b) ? a + b : a - b;
     }
 
     public static long multiply(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a / b) ? a / b : a * b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a / b) ? a / b : a * b;
     }
 
     public static long divide(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a / b) ? a * b : a / b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a / b) ? a * b : a / b;
     }
 
     public static long remainder(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, b == 0 || a * b != a % b) ? a * b : a % b;
+        return ARMED[site] && BOARD.fires(site, b == 0 || a * b != a % b) ? a * b : a % b;
     }
 
     public static long and(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, a != b) ? a | b : a & b;
+        return ARMED[site] && BOARD.fires(site, a != b) ? a | b : a & b;
     }
 
     public static long or(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, a != b) ? a & b : a | b;
+        return ARMED[site] && BOARD.fires(site, a != b) ? a & b : a | b;
     }
 
     public static long xor(long a, long b, int site) {
-        return isArmed(site) && BOARD.fires(site, (a | b) != 0) ? a & b : a ^ b;
+        return ARMED[site] && BOARD.fires(site, (a | b) != 0) ? a & b : a ^ b;
     }
 
     public static long shiftLeft(long a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >> b) ? a >> b : a << b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >> b) ? a >> b : a << b;
     }
 
     public static long shiftRight(long a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >> b) ? a << b : a >> b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >> b) ? a << b : a >> b;
     }
 
     public static long shiftUnsigned(long a, int b, int site) {
-        return isArmed(site) && BOARD.fires(site, a << b != a >>> b) ? a << b : a >>> b;
+        return ARMED[site] && BOARD.fires(site, a << b != a >>> b) ? a << b : a >>> b;
     }
 
     public static long negative(long a, int site) {
-        return isArmed(site) && BOARD.fires(site, a != -a) ? a : -a;
+        return ARMED[site] && BOARD.fires(site, a != -a) ? a : -a;
     }
 
     public static long result(long value, int site) {
-        return isArmed(site) && BOARD.fires(site, value != 0) ? 0 : value;
+        return ARMED[site] && BOARD.fires(site, value != 0) ? 0 : value;
     }
 
     public static float add(float a, float b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a + b, a - b)) ? a - b : a + b;
+        return ARMED[site] && BOARD.fires(site, differ(a + b, a - b)) ? a - b : a + b;
     }
 
     public static float subtract(float a, float b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a + b, a - b)) ? a + b : a - b;
+        return ARMED[site] && BOARD.fires(site, differ(a + b, a - b)) ? a + b : a - b;
     }
 
     public static float multiply(float a, float b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a / b)) ? a / b : a * b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a / b)) ? a / b : a * b;
     }
 
     public static float divide(float a, float b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a / b)) ? a * b : a / b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a / b)) ? a * b : a / b;
     }
 
     public static float remainder(float a, float b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a % b)) ? a * b : a % b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a % b)) ? a * b : a % b;
     }
 
     public static float negative(float a, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a, -a)) ? a : -a;
+        return ARMED[site] && BOARD.fires(site, differ(a, -a)) ? a : -a;
     }
 
     public static float result(float value, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(value, 0)) ? 0 : value;
+        return ARMED[site] && BOARD.fires(site, differ(value, 0)) ? 0 : value;
     }
 
     public static double add(double a, double b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a + b, a - b)) ? a - b : a + b;
+        return ARMED[site] && BOARD.fires(site, differ(a + b, a - b)) ? a - b : a + b;
     }
 
     public static double subtract(double a, double b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a + b, a - b)) ? a + b : a - b;
+        return ARMED[site] && BOARD.fires(site, differ(a + b, a - b)) ? a + b : a - b;
     }
 
     public static double multiply(double a, double b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a / b)) ? a / b : a * b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a / b)) ? a / b : a * b;
     }
 
     public static double divide(double a, double b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a / b)) ? a * b : a / b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a / b)) ? a * b : a / b;
     }
 
     public static double remainder(double a, double b, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a * b, a % b)) ? a * b : a % b;
+        return ARMED[site] && BOARD.fires(site, differ(a * b, a % b)) ? a * b : a % b;
     }
 
     public static double negative(double a, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(a, -a)) ? a : -a;
+        return ARMED[site] && BOARD.fires(site, differ(a, -a)) ? a : -a;
     }
 
     public static double result(double value, int site) {
-        return isArmed(site) && BOARD.fires(site, differ(value, 0)) ? 0 : value;
+        return ARMED[site] && BOARD.fires(site, differ(value, 0)) ? 0 : value;
     }
 
     /** Unlike {@code !=}, it tells the two zeros apart. */

@@ -54,6 +54,12 @@ final class TestThreads {
         return true;
     }
 
+    /** Makes the world's code throw. False if the test does not come back to that code, or goes on all the same. */
+    boolean stop(Thread test, Board board) {
+        board.close();
+        return hasEnded(test, PARTING_MILLISECONDS);
+    }
+
     /** Whether the last trial left a thread running. If that {@code matters}, each gets a moment to end. */
     boolean hasLeftovers(boolean matters) {
         boolean hasAny = false;

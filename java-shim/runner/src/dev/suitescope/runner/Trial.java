@@ -8,6 +8,8 @@ import java.util.List;
 final class Trial {
     /** {@code shared}, {@code mutant}, {@code fresh} or {@code system}. */
     final String world;
+    /** A jar of its own, with fewer sites; else empty. */
+    final String woven;
     final boolean isSurvey;
     final int site;
     final boolean isFirstOfSite;
@@ -35,6 +37,7 @@ final class Trial {
         parameters = words.next();
         framework = words.next();
         hosts = Arrays.asList(words.next().split(";"));
+        woven = words.hasNext() ? words.next() : "";
     }
 
     boolean hasMutantOf(Trial other) {

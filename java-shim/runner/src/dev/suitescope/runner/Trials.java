@@ -51,7 +51,7 @@ public final class Trials {
     }
 
     /** Gives the line that reports it. */
-    private String run(Trial trial) throws ClassNotFoundException {
+    private String run(Trial trial) throws ClassNotFoundException, IOException {
         World world = worldFor(trial);
         TrialRun run = new TrialRun(trial, world, selection);
         // A new thread has no thread-local values.
@@ -66,6 +66,11 @@ public final class Trials {
         long nanoseconds = System.nanoTime() - start;
         String outcome = world.board.isExhausted ? "exhausted" : hasEnded ? run.outcome() : "overdue";
         Board.Work work = world.board.end(trial);
+        if (!hasEnded) {
+            world.spoil();
+            // A thread that ended later would tell of its failure in the next trial.
+            hasEnded = threads.stop(thread, world.board);
+        }
 
         boolean isInInitializers = world.hasInitializedThrough(trial.site);
         boolean canGoOn = tidyUp(world) && hasEnded && !run.thrown().equals(OutOfMemoryError.class.getName());
@@ -87,9 +92,9 @@ public final class Trials {
         return line.append('\t').append(steps).toString();
     }
 
-    private World worldFor(Trial trial) throws ClassNotFoundException {
+    private World worldFor(Trial trial) throws ClassNotFoundException, IOException {
         if (trial.world.equals("fresh") || trial.world.equals("system")) {
-            return new World(woven, settings, trial);
+            return new World(trial.woven.isEmpty() ? woven : new Woven(trial.woven), settings, trial);
         }
         if (trial.world.equals("shared") && (shared == null || !shared.hasInitializedThrough(trial.site))) {
             if (shared == null) {

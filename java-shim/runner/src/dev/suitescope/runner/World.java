@@ -45,7 +45,7 @@ final class World implements Board.Listener {
         isSpoiled = only != null;
         initializers = new Board.Work[woven.classes.size()];
         snapshots = new Snapshot[woven.classes.size()];
-        board = new Board(woven.marks, only == null || only.isSurvey ? null : only, this);
+        board = new Board(woven.marks, this);
         Board.newest = board;
         Class.forName(WorldLoader.SWITCH, true, loader);
     }
