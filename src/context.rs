@@ -70,7 +70,7 @@ impl Context {
         Ok(only(found, "test or test class", typed, "`suitescope tests` lists them")?)
     }
 
-    fn say_waiting(&self) {
+    pub fn say_waiting(&self) {
         warn(format_args!("waiting for another suitescope command to finish with {}", self.dir.display()));
     }
 

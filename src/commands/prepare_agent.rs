@@ -14,7 +14,7 @@ pub struct PrepareAgent {}
 
 impl PrepareAgent {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
-        let options = prepare_own_build(&context.dir, &context.agent()?)?;
+        let options = prepare_own_build(&context.dir, &context.agent()?, || context.say_waiting())?;
         let text = |out: &mut dyn std::io::Write| options.iter().try_for_each(|option| writeln!(out, "{option}"));
         Ok(context.answer(&json!({ "jvm_args": options }), text)?)
     }

@@ -109,17 +109,17 @@ impl<'a> Aim<'a> {
     /// Parts the writers by the line of theirs that the fewest run. So one that replaces the state stays out of the crowd
     /// that only uses it, where victims that have cached the damage would hide that it was mended.
     fn by_way_of_writing(&self, writers: &[At], states: &[State]) -> Vec<Vec<At>> {
-        let sites = |test: At| {
+        let places = |test: At| {
             let stores = self.sharing.stores[test].iter();
-            stores.filter(|it| it.weight != Weight::Possible && states.contains(&it.state)).map(|it| &it.site)
+            stores.filter(|it| it.weight != Weight::Possible && states.contains(&it.state)).map(|it| &it.place)
         };
         let mut writers_at = BTreeMap::<_, usize>::new();
-        for site in writers.iter().flat_map(|&test| sites(test)) {
-            *writers_at.entry(site).or_default() += 1;
+        for place in writers.iter().flat_map(|&test| places(test)) {
+            *writers_at.entry(place).or_default() += 1;
         }
         let mut groups = BTreeMap::<_, Vec<At>>::new();
         for &test in writers {
-            groups.entry(sites(test).min_by_key(|site| writers_at[site])).or_default().push(test);
+            groups.entry(places(test).min_by_key(|place| writers_at[place])).or_default().push(test);
         }
         groups.into_values().collect()
     }

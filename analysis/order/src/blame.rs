@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::findings::Write;
 use crate::lab::Lab;
-use crate::sharing::{Sharing, Site, State, Store, Weight};
+use crate::sharing::{Place, Sharing, State, Store, Weight};
 use crate::stage::Stopped;
 use crate::suite::At;
 
@@ -70,11 +70,11 @@ impl Blame<'_> {
     pub fn writes(&self, cause: &[At], states: &[State]) -> Vec<Write> {
         let mut writes = BTreeSet::new();
         for state in states {
-            for site in cause.iter().filter_map(|&test| self.site(test, state)) {
+            for place in cause.iter().filter_map(|&test| self.place(test, state)) {
                 writes.insert(Write {
                     state: name_of(state),
-                    file: site.file.to_string(),
-                    line: site.line,
+                    file: place.file.to_string(),
+                    line: place.line,
                     source: None,
                 });
             }
@@ -83,9 +83,9 @@ impl Blame<'_> {
     }
 
     /// Of a test's stores, the one that the fewest others make too: a fixture's reset is not what pollutes.
-    fn site(&self, test: At, state: &State) -> Option<&Site> {
+    fn place(&self, test: At, state: &State) -> Option<&Place> {
         let into = |state: &State| {
-            let placed = self.sharing.stores[test].iter().filter(|store| store.site.is_some());
+            let placed = self.sharing.stores[test].iter().filter(|store| store.place.is_some());
             Vec::from_iter(placed.filter(|store| store.state == *state))
         };
         let mut stores = into(state);
@@ -93,7 +93,7 @@ impl Blame<'_> {
             stores = into(&State::SomeProperty);
         }
         let makers = |store: &Store| self.sharing.stores.iter().filter(|others| others.contains(store)).count();
-        stores.into_iter().min_by_key(|store| (store.weight == Weight::Possible, makers(store)))?.site.as_ref()
+        stores.into_iter().min_by_key(|store| (store.weight == Weight::Possible, makers(store)))?.place.as_ref()
     }
 }
 

@@ -48,7 +48,8 @@ pub(super) fn parse(mut output: &str) -> Vec<Entry<'_>> {
         if line.starts_with("diff --git ") {
             current = waiting.next();
         } else if let (Some(entry), Some(hunk)) = (&mut current, Hunk::parse(line)) {
-            entry.lines.extend(hunk.first_new..hunk.first_new + hunk.added);
+            // Each added line takes a byte of the output at least.
+            entry.lines.extend((hunk.first_new..u32::MAX).take(output.len().min(hunk.added as usize)));
             entry.lost_lines |= hunk.removed > 0;
         }
     }

@@ -28,7 +28,7 @@ fn words_of(line: &str) -> Vec<String> {
 }
 
 /// Under our runner JaCoCo would only cost time, and write over the project's own coverage.
-fn is_jacoco(argument: &str) -> bool {
+pub fn is_jacoco(argument: &str) -> bool {
     let jar = argument.strip_prefix("-javaagent:").and_then(|rest| rest.split('=').next()?.rsplit(['/', '\\']).next());
     jar.is_some_and(|jar| jar.contains("jacoco"))
 }

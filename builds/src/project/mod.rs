@@ -31,6 +31,7 @@ mod wrap;
 pub use chooser::Choose;
 pub use drive::{Agent, Tested};
 pub(crate) use drive::{Errand, Project};
+pub use jvm_args::is_jacoco;
 pub use results::Results;
 pub(crate) use session::Session;
 pub use session::is_inside_our_command;

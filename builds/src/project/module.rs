@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use suitescope_classfile::variant;
 use suitescope_notes::Note;
 use suitescope_profile::{Module, SurefireVersion};
 
@@ -52,7 +53,7 @@ pub(super) fn from_notes(project: &Note, tasks: &[&Note]) -> Module {
 /// a build that called them a library would never equal the one in its own profile.
 fn program_roots(project: &Note, users: &[&Note]) -> Vec<PathBuf> {
     let own = project.paths("program");
-    let is_variants = |path: &PathBuf| own.iter().any(|root| path.parent() == Some(&root.join("META-INF/versions")));
+    let is_variants = |path: &PathBuf| own.iter().any(|root| path.parent() == Some(&root.join(variant::FOLDER)));
     let variants = [gather("library", users), gather("test-library", users)].concat().into_iter().filter(is_variants);
     unique(own.iter().cloned().chain(variants))
 }

@@ -4,6 +4,9 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+/// No program has so many marks or tests. Without a limit, a few characters could fill the memory.
+const BEYOND: u32 = 1 << 26;
+
 /// Ascending, and each once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -49,15 +52,18 @@ impl From<Numbers> for String {
 }
 
 impl TryFrom<String> for Numbers {
-    type Error = std::num::ParseIntError;
+    type Error = String;
 
-    fn try_from(text: String) -> Result<Self, Self::Error> {
+    fn try_from(text: String) -> Result<Self, String> {
         let mut numbers = Vec::new();
         for run in text.split_terminator(',') {
             let (first, last) = run.split_once('-').unwrap_or((run, run));
-            numbers.extend(first.parse::<u32>()?..=last.parse()?);
+            match (first.parse::<u32>(), last.parse::<u32>()) {
+                (Ok(first), Ok(last)) if numbers.last() < Some(&first) && last < BEYOND => numbers.extend(first..=last),
+                _ => return Err(format!("`{run}` is not the next run of numbers")),
+            }
         }
-        Ok(numbers.into_iter().collect())
+        Ok(Self(numbers))
     }
 }
 
@@ -76,5 +82,10 @@ mod tests {
     fn neighbours_are_stored_as_a_run() {
         check(&[7, 1, 0, 2, 2, 9, 10], "0-2,7,9-10");
         check(&[], "");
+    }
+
+    #[test]
+    fn runs_that_overlap_or_are_too_long_are_refused() {
+        assert!(["0-9,9", "0-4294967295", "1-", "x"].iter().all(|&text| Numbers::try_from(text.to_owned()).is_err()));
     }
 }

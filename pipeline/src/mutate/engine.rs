@@ -73,7 +73,8 @@ impl Engine<'_> {
         let mut to_survey = self.unsurveyed(&own, &ways);
         loop {
             let weaving = Weaving::new(program, index, &|site| sites.binary_search(&site).is_ok());
-            let woven: Vec<_> = sites.iter().copied().filter(|it| weaving.left_out.binary_search(it).is_err()).collect();
+            let woven: Vec<_> =
+                sites.iter().copied().filter(|it| weaving.left_out.binary_search(it).is_err()).collect();
             let mutants = woven.iter().flat_map(|&site| program.mutants_at(site)).filter(|&at| is_wanted[at]).collect();
             let round = Round { request, subject, journal, module: index, ways: &ways, to_survey, mutants };
             if round.has_work() {

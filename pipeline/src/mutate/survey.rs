@@ -19,7 +19,7 @@ const SET_UP_OF_CONTEXT: Duration = Duration::from_secs(30);
 
 /// A test with more steps than this is long, and takes about this time at least.
 const MANY_STEPS: u64 = 200_000_000;
-pub(super) const LONG: Duration = Duration::from_secs(1);
+pub(crate) const LONG: Duration = Duration::from_secs(1);
 /// A test that took long is stopped after this many steps, and started again without the sites that have told all they can.
 pub(super) const PREVIEW_STEPS: u64 = 30_000_000;
 
@@ -98,7 +98,8 @@ fn run_somehow(
     let most_steps = if is_preview { PREVIEW_STEPS } else { u64::MAX };
     let mut best = (0, Report::default());
     for (position, way) in ways.iter().enumerate() {
-        let attempt = Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, sites, most_steps, own_time };
+        let attempt =
+            Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, sites, most_steps, own_time };
         let report = bench.run(attempt)?;
         if report.ending == Ending::Passed || report.was_exhausted {
             return Ok((position, report));

@@ -3,6 +3,7 @@
 //! A mutant's status comes from running each test alone, so only a kill of a touched test can be lost.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use suitescope_mutants::{Mutant, Mutation};
 use suitescope_profile::{Profile, Test, TestRef};
@@ -16,9 +17,6 @@ use crate::mutate::{self, Request};
 
 /// Up to so many covered lines, it costs little to count the kills of the whole suite.
 const SMALL_PROGRAM: u64 = 1000;
-
-/// With mutants woven in, one such test can take longer than all the others.
-const SLOW_TEST_NS: u64 = 1_000_000_000;
 
 /// When a test that was not edited is asked to make up for a kill. Most are made up for in the touched tests' own class.
 #[derive(PartialEq)]
@@ -94,7 +92,8 @@ impl Kills {
         judge.strike_killed(&mut alive, &edited.keys().copied().collect())?;
         let classes: BTreeSet<&str> = plan.touched.keys().map(|test| &*test.class).collect();
         let turn = |test: &Test| match test {
-            _ if test.duration_ns > SLOW_TEST_NS => Turn::Slow,
+            // With mutants woven in, one such test can take longer than all the others.
+            _ if Duration::from_nanos(test.duration_ns) > mutate::LONG => Turn::Slow,
             _ if classes.contains(&*test.class) => Turn::Neighbour,
             _ => Turn::Other,
         };

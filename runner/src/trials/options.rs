@@ -3,6 +3,7 @@
 use std::env;
 use std::path::Path;
 
+use suitescope_builds::project::is_jacoco;
 use suitescope_profile::Module;
 
 const ALWAYS: [&str; 5] = [
@@ -38,7 +39,6 @@ pub(super) fn moved(module: &Module, workdir: &Path, temporary: &Path) -> Vec<St
         name.map_or(option.clone(), |name| format!("{name}{}", workdir.display()))
     };
     // What mutants cover must not end up in the project's own report.
-    let is_jacoco = |option: &&String| option.starts_with("-javaagent:") && option.contains("jacoco");
     let options = module.jvm_args.iter().filter(|option| !is_jacoco(option)).map(moved);
     options.chain([format!("-Djava.io.tmpdir={}", temporary.display())]).collect()
 }

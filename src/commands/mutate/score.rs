@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use suitescope_mutants::Mutation;
 
+use crate::arguments::parse_share;
 use crate::error::FINDING;
 use crate::terminal::{say, share};
 
@@ -12,10 +13,6 @@ pub struct ScoreArgs {
     /// Exit with 3 if a smaller share of the mutants is killed or timed out, such as 0.8
     #[arg(long, value_name = "SHARE", value_parser = parse_share)]
     pub min_score: Option<f64>,
-}
-
-fn parse_share(typed: &str) -> Result<f64, &'static str> {
-    typed.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a share from 0 to 1, such as 0.8")
 }
 
 impl ScoreArgs {

@@ -49,7 +49,7 @@ pub fn discover(tests: &[PathBuf], path: &ClassPath) -> Result<Vec<TestClass>, R
     Ok(class_names(tests)?.into_iter().filter_map(|name| finder.test_class(name)).collect())
 }
 
-/// Whether the Platform has an engine whose test classes may bear no mark.
+/// Whether the Platform has an engine whose test classes may bear no marker.
 fn has_unknown_engine(path: &ClassPath) -> bool {
     path.copies(ENGINE_SERVICES).flatten().any(|(_, list)| {
         let list = String::from_utf8_lossy(&list);
@@ -117,14 +117,14 @@ impl Finder<'_> {
         let used = annotations_in(&family);
 
         let mut running = Vec::from_iter(junit_for(&own, &family, &used));
-        // Only the engine itself knows its tests, and Kotest's bear no mark.
+        // Only the engine itself knows its tests, and Kotest's bear no marker.
         let may_be_unmarked = self.has_unknown_engine && outer.is_none() && running.is_empty();
-        if may_be_unmarked || annotations_in(&with_inner).iter().any(|mark| self.marks_platform_class(mark)) {
+        if may_be_unmarked || annotations_in(&with_inner).iter().any(|marker| self.marks_platform_class(marker)) {
             running.push(Framework::Platform);
         }
-        let has_testng_tests = used.iter().any(|mark| Framework::TestNg.runs_class_with(mark));
+        let has_testng_tests = used.iter().any(|marker| Framework::TestNg.runs_class_with(marker));
         let only_fixtures = running.is_empty() && !has_testng_tests;
-        if has_testng_tests || used.iter().any(|mark| Framework::TestNg.shares_fixture_with(mark)) {
+        if has_testng_tests || used.iter().any(|marker| Framework::TestNg.shares_fixture_with(marker)) {
             running.push(Framework::TestNg);
         }
         if running.is_empty() {
@@ -141,7 +141,7 @@ impl Finder<'_> {
             return true;
         }
         let borne = self.reachable(annotation, |signs| signs.annotations.clone());
-        borne.iter().flat_map(|signs| &signs.annotations).any(|mark| Framework::Platform.runs_class_with(mark))
+        borne.iter().flat_map(|signs| &signs.annotations).any(|marker| Framework::Platform.runs_class_with(marker))
     }
 
     /// The class and all that `links` leads to from it.
@@ -172,7 +172,7 @@ fn junit_for(own: &Signs, family: &[Rc<Signs>], used: &[&str]) -> Option<Framewo
         Some(Framework::JUnit4)
     } else if is_test_case || (own.has_junit3_suite && !is_ignored) {
         Some(Framework::JUnit3)
-    } else if used.iter().any(|mark| Framework::JUnit4.runs_class_with(mark)) {
+    } else if used.iter().any(|marker| Framework::JUnit4.runs_class_with(marker)) {
         Some(Framework::JUnit4)
     } else {
         None

@@ -1,4 +1,4 @@
-//! How each test framework marks its tests. To find the tests of another, add a row to [`MARKS`].
+//! How each test framework marks its tests. To find the tests of another, add a row to [`MARKERS`].
 //!
 //! Classes and annotations go by their binary names here. They are known by name, as their jar may not be at hand.
 
@@ -16,7 +16,7 @@ pub enum Framework {
 }
 
 /// The annotations of one library.
-struct Marks {
+struct Markers {
     framework: Framework,
     /// These make a method a test, and its class a test class.
     tests: &'static [&'static str],
@@ -28,13 +28,13 @@ struct Marks {
     suites: &'static [&'static str],
     /// How the annotations start that mark a fixture which may serve other classes.
     shared_fixtures: &'static [&'static str],
-    /// The package of its engine on the Platform. An engine is listed only if all its test classes bear a mark, which
+    /// The package of its engine on the Platform. An engine is listed only if all its test classes bear a marker, which
     /// may be its own annotation that bears `@Testable`.
     engine_package: Option<&'static str>,
 }
 
 /// An engine of the Platform of which nothing is known by name.
-const ENGINE: Marks = Marks {
+const ENGINE: Markers = Markers {
     framework: Framework::Platform,
     tests: &[],
     method_only: &[],
@@ -44,22 +44,22 @@ const ENGINE: Marks = Marks {
     engine_package: None,
 };
 
-const MARKS: &[Marks] = &[
-    Marks {
+const MARKERS: &[Markers] = &[
+    Markers {
         framework: Framework::JUnit4,
         tests: &["org.junit.Test"],
         method_only: &["org.junit.experimental.theories.Theory"],
         suites: &[RUN_WITH],
         ..ENGINE
     },
-    Marks {
+    Markers {
         framework: Framework::TestNg,
         tests: &[TESTNG_TEST],
         class_only: &["org.testng.annotations.Factory"],
         shared_fixtures: &["org.testng.annotations.Before", "org.testng.annotations.After"],
         ..ENGINE
     },
-    Marks {
+    Markers {
         tests: &[
             "org.junit.jupiter.api.Test",
             "org.junit.jupiter.api.RepeatedTest",
@@ -73,14 +73,14 @@ const MARKS: &[Marks] = &[
         engine_package: Some("org.junit."),
         ..ENGINE
     },
-    Marks {
+    Markers {
         method_only: &["net.jqwik.api.Property", "net.jqwik.api.Example"],
         engine_package: Some("net.jqwik."),
         ..ENGINE
     },
-    Marks { engine_package: Some("org.spockframework."), ..ENGINE },
-    Marks { engine_package: Some("com.tngtech.archunit."), ..ENGINE },
-    Marks { engine_package: Some("io.cucumber."), ..ENGINE },
+    Markers { engine_package: Some("org.spockframework."), ..ENGINE },
+    Markers { engine_package: Some("com.tngtech.archunit."), ..ENGINE },
+    Markers { engine_package: Some("io.cucumber."), ..ENGINE },
 ];
 
 /// The file in which a jar lists its engines for the Platform.
@@ -113,7 +113,7 @@ impl Framework {
 
     /// The framework whose test a method is, if it bears this annotation.
     pub(super) fn of_test_mark(annotation: &str) -> Option<Self> {
-        let row = MARKS.iter().find(|row| row.tests.contains(&annotation) || row.method_only.contains(&annotation));
+        let row = MARKERS.iter().find(|row| row.tests.contains(&annotation) || row.method_only.contains(&annotation));
         row.map(|row| row.framework)
     }
 
@@ -127,14 +127,14 @@ impl Framework {
         self.rows().flat_map(|row| row.shared_fixtures).any(|start| annotation.starts_with(start))
     }
 
-    fn rows(self) -> impl Iterator<Item = &'static Marks> {
-        MARKS.iter().filter(move |row| row.framework == self)
+    fn rows(self) -> impl Iterator<Item = &'static Markers> {
+        MARKERS.iter().filter(move |row| row.framework == self)
     }
 }
 
 /// Whether an annotation makes a method a test, to judge by its name alone.
 ///
-/// One that is named like a known mark counts too, such as a project's own `@SlowTest`.
+/// One that is named like a known marker counts too, such as a project's own `@SlowTest`.
 pub fn is_test_mark(annotation_descriptor: &[u8]) -> bool {
     const ENDINGS: [&str; 4] = ["Test", "TestFactory", "TestTemplate", "Theory"];
     const FIXTURE_ENDINGS: [&str; 2] = ["BeforeTest", "AfterTest"];
@@ -144,12 +144,12 @@ pub fn is_test_mark(annotation_descriptor: &[u8]) -> bool {
 }
 
 pub(super) fn is_suite_mark(annotation: &str) -> bool {
-    MARKS.iter().any(|row| row.suites.contains(&annotation))
+    MARKERS.iter().any(|row| row.suites.contains(&annotation))
 }
 
-/// Whether every test class of the engine with this class name can be told by a mark.
+/// Whether every test class of the engine with this class name can be told by a marker.
 pub(super) fn marks_its_classes(engine: &str) -> bool {
-    MARKS.iter().filter_map(|row| row.engine_package).any(|package| engine.starts_with(package))
+    MARKERS.iter().filter_map(|row| row.engine_package).any(|package| engine.starts_with(package))
 }
 
 /// Whether it hands a class to JUnit 4's runner for the static classes within it.

@@ -6,7 +6,7 @@ use suitescope_classfile::{Annotation, ClassFile, Member, access, binary_name, d
 use super::frameworks::{self, Framework, NESTED, RUN_WITH, TEST_CASE, TESTNG_PACKAGE, TESTNG_TEST};
 use crate::hierarchy::hierarchy;
 
-/// How many of a project's own annotations may lie between a method and a known mark. It also ends a circle of them.
+/// How many of a project's own annotations may lie between a method and a known marker. It also ends a circle of them.
 const MAX_INDIRECTION: u32 = 4;
 
 /// A method that a framework runs as a test.
@@ -63,8 +63,8 @@ struct ClassStyle {
 impl ClassStyle {
     fn of<'a>(classes: &[ClassFile], lookup: &impl Fn(&[u8]) -> Option<&'a [u8]>) -> Self {
         let annotations = classes.iter().flat_map(|class| Annotation::all(&class.attributes, &class.pool));
-        let marks: Vec<String> = annotations.filter_map(|annotation| frameworks::name_of(&annotation)).collect();
-        let has = |wanted: &str| marks.iter().any(|mark| mark == wanted);
+        let markers: Vec<String> = annotations.filter_map(|annotation| frameworks::name_of(&annotation)).collect();
+        let has = |wanted: &str| markers.iter().any(|marker| marker == wanted);
         let extends_test_case = classes.iter().filter_map(|class| class.superclass).any(|superclass| {
             let name = binary_name(superclass);
             name == TEST_CASE || (frameworks::is_named_like_test_case(&name) && lookup(superclass).is_none())

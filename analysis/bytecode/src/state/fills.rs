@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Flow;
 use super::graph::{Field, Graph, Node, key};
-use super::summary::{Argument, Author, Site, Source, Sources, Store, Summary};
+use super::summary::{Argument, Assignment, Author, Source, Sources, Store, Summary};
 
 pub struct Fills<'g, 'c, 'a> {
     graph: &'g Graph<'c, 'a>,
@@ -44,8 +44,8 @@ impl<'g, 'c, 'a> Fills<'g, 'c, 'a> {
     }
 
     /// Where a method stores.
-    pub fn sites(&self, method: Node) -> impl Iterator<Item = Site<'a>> {
-        self.summaries[method].sites.iter().copied()
+    pub fn assignments(&self, method: Node) -> impl Iterator<Item = Assignment<'a>> {
+        self.summaries[method].assignments.iter().copied()
     }
 
     /// All that these methods store into.

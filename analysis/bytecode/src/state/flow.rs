@@ -6,7 +6,7 @@ use suitescope_classfile::{ClassFile, Code, Instruction, Member, MemberRef, acce
 
 use super::graph::{Graph, Node};
 use super::library::{self, Effect};
-use super::summary::{Argument, Author, Origins, Site, Source, Sources, Summary, sources_of};
+use super::summary::{Argument, Assignment, Author, Origins, Source, Sources, Summary, sources_of};
 
 pub(super) struct Flow<'f, 'c, 'a> {
     graph: &'f Graph<'c, 'a>,
@@ -159,7 +159,7 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
         self.fill_local(target, sources);
         for &field in &target.fields {
             self.summary.stores.entry(field).or_default().add(self.at, author, sources);
-            self.summary.sites.insert(Site { at: self.at, field });
+            self.summary.assignments.insert(Assignment { at: self.at, field });
         }
         for &member in &target.members {
             self.summary.writes.entry(member).or_default().add(self.at, author, sources);
@@ -252,7 +252,7 @@ impl<'f, 'c, 'a> Flow<'f, 'c, 'a> {
             Effect::Unknown => {
                 self.fill_local(first, &result.sources);
                 for &field in &first.fields {
-                    self.summary.sites.insert(Site { at: self.at, field });
+                    self.summary.assignments.insert(Assignment { at: self.at, field });
                     let authors = &mut self.summary.stores.entry(field).or_default().authors;
                     authors.insert(Author::Callback);
                     if arguments.len() > 1 {

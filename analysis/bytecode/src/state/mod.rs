@@ -12,4 +12,4 @@ mod summary;
 pub use fills::Fills;
 pub use graph::{Field, Graph, Method, Node, key};
 pub use library::sets_global_state;
-pub use summary::Site;
+pub use summary::Assignment;

@@ -112,7 +112,7 @@ impl<'a> Store<'a> {
 
 /// An instruction that stores into a static field, or into an object that the field leads to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Site<'a> {
+pub struct Assignment<'a> {
     /// Its position in its method.
     pub at: u32,
     pub field: Field<'a>,
@@ -129,7 +129,7 @@ pub(super) struct Argument {
 pub(super) struct Summary<'a> {
     /// By static field.
     pub stores: BTreeMap<Field<'a>, Store<'a>>,
-    pub sites: BTreeSet<Site<'a>>,
+    pub assignments: BTreeSet<Assignment<'a>>,
     /// By instance field.
     pub writes: BTreeMap<Field<'a>, Store<'a>>,
     /// What it stores into the objects that it is given, by their slots.

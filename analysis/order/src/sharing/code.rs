@@ -7,7 +7,7 @@ use suitescope_bytecode::state::{self, Field, Fills, Graph, Node};
 use suitescope_classfile::op::{GETSTATIC, INVOKESTATIC, LDC, PUTSTATIC};
 use suitescope_classfile::{ClassFile, Constant, Instruction, MemberRef, text};
 
-use super::table::{Site, State, Weight};
+use super::table::{Place, State, Weight};
 
 /// How many calls deep a cache's filler is followed.
 const FILLER_DEPTH: usize = 3;
@@ -29,7 +29,7 @@ pub(super) struct Writing<'a> {
     pub owner: Option<&'a [u8]>,
     /// If the instruction ran.
     pub weight: Weight,
-    pub site: Site,
+    pub place: Place,
 }
 
 #[derive(Default)]
@@ -69,8 +69,8 @@ fn of_method<'a>(graph: &Graph<'_, 'a>, fills: &Fills<'_, '_, 'a>, node: Node) -
     let (class, instructions) = (method.class, &method.code.instructions);
     let file: Arc<str> = class.source_path().into();
     let writing = |position: u32, state, owner, weight| {
-        let site = Site { file: file.clone(), line: instructions[position as usize].line.into() };
-        Writing { position, state, owner, weight, site }
+        let place = Place { file: file.clone(), line: instructions[position as usize].line.into() };
+        Writing { position, state, owner, weight, place }
     };
     let mut touches = MethodTouches::default();
     touches.initialises.extend(graph.classes.ancestry(class.name).iter().map(|class| class.name));
@@ -97,7 +97,8 @@ fn of_method<'a>(graph: &Graph<'_, 'a>, fills: &Fills<'_, '_, 'a>, node: Node) -
         }
     }
     // The compiler's own fields, such as the table of a switch, hold nothing of a test's.
-    for state::Site { at: position, field } in fills.sites(node).filter(|site| !site.field.name.contains(&b'$')) {
+    for state::Assignment { at: position, field } in fills.assignments(node).filter(|it| !it.field.name.contains(&b'$'))
+    {
         let looks = fields_read.iter().filter(|&&(at, read)| at < position && read == field).count();
         // To store into the object in a field, the code has to get that first.
         let needed_looks = usize::from(instructions[position as usize].op != PUTSTATIC);

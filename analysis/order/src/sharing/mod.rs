@@ -8,5 +8,5 @@ mod table;
 mod work;
 
 pub use table::Sharing;
-pub(crate) use table::{Site, State, Store, Users, Weight};
+pub(crate) use table::{Place, State, Store, Users, Weight};
 pub use work::Touches;

@@ -31,7 +31,7 @@ pub(crate) enum Weight {
 
 /// A line of source.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Site {
+pub(crate) struct Place {
     pub file: Arc<str>,
     pub line: u32,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Store {
     pub weight: Weight,
     /// Whether its class as a whole does it, and so does it for every other test of that class too.
     pub is_class_wide: bool,
-    pub site: Option<Site>,
+    pub place: Option<Place>,
 }
 
 /// By a suite's tests.
@@ -98,6 +98,6 @@ impl Sharing {
     /// A run has shown that the test leaves this property or the locale changed.
     pub(crate) fn note_change(&mut self, test: At, global: &str) {
         let state = State::Global(global.into());
-        self.stores[test].insert(Store { state, weight: Weight::Plain, is_class_wide: false, site: None });
+        self.stores[test].insert(Store { state, weight: Weight::Plain, is_class_wide: false, place: None });
     }
 }

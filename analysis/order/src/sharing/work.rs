@@ -140,7 +140,7 @@ impl<'p> Touches<'p> {
                     state: writing.state.clone(),
                     weight: if has_run { writing.weight } else { Weight::Possible },
                     is_class_wide: false,
-                    site: Some(writing.site.clone()),
+                    place: Some(writing.place.clone()),
                 });
             }
         }

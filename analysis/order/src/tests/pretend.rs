@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 
-use crate::sharing::{Site, State, Store, Weight};
+use crate::sharing::{Place, State, Store, Weight};
 use crate::{At, Progress, Run, Search, Settings, Sharing, Stage, Step, Stopped, Suite, Test, Verdict};
 
 /// Tests are parted by `;`. Each is its id, and then what it does to flags that are clear in a fresh JVM:
@@ -53,8 +53,8 @@ impl Pretend {
             let (mut reads, mut stores) = (BTreeSet::new(), BTreeSet::new());
             for action in actions {
                 let mut store = |flag, weight| {
-                    let site = Some(Site { file: action.as_str().into(), line: 1 });
-                    stores.extend(field(flag).map(|state| Store { state, weight, is_class_wide: false, site }));
+                    let place = Some(Place { file: action.as_str().into(), line: 1 });
+                    stores.extend(field(flag).map(|state| Store { state, weight, is_class_wide: false, place }));
                 };
                 if let Some(flag) = action.strip_prefix(['+', '-', '~']) {
                     store(flag, Weight::Plain);

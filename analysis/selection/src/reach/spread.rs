@@ -7,7 +7,7 @@ use suitescope_bytecode::normal::Normaliser;
 use suitescope_classfile::{MemberRef, binary_name, internal_name};
 use suitescope_profile::{MethodIndex, Profile, ReadIndex, SharedKind, SharedWork, Test, TraceIndex};
 
-use super::marks::Marks;
+use super::touched::Touched;
 use crate::code::Changes;
 use crate::reason::{Fate, Touch};
 use suitescope_bytecode::state::{Fills, Graph, Method, Node, key, sets_global_state};
@@ -70,8 +70,8 @@ impl Work<'_> {
     }
 
     /// A change that it met itself is a better reason than one that was left for it.
-    fn touch(&self, marks: &Marks) -> Option<Arc<Touch>> {
-        let all = self.entered.iter().filter_map(|&node| marks.get(node)).chain(&self.read);
+    fn touch(&self, touched: &Touched) -> Option<Arc<Touch>> {
+        let all = self.entered.iter().filter_map(|&node| touched.get(node)).chain(&self.read);
         let rank = |touch: &&Arc<Touch>| match ***touch {
             Touch::Ran { .. } => 0,
             Touch::ReadField { .. } | Touch::Used { .. } => 2,
@@ -89,30 +89,30 @@ impl<'c, 'a> Spread<'c, 'a> {
             return Reach { tests, shared, ..Reach::default() };
         }
         let graph = Graph::of(profile, self.old);
-        let (fills, mut marks) = (Fills::of(&graph), Marks::of(&graph, self.changes));
+        let (fills, mut touched) = (Fills::of(&graph), Touched::of(&graph, self.changes));
         let mut reach = Reach::default();
-        self.follow_new_code(&graph, &fills, &mut marks, &mut reach);
+        self.follow_new_code(&graph, &fills, &mut touched, &mut reach);
 
         let mut works = self.works(&graph);
         loop {
-            let known = marks.count;
+            let known = touched.count;
             for work in &mut works {
-                self.follow(work, &graph, &fills, &mut marks);
+                self.follow(work, &graph, &fills, &mut touched);
             }
-            if marks.count == known {
+            if touched.count == known {
                 break;
             }
         }
 
         let (tests, shared) = works.split_at(profile.tests.len());
-        reach.tests = tests.iter().map(|work| work.touch(&marks)).collect();
+        reach.tests = tests.iter().map(|work| work.touch(&touched)).collect();
         for work in shared {
-            let touch = work.touch(&marks);
+            let touch = work.touch(&touched);
             let is_contained = work.initialises.is_some() && touch.is_some() && !self.leaks(&graph, work);
             reach.shared.push(if is_contained { None } else { touch });
         }
         for (index, method) in (0..).zip(&profile.methods) {
-            if method.unmeasured.is_some() && graph.of_method(index).is_some_and(|node| marks.get(node).is_some()) {
+            if method.unmeasured.is_some() && graph.of_method(index).is_some_and(|node| touched.get(node).is_some()) {
                 reach.unmeasured.push(index);
             }
         }
@@ -124,7 +124,7 @@ impl<'c, 'a> Spread<'c, 'a> {
         &self,
         graph: &Graph<'c, 'a>,
         fills: &Fills<'_, 'c, 'a>,
-        marks: &mut Marks<'_, 'c, 'a>,
+        touched: &mut Touched<'_, 'c, 'a>,
         reach: &mut Reach,
     ) {
         let edited = self.changes.methods.iter().filter(|(method, touch)| {
@@ -135,7 +135,7 @@ impl<'c, 'a> Spread<'c, 'a> {
             let initialiser = MemberRef { owner: class, name: b"<clinit>", descriptor: b"()V" };
             let touch =
                 Arc::new(Touch::Ran { method: format!("{}#<clinit>()", binary_name(class)), fate: Fate::Added });
-            marks.reinitialise(class, &touch);
+            touched.reinitialise(class, &touch);
             if self.leaks_now(initialiser) {
                 reach.leaking.push((binary_name(class), Arc::clone(&touch)));
             }
@@ -143,7 +143,7 @@ impl<'c, 'a> Spread<'c, 'a> {
         }
         for (method, touch) in new_code {
             for field in fills.of_new_form(self.new, method) {
-                marks.refill(field, &touch);
+                touched.refill(field, &touch);
             }
         }
     }
@@ -194,29 +194,29 @@ impl<'c, 'a> Spread<'c, 'a> {
     }
 
     /// Marks the readers of what this work left behind, where a change had a say in it.
-    fn follow(&self, work: &mut Work<'a>, graph: &Graph, fills: &Fills<'_, 'c, 'a>, marks: &mut Marks<'_, 'c, 'a>) {
-        let marked: Vec<Node> = work.entered.iter().copied().filter(|&node| marks.get(node).is_some()).collect();
+    fn follow(&self, work: &mut Work<'a>, graph: &Graph, fills: &Fills<'_, 'c, 'a>, touched: &mut Touched<'_, 'c, 'a>) {
+        let marked: Vec<Node> = work.entered.iter().copied().filter(|&node| touched.get(node).is_some()).collect();
         let was_touched = work.marked.is_some_and(|count| count > 0 || work.read.is_some());
         if work.marked.replace(marked.len()) == Some(marked.len()) {
             return;
         }
-        let Some(touch) = work.touch(marks) else { return };
+        let Some(touch) = work.touch(touched) else { return };
         // It is not known which method read a file, and all that an initialiser does is there to last.
         if work.read.is_some() || work.initialises.is_some() {
             if !was_touched {
                 for field in fills.all(&work.entered) {
-                    marks.refill(field, &touch);
+                    touched.refill(field, &touch);
                 }
                 if let Some(class) = work.initialises {
-                    marks.reinitialise(class, &touch);
+                    touched.reinitialise(class, &touch);
                 }
             }
             return;
         }
         let has_run = |node: Node, instruction| work.has_run(self.profile, &graph.methods[node], instruction);
-        for (field, cause) in fills.helped(&work.entered, &marked, marks.refilled(), has_run) {
-            let cause = marks.get(cause).cloned().unwrap_or_else(|| Arc::clone(&touch));
-            marks.refill(field, &cause);
+        for (field, cause) in fills.helped(&work.entered, &marked, touched.refilled(), has_run) {
+            let cause = touched.get(cause).cloned().unwrap_or_else(|| Arc::clone(&touch));
+            touched.refill(field, &cause);
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::code::{Changes, Names, Redeclared, holders};
 use crate::reason::Touch;
 use suitescope_bytecode::state::{Field, Graph, Node};
 
-pub(super) struct Marks<'g, 'c, 'a> {
+pub(super) struct Touched<'g, 'c, 'a> {
     graph: &'g Graph<'c, 'a>,
     /// By node: what entering the method means.
     touches: Vec<Option<Arc<Touch>>>,
@@ -21,25 +21,25 @@ pub(super) struct Marks<'g, 'c, 'a> {
     names: OnceCell<Vec<Names>>,
 }
 
-impl<'g, 'c, 'a> Marks<'g, 'c, 'a> {
+impl<'g, 'c, 'a> Touched<'g, 'c, 'a> {
     pub fn of(graph: &'g Graph<'c, 'a>, changes: &Changes<'a>) -> Self {
         let touches = vec![None; graph.methods.len()];
-        let mut marks = Self { graph, touches, count: 0, fields: FxHashSet::default(), names: OnceCell::new() };
+        let mut touched = Self { graph, touches, count: 0, fields: FxHashSet::default(), names: OnceCell::new() };
         for (&method, touch) in &changes.methods {
             // An accessor that was only part of a changed method says nothing of its other users.
-            marks.mark(graph.node(method).filter(|&node| graph.methods[node].is_listed), touch);
+            touched.mark(graph.node(method).filter(|&node| graph.methods[node].is_listed), touch);
         }
         for &(class, name) in &changes.fields {
             if let Some(field) = graph.field(class, name) {
-                marks.mark(marks.readers(field), &Arc::new(Touch::ReadChangedField { field: field.id() }));
+                touched.mark(touched.readers(field), &Arc::new(Touch::ReadChangedField { field: field.id() }));
             }
         }
         for (&class, &extent) in &changes.redeclared {
-            let mut reflecting = marks.reflecting_on(class, extent);
-            reflecting.extend((0..).zip(marks.names()).filter(|(_, it)| it.reflects_on_any).map(|(node, _)| node));
-            marks.mark(reflecting, &Arc::new(Touch::Named { class: binary_name(class) }));
+            let mut reflecting = touched.reflecting_on(class, extent);
+            reflecting.extend((0..).zip(touched.names()).filter(|(_, it)| it.reflects_on_any).map(|(node, _)| node));
+            touched.mark(reflecting, &Arc::new(Touch::Named { class: binary_name(class) }));
         }
-        marks
+        touched
     }
 
     pub fn get(&self, node: Node) -> Option<&Arc<Touch>> {
