@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -104,14 +106,7 @@ class Mutant:
         return f"{self.owner.rpartition('.')[2]}#{self.method}:{self.line} {self.operator}"
 
 
-@dataclass(frozen=True)
-class Answer:
-    mutants: list[Mutant]
-    # Those that pass in the suite, whether or not they do alone, and those that fail there.
-    tests: list[str]
-
-
-def stored(results: Path) -> Answer:
+def stored(results: Path) -> list[Mutant]:
     """The stored result has each mutant's instruction, which `--json` leaves out."""
     result = json.loads((results / "mutate/result.json").read_text())
     mutants = []
@@ -122,7 +117,16 @@ def stored(results: Path) -> Answer:
         killers = tuple(result["tests"][at] for run in runs for at in range(int(run[0]), int(run[-1]) + 1))
         place = (owner, member.partition("(")[0], row["descriptor"], row["instruction"], row["line"])
         mutants.append(Mutant(row["id"], *place, row["operator"], judged["status"], killers))
-    return Answer(mutants, result["tests"] + result["not_passing"])
+    return mutants
+
+
+def passing_in_suite(binary: Path, results: Path) -> list[str]:
+    """The test methods whose cases all passed when they were recorded, whether or not they do alone."""
+    listing = subprocess.run([binary, "tests", "--json", "--dir", results], check=True, capture_output=True).stdout
+    outcomes = defaultdict(set)
+    for test in json.loads(listing)["tests"]:
+        outcomes[re.sub(r"(\[\d+])+$", "", test["id"])].add(test["outcome"])
+    return [test for test, seen in outcomes.items() if seen - {"skip"} == {"pass"}]
 
 
 def rewrite(jobs: Iterable[Sequence[str | Path]]) -> None:

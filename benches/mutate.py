@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from common import CLI, LANG, LANG_PACKAGES, Command, Cost, in_turns, jar, jars, no_lookups, ratios, suitescope, table
-from mutants import PIT, Mutant, Subject, joined, of_module, of_release, rewrite, stored
+from mutants import PIT, Mutant, Subject, joined, of_module, of_release, passing_in_suite, rewrite, stored
 from truth import Oracle
 
 RELEASES = {
@@ -113,7 +113,7 @@ def time_all(binary: Path, subject: Subject, work: Path, checks: list[str], roun
         over_pit = ", ".join(f"1/{1 / ratio:.1f}" for ratio in ratios(runs, costs.get("PIT", [])))
         rows.append([name, f"{seconds:.1f} s", f"{cpu:.1f} s", f"{peak:.0f} MB", over_pit])
     table([subject.name, "time", "processor time", "peak memory", "over PIT's time, by round"], rows)
-    print(dict(Counter(mutant.status for mutant in stored(work / "results").mutants)), "\n", flush=True)
+    print(dict(Counter(mutant.status for mutant in stored(work / "results"))), "\n", flush=True)
 
 
 def compare_with_pit(mutants: list[Mutant], report: Path) -> None:
@@ -146,12 +146,23 @@ def compare_with_pit(mutants: list[Mutant], report: Path) -> None:
     table(["beside PIT", "mutants", "such as"], rows)
 
 
+def compare_with_matrix(mutants: list[Mutant], matrix: list[Mutant]) -> None:
+    """A mutant that both fails a test and never ends may have either status."""
+    detected = {"killed", "timed-out"}
+    pairs = [(one, other) for one, other in zip(mutants, matrix, strict=True) if one.status != other.status]
+    pairs = [(one, other) for one, other in pairs if {one.status, other.status} != detected]
+    print(f"{len(pairs)} mutants have another status under --matrix")
+    for one, other in pairs:
+        print(f"{one}: {one.status}, and then {other.status}; {(one.killers + other.killers)[:3]}")
+    print(flush=True)
+
+
 def time_second_runs(binary: Path, subject: Subject, work: Path, edits: int, chance: random.Random) -> None:
     """Each edit adds two idle instructions to a covered method. A .toml version needs no build."""
     program = shutil.copytree(subject.program, work / "edited")
     command = subject.mutate(binary, subject.describe(work / "edited.toml", program), work / "second")
     first = measure_tree(command, subject.workdir)
-    covered = [mutant for mutant in stored(work / "second").mutants if mutant.status != "not-covered"]
+    covered = [mutant for mutant in stored(work / "second") if mutant.status != "not-covered"]
     by_method = {(mutant.owner, mutant.method, mutant.descriptor): mutant for mutant in covered}
     runs = {"first run": first, "no edit": measure_tree(command, subject.workdir)}
     for mutant in chance.sample(list(by_method.values()), edits):
@@ -161,11 +172,11 @@ def time_second_runs(binary: Path, subject: Subject, work: Path, edits: int, cha
     table(["after an edit to", "time", "over the first run"], rows)
 
 
-def check_truth(subject: Subject, work: Path, size: int, chance: random.Random) -> None:
-    answer = stored(work / "results")
-    sample = chance.sample(answer.mutants, min(size, len(answer.mutants)))
+def check_truth(binary: Path, subject: Subject, work: Path, size: int, chance: random.Random) -> None:
+    mutants = stored(work / "results")
+    sample = chance.sample(mutants, min(size, len(mutants)))
     (work / "truth").mkdir()
-    wrong = Oracle(subject, sample, answer.tests, work / "truth").wrong()
+    wrong = Oracle(subject, sample, passing_in_suite(binary, work / "results"), work / "truth").wrong()
     print(f"{len(sample) - len(wrong)} of {len(sample)} sampled mutants have the true status; the sample has")
     print(dict(Counter(mutant.status for mutant in sample)), flush=True)
     if wrong:
@@ -188,11 +199,13 @@ def main() -> None:
         subject = of_release(*release, work) if release else of_module(Path(args.subject).resolve(), work)
         time_all(binary, subject, work, args.checks, args.rounds)
         if "pit" in args.checks:
-            compare_with_pit(stored(work / "results").mutants, work / "pit/mutations.xml")
+            compare_with_pit(stored(work / "results"), work / "pit/mutations.xml")
+        if "matrix" in args.checks:
+            compare_with_matrix(stored(work / "results"), stored(work / "matrix"))
         if "second" in args.checks:
             time_second_runs(binary, subject, work, args.edits, random.Random(args.seed))
         if "truth" in args.checks:
-            check_truth(subject, work, args.sample, random.Random(args.seed))
+            check_truth(binary, subject, work, args.sample, random.Random(args.seed))
 
 
 if __name__ == "__main__":
