@@ -60,6 +60,18 @@ fn a_profile_that_is_restored_at_another_path_selects_by_what_tests_read() {
 }
 
 #[test]
+fn a_test_that_runs_only_for_its_lines_has_that_reason() {
+    let sandbox = till();
+    sandbox.write("main/Till.java", "public class Till { static int add(int a, int b) { return a\n+ Math.abs(b); } }");
+    sandbox.version("till", ".", &jars(&[JUNIT4]));
+    run(&sandbox, &[], 0);
+    sandbox.write("main/Till.java", "public class Till { static int add(int a, int b) { return a + Math.abs(b); } }");
+    sandbox.version("till", ".", &jars(&[JUNIT4]));
+    let reason = "code that it needs was reformatted, so its lines are recorded anew";
+    assert_eq!(run(&sandbox, &["--impacted"], 0)["impacted"]["reasons"], json!([{"reason": reason, "tests": 1}]));
+}
+
+#[test]
 fn a_full_run_audits_the_selection() {
     let sandbox = till();
     sandbox.write("program/rate", "8");

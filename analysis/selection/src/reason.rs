@@ -28,6 +28,8 @@ pub enum Reason {
     NeededBy(TestId),
     /// It uses a library that reads class files once for many tests.
     ScansClasses,
+    /// It cannot fail, but its recorded lines no longer fit.
+    StaleLines,
     /// Any test of its module can be reached.
     Sweep(Sweep),
     Unguided(Unguided),
@@ -215,6 +217,7 @@ impl Display for Reason {
             Self::Tied => write!(out, "it shares a declared order or an instance with a selected test"),
             Self::NeededBy(test) => write!(out, "{test} is known to fail unless it runs first"),
             Self::ScansClasses => write!(out, "it checks class files with ArchUnit, and one changed"),
+            Self::StaleLines => write!(out, "code that it needs was reformatted, so its lines are recorded anew"),
             Self::Sweep(sweep) => sweep.fmt(out),
             Self::Unguided(why) => why.fmt(out),
         }

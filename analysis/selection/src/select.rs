@@ -196,7 +196,7 @@ impl Selection {
 
     /// What a module has to run, with the classes that failed last time first; `None` for all that it has.
     ///
-    /// Beyond [`Self::tests`], those are the tests whose recorded lines no longer fit code that was only reformatted.
+    /// Those are its [`Self::tests`], and those [`Self::with_stale_lines`].
     pub fn to_run(&self, profile: &Profile, module: ModuleIndex) -> Option<Vec<Selected>> {
         if self.swept[module as usize] {
             return None;
@@ -206,8 +206,7 @@ impl Selection {
         let impacted = self.tests.iter().filter(|test| test.module == module);
         let impacted = impacted
             .map(|test| (test.class.as_str(), if test.reason.takes_whole_class() { &None } else { &test.method }));
-        let stale = self.carry.tests_with_stale_lines(profile).into_iter();
-        let stale = stale.filter(|row| self.module_of(row) == Some(module) && self.spares(profile, row));
+        let stale = self.with_stale_lines(profile, module).into_iter();
         for (class, method) in impacted.chain(stale.map(|row| (row.holder(), &row.method))) {
             match (classes.entry(class).or_insert(Some(BTreeSet::new())), method) {
                 (Some(names), Some(name)) => names.extend([name.as_str()]),
@@ -224,6 +223,16 @@ impl Selection {
         selected.sort_by_key(|it| !failed.contains(it.class.as_str()));
         self.put_needed_first(&mut selected);
         Some(selected)
+    }
+
+    /// A row of each test method that no change reaches, but whose recorded lines no longer fit code that was reformatted.
+    pub fn with_stale_lines<'p>(&self, profile: &'p Profile, module: ModuleIndex) -> Vec<&'p Test> {
+        let mut seen = HashSet::new();
+        let mut rows = self.carry.tests_with_stale_lines(profile);
+        rows.retain(|row| {
+            self.module_of(row) == Some(module) && self.spares(profile, row) && seen.insert(row.method_id())
+        });
+        rows
     }
 
     fn put_needed_first(&self, classes: &mut [Selected]) {

@@ -117,6 +117,8 @@ impl<'a> Chooser<'a> {
         for Answer { selection, module, .. } in self.state().answers.values() {
             let own = selection.tests.iter().filter(|test| test.module == *module && self.admits(&test.class));
             reasons.extend(own.map(|test| test.reason.clone()));
+            let stale = selection.with_stale_lines(self.old, *module);
+            reasons.extend(stale.iter().filter(|row| self.admits(row.holder())).map(|_| Reason::StaleLines));
         }
         reasons
     }
