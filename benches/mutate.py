@@ -79,6 +79,8 @@ def pit_command(subject: Subject, reports: Path) -> list[str | Path]:
     path = [subject.tests, subject.program, *subject.libraries]
     options = {
         "classPath": ",".join(map(str, path)),
+        # PIT itself needs a later Commons Lang, which neither side may see in place of its own.
+        "includeLaunchClasspath": "false",
         "mutableCodePaths": subject.program,
         "targetClasses": ",".join(subject.mutated) or everything,
         "targetTests": ",".join(subject.test_classes) or everything,
@@ -90,7 +92,8 @@ def pit_command(subject: Subject, reports: Path) -> list[str | Path]:
         "jvmArgs": no_lookups(),
     }
     main = "org.pitest.mutationtest.commandline.MutationCoverageReport"
-    return ["java", "-cp", joined([*path, *pit]), main, *(f"--{key}={value}" for key, value in options.items())]
+    arguments = [f"--{key}={value}" for key, value in options.items()]
+    return ["java", "-cp", joined([*pit, *subject.libraries]), main, *arguments]
 
 
 def time_all(binary: Path, subject: Subject, work: Path, checks: list[str], rounds: int) -> None:

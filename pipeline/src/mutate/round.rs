@@ -65,7 +65,9 @@ impl Round<'_> {
 
         long.sort_by_key(|&test| Reverse(self.test(test).recorded_time));
         let (open, mutants) = (self.open_mutants(Pass::QuickTests), &self.subject.program.mutants);
-        let by_method = open.chunk_by(|&a, &b| mutants[a].method == mutants[b].method).map(Task::Try);
+        // A matrix learns nothing from a neighbour's killer, and one method's endless mutants can outlast all other work.
+        let go_together = |&a: &usize, &b: &usize| !self.request.is_matrix && mutants[a].method == mutants[b].method;
+        let by_method = open.chunk_by(go_together).map(Task::Try);
         let tasks: Vec<_> = long.into_iter().map(Task::Survey).chain(by_method).collect();
         share(benches, &tasks, |bench, task| match *task {
             Task::Survey(test) => self.survey_test(bench, test),
