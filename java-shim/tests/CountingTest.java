@@ -36,6 +36,30 @@ public final class CountingTest extends Steps {
         check("T.a: m1 x3 receivers=2", "T.a: done", "T.b: m1 x1 receivers=1", "T.b: done");
     }
 
+    public static void receiversThatTakeTurnsCountOnceEachOnAnyThread() {
+        Object[] receivers = {new Object(), new Object()};
+        Runnable inTurns = () -> {
+            for (int count = 0; count < 6; count++) {
+                call(1, receivers[count % 2]);
+            }
+        };
+        test("a", inTurns);
+        test("b", () -> onNewThread(inTurns));
+        check("T.a: m1 x6 receivers=2", "T.a: done", "T.b: m1 x6 receivers=2", "T.b: done");
+    }
+
+    public static void lockedReceiversAreToldApartThoughTheirHeadersAreEqual() {
+        test("a", () -> {
+            for (Object receiver : new Object[] {new Object(), new Object()}) {
+                synchronized (receiver) {
+                    call(1, receiver);
+                    call(1, receiver);
+                }
+            }
+        });
+        check("T.a: m1 x4 receivers=2", "T.a: done");
+    }
+
     public static void receiversStopAtTheCapAndCallsDoNot() {
         test("a", () -> {
             for (int count = 0; count < 10; count++) {

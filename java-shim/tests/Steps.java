@@ -17,14 +17,16 @@ class Steps {
 
     /** A static method's prologue. */
     static long[] call(int method) {
-        long[] cell = Probes.enterOnLead(method);
-        return cell != null ? cell : Probes.enter(method);
+        return isOnLead(method) ? Probes.enterOnLead(method) : Probes.enter(method);
     }
 
     /** An instance method's prologue. */
     static long[] call(int method, Object receiver) {
-        long[] cell = Probes.cellOnLead(method);
-        return Probes.count(method, cell != null ? cell : Probes.cellOnAny(method), receiver);
+        return isOnLead(method) ? Probes.enterOnLead(method, receiver) : Probes.enter(method, receiver);
+    }
+
+    private static boolean isOnLead(int method) {
+        return method < Lead.METHODS && Thread.currentThread() == Probes.leadThread;
     }
 
     static void hit(long[] cell, int probe) {

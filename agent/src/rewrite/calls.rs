@@ -1,12 +1,16 @@
 //! The bytecode of each call to the shim.
 
-use suitescope_classfile::edit::{Asm, ClassEditor, Splice};
+use suitescope_classfile::edit::{Asm, ClassEditor, Join, Splice};
 use suitescope_classfile::op::*;
 use suitescope_classfile::{Code, MemberRef, Result};
 
 use super::hook_table::{Handler, INITIALIZER_BEGINS, INITIALIZER_ENDS};
+use crate::shim::numbers::LEAD_METHODS;
 
 const PROBES: &[u8] = b"java/lang/SuitescopeProbes";
+const LEAD_THREAD: MemberRef = MemberRef { owner: PROBES, name: b"leadThread", descriptor: b"Ljava/lang/Thread;" };
+const CURRENT_THREAD: MemberRef =
+    MemberRef { owner: b"java/lang/Thread", name: b"currentThread", descriptor: b"()Ljava/lang/Thread;" };
 const ON_EVENT: MemberRef = MemberRef {
     owner: b"java/lang/SuitescopeHooks",
     name: b"on",
@@ -18,58 +22,53 @@ pub const CELL: &[u8] = b"[J";
 /// The most that any of these calls adds to the operand stack: an event's five arguments.
 pub const STACK: u16 = 5;
 
-/// `...` to `..., cell`, in the fewest bytes.
-pub fn enter(editor: &mut ClassEditor, method: u32, has_receiver: bool) -> Result<Asm> {
-    let id = Asm::default().int(editor, method as i32)?;
-    if has_receiver {
-        Ok(id.local(ALOAD, 0).then(&probes(editor, b"enter", b"(ILjava/lang/Object;)[J")?))
-    } else {
-        Ok(id.then(&probes(editor, b"enter", b"(I)[J")?))
+/// What a method tells the shim on entry.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub method: u32,
+    pub has_receiver: bool,
+}
+
+impl Entry {
+    /// `...` to `..., cell`, in the fewest bytes.
+    pub fn on_any_thread(self, editor: &mut ClassEditor) -> Result<Asm> {
+        Ok(self.arguments(editor)?.then(&self.call(editor, b"enter")?))
     }
-}
 
-/// The two ways to a method's cell.
-struct Ways {
-    /// Gives the cell on the lead thread, and else null.
-    on_lead: Asm,
-    on_any: Asm,
-    /// The types on the stack where the ways join.
-    joined: &'static [&'static [u8]],
-    /// From there to `..., cell`.
-    rest: Asm,
-}
+    /// Adds to the prologue what [`Self::on_any_thread`] does, with a shorter way for the lead thread.
+    ///
+    /// The choice is made here and not in the shim, so that the JIT profiles it for each method, and compiles one way
+    /// only into a method that one thread runs. It also makes just one such test for all that it inlines.
+    pub fn add_to(self, editor: &mut ClassEditor, splice: &mut Splice) -> Result<()> {
+        const JUMP_SIZE: usize = 3;
+        let earlier = std::mem::take(&mut splice.prologue);
+        if self.method >= LEAD_METHODS {
+            splice.prologue = earlier.then(&self.on_any_thread(editor)?);
+            return Ok(());
+        }
+        let on_any = self.call(editor, b"enter")?;
+        let on_lead = self.call(editor, b"enterOnLead")?.with_constant(GOTO, (JUMP_SIZE + on_any.0.len()) as u16);
+        let lead_way = earlier
+            .then(&self.arguments(editor)?) //                             ..., arguments
+            .with_constant(INVOKESTATIC, editor.method(CURRENT_THREAD)?)
+            .with_constant(GETSTATIC, editor.field(LEAD_THREAD)?) //       ..., arguments, this thread, the lead thread
+            .with_constant(IF_ACMPNE, (JUMP_SIZE + on_lead.0.len()) as u16)
+            .then(&on_lead); //                                            ..., cell
+        let arguments: &[&[u8]] = if self.has_receiver { &[b"I", b"Ljava/lang/Object;"] } else { &[b"I"] };
+        splice.joins.push(Join { offset: lead_way.0.len() as u16, stack: arguments });
+        splice.prologue = lead_way.then(&on_any);
+        splice.joins.push(Join { offset: splice.prologue.0.len() as u16, stack: &[CELL] });
+        Ok(())
+    }
 
-/// Adds to the prologue what [`enter`] does, but tries the lead thread's way first.
-///
-/// The choice is made here and not in the shim, so that the JIT profiles it for each method, and compiles one way only
-/// into a method that one thread runs.
-pub fn enter_fast(editor: &mut ClassEditor, method: u32, has_receiver: bool, splice: &mut Splice) -> Result<()> {
-    const JUMP_SIZE: usize = 3;
-    let id = Asm::default().int(editor, method as i32)?;
-    let ways = if has_receiver {
-        Ways {
-            on_lead: id.op(DUP).then(&probes(editor, b"cellOnLead", b"(I)[J")?),
-            on_any: Asm::default().op(DUP).then(&probes(editor, b"cellOnAny", b"(I)[J")?),
-            joined: &[b"I", CELL],
-            rest: Asm::default().local(ALOAD, 0).then(&probes(editor, b"count", b"(I[JLjava/lang/Object;)[J")?),
-        }
-    } else {
-        Ways {
-            on_lead: id.then(&probes(editor, b"enterOnLead", b"(I)[J")?),
-            on_any: enter(editor, method, false)?,
-            joined: &[CELL],
-            rest: Asm::default(),
-        }
-    };
-    let if_null = Asm::default().op(POP).then(&ways.on_any);
-    let chosen = std::mem::take(&mut splice.prologue)
-        .then(&ways.on_lead) //                                           ..., cell or null
-        .op(DUP)
-        .with_constant(IFNONNULL, (JUMP_SIZE + if_null.0.len()) as u16)
-        .then(&if_null); //                                               ..., cell
-    splice.join = Some((chosen.0.len() as u16, ways.joined));
-    splice.prologue = chosen.then(&ways.rest);
-    Ok(())
+    fn arguments(self, editor: &mut ClassEditor) -> Result<Asm> {
+        let id = Asm::default().int(editor, self.method as i32)?;
+        Ok(if self.has_receiver { id.local(ALOAD, 0) } else { id })
+    }
+
+    fn call(self, editor: &mut ClassEditor, name: &[u8]) -> Result<Asm> {
+        probes(editor, name, if self.has_receiver { b"(ILjava/lang/Object;)[J" } else { b"(I)[J" })
+    }
 }
 
 /// Sets one probe of the cell that is in this local.

@@ -117,9 +117,9 @@ impl<'a> Rewriter<'_, 'a, '_> {
             let has_receiver = matches!(self.treatment, Treatment::Program { receivers: true })
                 && !method.is(access::STATIC)
                 && !method.name.starts_with(b"<");
-            let enter = calls::enter(&mut self.editor, id, has_receiver)?;
-            entries_only.prologue = entries_only.prologue.then(&enter).op(POP);
-            calls::enter_fast(&mut self.editor, id, has_receiver, &mut full)?;
+            let entry = calls::Entry { method: id, has_receiver };
+            entries_only.prologue = entries_only.prologue.then(&entry.on_any_thread(&mut self.editor)?).op(POP);
+            entry.add_to(&mut self.editor, &mut full)?;
         }
         Ok(Splices { full, entries_only })
     }

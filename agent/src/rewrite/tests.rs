@@ -24,7 +24,8 @@ fn check(rewritten: Option<Vec<u8>>, expected: Expect) {
             } else if instruction.op == INVOKESTATIC {
                 let called = class.pool.member(instruction.constant().unwrap()).unwrap();
                 if called.owner.starts_with(shim::PREFIX.as_bytes()) {
-                    words.push(text(called.name).into());
+                    let has_receiver = called.name.starts_with(b"enter") && called.descriptor.starts_with(b"(IL");
+                    words.push(format!("{}{}", text(called.name), if has_receiver { "(this)" } else { "" }));
                 }
             }
         }
@@ -53,7 +54,7 @@ fn only_instance_methods_count_receivers() {
         treated(&cart(), Treatment::Program { receivers: true }),
         expect![[r#"
         <init>: enterOnLead enter
-        size: cellOnLead cellOnAny count
+        size: enterOnLead(this) enter(this)
         cap: enterOnLead enter
         <clinit>: on enterOnLead enter on on
     "#]],
@@ -69,6 +70,21 @@ fn without_receivers_every_method_takes_the_short_entry() {
         size: enterOnLead enter
         cap: enterOnLead enter
         <clinit>: on enterOnLead enter on on
+    "#]],
+    );
+}
+
+#[test]
+fn methods_past_the_lead_threads_table_have_only_the_entry_for_any_thread() {
+    let bytes = cart();
+    let class = ClassFile::parse(&bytes).unwrap();
+    check(
+        rewrite::class(&class, &class, shim::numbers::LEAD_METHODS - 1, Treatment::Program { receivers: true }).0,
+        expect![[r#"
+        <init>: enterOnLead enter
+        size: enter(this)
+        cap: enter
+        <clinit>: on enter on on
     "#]],
     );
 }

@@ -2,7 +2,7 @@
 
 use super::frames::{self, Frame, Type};
 use super::layout::{ISLAND_SIZE, Layout, lay_out};
-use super::{ClassEditor, Splice, infer};
+use super::{ClassEditor, Join, Splice, infer};
 use crate::op::ATHROW;
 use crate::reader::Reader;
 use crate::{Code, Error, Result};
@@ -110,11 +110,12 @@ impl<'a> ClassEditor<'_, 'a> {
         if splice.on_throw.is_some() {
             placed.push((layout.places[code.instructions.len()].start as u16, &thrown));
         }
-        let joined;
-        if let Some((offset, stack)) = splice.join {
-            joined = Frame { locals: initial.locals.clone(), stack: stack.iter().copied().map(Type::of).collect() };
-            placed.push((offset, &joined));
-        }
+        let frame_at = |join: &Join| Frame {
+            locals: initial.locals.clone(),
+            stack: join.stack.iter().copied().map(Type::of).collect(),
+        };
+        let joined: Vec<_> = splice.joins.iter().map(frame_at).collect();
+        placed.extend(splice.joins.iter().map(|join| join.offset).zip(&joined));
         if placed.is_empty() {
             return Ok(None);
         }

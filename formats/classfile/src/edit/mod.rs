@@ -13,7 +13,7 @@ use std::borrow::Cow;
 
 pub use asm::Asm;
 use rustc_hash::FxHashMap;
-pub use splice::{Skip, Splice};
+pub use splice::{Join, Skip, Splice};
 
 use crate::reader::Reader;
 use crate::{ClassFile, Constant, Error, MemberRef, Result};
@@ -22,6 +22,7 @@ const UTF8: u8 = 1;
 const INTEGER: u8 = 3;
 const CLASS: u8 = 7;
 const STRING: u8 = 8;
+const FIELD: u8 = 9;
 const METHOD: u8 = 10;
 const NAME_AND_TYPE: u8 = 12;
 
@@ -59,11 +60,13 @@ impl<'c, 'a> ClassEditor<'c, 'a> {
         self.compose(STRING, &[text])
     }
 
+    pub fn field(&mut self, field: MemberRef) -> Result<u16> {
+        self.member(FIELD, field)
+    }
+
     /// A reference to a method of a class, not of an interface.
     pub fn method(&mut self, method: MemberRef) -> Result<u16> {
-        let signature = [self.utf8(method.name)?, self.utf8(method.descriptor)?];
-        let parts = [self.class(method.owner)?, self.compose(NAME_AND_TYPE, &signature)?];
-        self.compose(METHOD, &parts)
+        self.member(METHOD, method)
     }
 
     /// Sets the whole contents of the `Code` attribute of the method at this position.
@@ -93,6 +96,12 @@ impl<'c, 'a> ClassEditor<'c, 'a> {
         }
         out.extend(&class.bytes[copied..]);
         Some(out)
+    }
+
+    fn member(&mut self, tag: u8, member: MemberRef) -> Result<u16> {
+        let signature = [self.utf8(member.name)?, self.utf8(member.descriptor)?];
+        let parts = [self.class(member.owner)?, self.compose(NAME_AND_TYPE, &signature)?];
+        self.compose(tag, &parts)
     }
 
     fn compose(&mut self, tag: u8, parts: &[u16]) -> Result<u16> {

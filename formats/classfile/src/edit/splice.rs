@@ -11,9 +11,8 @@ use crate::probe::Edge;
 pub struct Splice {
     /// Runs once, on entry.
     pub prologue: Asm,
-    /// Where a jump within the prologue lands, before it has stored anything, and the descriptors of what is then on
-    /// the stack.
-    pub join: Option<(u16, &'static [&'static [u8]])>,
+    /// Where jumps within the prologue land.
+    pub joins: Vec<Join>,
     /// Runs whenever control reaches the instruction.
     pub before: BTreeMap<u32, Asm>,
     /// Takes the instruction's place, with the same effect on the stack. In place of a conditional jump it leaves an int
@@ -29,6 +28,14 @@ pub struct Splice {
     pub new_local: Option<&'static [u8]>,
     /// The most stack slots that a piece needs.
     pub stack: u16,
+}
+
+/// A jump's target in the prologue, before that has stored anything.
+#[derive(Clone, Copy, Debug)]
+pub struct Join {
+    pub offset: u16,
+    /// The descriptors of what is on the stack.
+    pub stack: &'static [&'static [u8]],
 }
 
 /// A way around a call to a void method.

@@ -81,11 +81,11 @@ final class Lane {
             }
         }
         Receivers receivers = scope.receivers;
-        long stamp = cell[Probes.STAMP];
-        if (stamp != 0 && stamp != Probes.STALE && receivers != null) {
+        long stamp = Seen.stampOf(cell);
+        if (stamp != 0 && receivers != null) {
             int hash = System.identityHashCode(receiver);
             if (receivers.add(method, hash)) {
-                Probes.markSeen(stamp + hash);
+                Seen.add(cell, stamp, receiver, hash);
             } else {
                 wantNoMore(cell, stamp);
             }
@@ -99,7 +99,7 @@ final class Lane {
         Scope scope = charged;
         if (scope != null) {
             list(tally);
-            tally.cell[Probes.STAMP] = hasReceiver && scope.receivers != null ? newStamp() : 0;
+            Seen.arm(tally.cell, hasReceiver && scope.receivers != null ? newStamp() : 0);
             tally.cell[Probes.ARMED] = threadId;
         }
         return scope;
@@ -107,8 +107,8 @@ final class Lane {
 
     /** Under the lock, or it could undo another thread's drain. */
     private synchronized void wantNoMore(long[] cell, long stamp) {
-        if (cell[Probes.STAMP] == stamp) {
-            cell[Probes.STAMP] = 0;
+        if (Seen.stampOf(cell) == stamp) {
+            Seen.arm(cell, 0);
         }
     }
 
@@ -135,20 +135,23 @@ final class Lane {
 
     private Tally tallyOf(int method) {
         Tally tally = tallies[slot(tallies, method)];
-        if (tally == null) {
-            if (tallyCount * 2 >= tallies.length) {
-                Tally[] larger = new Tally[tallies.length * 2];
-                for (Tally old : tallies) {
-                    if (old != null) {
-                        larger[slot(larger, old.method)] = old;
-                    }
+        return tally != null ? tally : newTally(method);
+    }
+
+    @DontInline
+    private Tally newTally(int method) {
+        if (tallyCount * 2 >= tallies.length) {
+            Tally[] larger = new Tally[tallies.length * 2];
+            for (Tally old : tallies) {
+                if (old != null) {
+                    larger[slot(larger, old.method)] = old;
                 }
-                tallies = larger;
             }
-            tally = new Tally(method);
-            tallies[slot(tallies, method)] = tally;
-            tallyCount++;
+            tallies = larger;
         }
+        Tally tally = new Tally(method);
+        tallies[slot(tallies, method)] = tally;
+        tallyCount++;
         return tally;
     }
 

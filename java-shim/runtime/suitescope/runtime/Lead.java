@@ -3,6 +3,7 @@ package suitescope.runtime;
 import java.nio.ByteBuffer;
 import suitescope.jdk.DontInline;
 import suitescope.jdk.Stable;
+import suitescope.numbers.Cell;
 
 /**
  * The cells of the lead thread: the first to run tests, which in most suites runs them all.
@@ -12,8 +13,8 @@ import suitescope.jdk.Stable;
  * nothing wakes the lead lane, and it is never left idle.
  */
 final class Lead {
-    /** Later methods are counted as on any other thread. A longer table would take a whole region of a small G1 heap. */
-    static final int METHODS = 15 << 13;
+    /** Later methods are counted as on any other thread. */
+    static final int METHODS = Cell.LEAD_METHODS;
     /** By method id. Not declared as arrays, or the JIT would take their figures for constants too. */
     @Stable
     static final Object[] CELLS = new Object[METHODS];
@@ -26,9 +27,7 @@ final class Lead {
     private static final Tally[] FIRST_ON_CARD = new Tally[MARKS.length];
     private static int cardsInUse;
 
-    /** Both are set once, under {@link Scopes#LOCK}. */
-    @Stable
-    static long threadId;
+    /** Set once, with {@link Probes#leadThread}. */
     static Lane lane;
 
     private Lead() {}

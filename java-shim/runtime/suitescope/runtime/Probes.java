@@ -1,35 +1,34 @@
 package suitescope.runtime;
 
+import suitescope.jdk.DontInline;
 import suitescope.jdk.ForceInline;
 import suitescope.jdk.Stable;
 import suitescope.jdk.Unsafe;
 import suitescope.numbers.Cell;
 
 /**
- * The hot path: what every rewritten method calls on entry.
+ * The hot path: what every rewritten method calls on entry. Each entry counts the call, and returns the method's cell.
  *
  * <p>Each thread has its own cell for each method that it runs: a {@code long[]} of a header and the method's probes. A
  * cell is armed from the thread's first entry in a scope until the scope is drained, so one comparison shows both that
  * the cell is this thread's and that the drain knows of it. The thread that runs the tests has a shorter way to its
  * cells, {@link Lead}. All else is left to {@link Lane}.
  *
- * <p>The entries are left for the optimising compiler to inline. Forced into the first tier too, they double the size of
- * its frames, and deep recursion overflows sooner.
+ * <p>A long suite waits for the optimising compiler more than for these entries. So once that has inlined one, at most
+ * one test and one call are left of it. Each is too long for the first tier to inline, which would profile its every
+ * branch and double the size of frames, so that deep recursion overflows sooner.
  */
 public final class Probes {
     /** The id of the cell's thread while it is armed, else 0. */
     static final int ARMED = 0;
     /** Only the cell's thread writes it, and it is never reset, so no call is lost. */
     static final int CALLS = 1;
-    /** Unique to this cell and scope; 0 once no more receivers are wanted; {@link #STALE} while it is not armed. */
-    static final int STAMP = 2;
-    /** The rewriter stores to the probes directly. */
+    /** The rewriter stores to the probes directly. The words between belong to {@link Seen}. */
     static final int FIRST_PROBE = Cell.FIRST_PROBE;
 
-    /** No receiver is ever seen under this stamp. */
-    static final long STALE = Long.MIN_VALUE;
-    /** Sends {@link #count} the slow way. Nothing writes to it. */
-    private static final long[] NO_CELL = {0, 0, STALE};
+    /** Rewritten methods choose their entry by it. It is set once, under {@link Scopes#LOCK}. */
+    @Stable
+    public static Thread leadThread;
 
     private static final int PAGE_BITS = 8;
     private static final int PAGE_SIZE = 1 << PAGE_BITS;
@@ -40,29 +39,37 @@ public final class Probes {
     @Stable
     private static final Object[] PAGES = new Object[1 << 14];
 
-    private static final int SEEN_SIZE = 1 << 14;
-    /** A cache of stamp + identity hash for receivers that are already counted. Losing one costs only time. */
-    private static final long[] SEEN = new long[SEEN_SIZE];
-
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
     private static final long THREAD_ID = threadIdOffset();
 
     private Probes() {}
 
-    /** On the lead thread, counts an entry without a receiver, and returns the array for its probes. Else null. */
+    /** For the lead thread, and a method in its table. */
     public static long[] enterOnLead(int method) {
-        if (threadId() != Lead.threadId || method >= Lead.METHODS) {
-            return null;
-        }
         long[] cell = (long[]) Lead.CELLS[method];
-        if (cell != null) {
-            cell[CALLS]++;
-            Lead.MARKS[method >>> Lead.CARD_BITS] = 1;
+        if (cell == null) {
+            return Lane.enter(method, null);
         }
+        cell[CALLS]++;
+        Lead.MARKS[method >>> Lead.CARD_BITS] = 1;
         return cell;
     }
 
-    /** Counts an entry without a receiver on any thread. */
+    /** For the lead thread, and a method in its table. */
+    public static long[] enterOnLead(int method, Object receiver) {
+        long[] cell = (long[]) Lead.CELLS[method];
+        if (cell == null) {
+            return Lane.enter(method, receiver);
+        }
+        if (Seen.addsNothing(cell, receiver)) {
+            cell[CALLS]++;
+        } else {
+            meet(method, cell, receiver);
+        }
+        // The call gives the same array, but only this one can be a constant to the JIT.
+        return cell;
+    }
+
     public static long[] enter(int method) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
@@ -73,33 +80,24 @@ public final class Probes {
         return Lane.enter(method, null);
     }
 
-    /** The cell to {@link #count} in on the lead thread. Else null. */
-    public static long[] cellOnLead(int method) {
-        return threadId() == Lead.threadId && method < Lead.METHODS ? (long[]) Lead.CELLS[method] : null;
-    }
-
-    /** The cell to {@link #count} in on any thread. It makes no call, around which the JIT would spill registers. */
-    public static long[] cellOnAny(int method) {
+    public static long[] enter(int method, Object receiver) {
         long thread = threadId();
         long[] cell = cellAtHand(method, thread);
-        return cell != null && cell[ARMED] == thread ? cell : NO_CELL;
-    }
-
-    /** Counts an entry with a receiver, and returns the array for its probes. */
-    public static long[] count(int method, long[] cell, Object receiver) {
-        long key = cell[STAMP];
-        if (key == 0 || SEEN[(int) (key += System.identityHashCode(receiver)) & (SEEN_SIZE - 1)] == key) {
+        if (cell != null && cell[ARMED] == thread && Seen.addsNothing(cell, receiver)) {
             cell[CALLS]++;
             return cell;
         }
-        long[] counted = Lane.enter(method, receiver);
-        // The two are the same array otherwise, but only this one can be a constant to the JIT.
-        return cell == NO_CELL ? counted : cell;
+        return meet(method, cell, receiver);
     }
 
-    /** For a method that has no room for the longer entry. */
-    public static long[] enter(int method, Object receiver) {
-        return count(method, cellOnAny(method), receiver);
+    /** Counts an entry whose receiver is not the last one. {@code cell} may be null, or another thread's. */
+    @DontInline
+    private static long[] meet(int method, long[] cell, Object receiver) {
+        if (cell != null && cell[ARMED] == threadId() && Seen.recalls(cell, receiver)) {
+            cell[CALLS]++;
+            return cell;
+        }
+        return Lane.enter(method, receiver);
     }
 
     /** Precedes each statement that asserts, in the method whose name has this hash. */
@@ -124,10 +122,6 @@ public final class Probes {
     @ForceInline
     private static int slot(int method, long thread) {
         return (((int) thread & (WAYS - 1)) << PAGE_BITS) + (method & (PAGE_SIZE - 1));
-    }
-
-    static void markSeen(long key) {
-        SEEN[(int) key & (SEEN_SIZE - 1)] = key;
     }
 
     /** Puts a cell at hand. It displaces another thread's armed cell only if {@code insist}, or two would take turns. */

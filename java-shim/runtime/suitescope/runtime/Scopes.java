@@ -114,7 +114,7 @@ final class Scopes {
             if (Lead.lane == null && (scope.kind == Scope.FIXTURE || scope.kind == Scope.TEST)) {
                 wake(lane);
                 Lead.lane = lane;
-                Lead.threadId = lane.threadId;
+                Probes.leadThread = Thread.currentThread();
             }
         }
         if (scope.ownsThreads()) {

@@ -40,8 +40,8 @@ final class Tally {
 
     /** Disarms the cell, and copies its news to {@code out}. Returns where the next tally goes. */
     int pack(Scope scope, long[] out, int at) {
+        Seen.disarm(cell);
         cell[Probes.ARMED] = 0;
-        cell[Probes.STAMP] = Probes.STALE;
         long calls = cell[Probes.CALLS] - drained;
         long news = calls;
         int end = at + FIGURES;
