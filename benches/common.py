@@ -228,3 +228,8 @@ def read_verdicts(file: Path) -> dict[str, str]:
         if verdict in ("pass", "fail", "skip"):
             verdicts[test][verdict] += 1
     return {test: " ".join(f"{count} {word}" for word, count in sorted(n.items())) for test, n in verdicts.items()}
+
+
+def without_case(test: str) -> str:
+    """The id of a row's test method."""
+    return re.sub(r"(\[\d+])+$", "", test)

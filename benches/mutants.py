@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import zipfile
@@ -11,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from common import Suite, driver, jar, jars, no_lookups
+from common import Suite, driver, jar, jars, no_lookups, without_case
 
 PIT = "org.pitest:pitest-command-line:1.30.2"
 
@@ -125,7 +124,7 @@ def passing_in_suite(binary: Path, results: Path) -> list[str]:
     listing = subprocess.run([binary, "tests", "--json", "--dir", results], check=True, capture_output=True).stdout
     outcomes = defaultdict(set)
     for test in json.loads(listing)["tests"]:
-        outcomes[re.sub(r"(\[\d+])+$", "", test["id"])].add(test["outcome"])
+        outcomes[without_case(test["id"])].add(test["outcome"])
     return [test for test, seen in outcomes.items() if seen - {"skip"} == {"pass"}]
 
 

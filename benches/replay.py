@@ -28,7 +28,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from common import Command, no_lookups, processor_seconds, suitescope, table
+from common import Command, no_lookups, processor_seconds, suitescope, table, without_case
 
 SEED = 2013
 # A fault can make a test loop for ever. Such a fault is passed over, as the build has no verdict on it.
@@ -235,7 +235,7 @@ class Project:
             lines = [int(number) for number in re.findall(r"line (\d+):", method)]
             if fault.line in lines and not method.lstrip().startswith("static {}"):
                 tests = self.ask("covering", f"{fault.source_id}:{lines[0]}")["tests"]
-                return len({re.sub(r"(\[\d+])+$", "", test) for test in tests})
+                return len({without_case(test) for test in tests})
         return None
 
     def seed(self) -> Iterator[Step]:

@@ -41,7 +41,7 @@ impl Merged {
         let (mut run_folders, mut profiles, mut shards) = (Vec::new(), Vec::new(), Vec::new());
         let mut mutations = Vec::new();
         for folder in folders {
-            let (shard, mutation) = (evolve::load_from(folder)?, Mutation::load(folder)?);
+            let (shard, mutation) = (Evolution::load(folder)?, Mutation::load(folder)?);
             let has_no_other = shard.is_none() && mutation.is_none();
             mutations.extend(mutation);
             match Results::profile_in(folder, &on_wait) {
@@ -72,7 +72,7 @@ impl Merged {
     pub fn save(&self, results: &Results) -> Result<(), Error> {
         // No part is saved if another would be refused.
         if self.evolution.is_some() {
-            evolve::check_replaceable(results)?;
+            Evolution::check_replaceable(results)?;
         }
         if self.mutation.is_some() {
             Mutation::check_replaceable(results)?;
@@ -81,7 +81,7 @@ impl Merged {
             results.replace(profile, &[])?;
         }
         if let Some(evolution) = &self.evolution {
-            evolve::save(results, evolution)?;
+            evolution.save(results)?;
         }
         if let Some(mutation) = &self.mutation {
             mutation.save(results)?;

@@ -34,7 +34,7 @@ impl Report {
     pub fn run(self, context: &Context) -> anyhow::Result<()> {
         let Self { output, open } = self;
         let profile = context.profile_if_any()?.map(|file| file.load()).transpose()?;
-        let evolution = suitescope_pipeline::evolve::load_from(&context.dir)?;
+        let evolution = Evolution::load(&context.dir)?;
         let flaky = Findings::load(&context.dir)?;
         if profile.is_none() && evolution.is_none() && flaky.is_none() {
             bail!(

@@ -61,11 +61,11 @@ impl Carry {
         Self { namesakes, methods, helpers }
     }
 
-    /// Tests whose code only moved between lines: they cannot fail, but their recorded lines no longer fit.
-    pub fn tests_with_stale_lines<'p>(&self, old: &'p Profile) -> Vec<&'p Test> {
+    /// Tests whose code only moved between lines: they cannot fail, but their recorded lines no longer fit. By position.
+    pub fn tests_with_stale_lines(&self, old: &Profile) -> Vec<usize> {
         let is_relaid = |method: MethodIndex| self.methods[method as usize].as_ref().is_some_and(|it| it.is_relaid);
         let works: Vec<_> = old.shared.iter().filter(|work| work.methods.iter().any(|it| is_relaid(it.0))).collect();
-        let is_stale = |test: &&Test| {
+        let is_stale = |test: &Test| {
             let serves = |kind: &SharedKind| match kind {
                 SharedKind::Fixture(class) | SharedKind::Context(class) => is_within(&test.class, class),
                 _ => true,
@@ -73,7 +73,7 @@ impl Carry {
             test.calls.iter().any(|call| is_relaid(call.method))
                 || works.iter().any(|work| work.module == test.module && serves(&work.kind))
         };
-        old.tests.iter().filter(is_stale).collect()
+        (0..old.tests.len()).filter(|&position| is_stale(&old.tests[position])).collect()
     }
 
     /// `fresh` is a run of the new build that lists all of its classes. `keeps` picks the old rows that still hold.

@@ -43,6 +43,8 @@ pub struct Selection {
     swept: Vec<bool>,
     chosen: HashSet<TestKey>,
     spared: HashSet<TestKey>,
+    /// Positions among the profile's tests.
+    stale: Vec<usize>,
     carry: Carry,
     precedences: Vec<Precedence>,
 }
@@ -112,6 +114,7 @@ pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Sele
         chosen: impact.chosen().cloned().collect(),
         spared: impact.spared().cloned().collect(),
         namesakes,
+        stale: carry.tests_with_stale_lines(profile),
         carry,
         precedences: Vec::new(),
         classes,
@@ -228,11 +231,11 @@ impl Selection {
     /// A row of each test method that no change reaches, but whose recorded lines no longer fit code that was reformatted.
     pub fn with_stale_lines<'p>(&self, profile: &'p Profile, module: ModuleIndex) -> Vec<&'p Test> {
         let mut seen = HashSet::new();
-        let mut rows = self.carry.tests_with_stale_lines(profile);
-        rows.retain(|row| {
+        let rows = self.stale.iter().map(|&position| &profile.tests[position]);
+        rows.filter(|row| {
             self.module_of(row) == Some(module) && self.spares(profile, row) && seen.insert(row.method_id())
-        });
-        rows
+        })
+        .collect()
     }
 
     fn put_needed_first(&self, classes: &mut [Selected]) {

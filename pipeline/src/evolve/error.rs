@@ -19,10 +19,6 @@ pub enum Error {
     Profile(#[from] suitescope_profile::StoreError),
     #[error("cannot use {}: {source}", path.display())]
     File { path: PathBuf, source: io::Error },
-    #[error("{} is damaged, or is no result of suitescope's\nhint: run `suitescope evolve` again", .0.display())]
-    Damaged(PathBuf),
-    #[error("{} has format {found}, and this suitescope knows formats up to {known}\nhint: upgrade suitescope", path.display())]
-    Newer { path: PathBuf, found: u32, known: u32 },
     #[error("{0}")]
     Shards(String),
 }

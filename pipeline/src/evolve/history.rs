@@ -13,7 +13,7 @@ use super::cache::Cache;
 use super::error::Error;
 use super::pair::{self, Comparison};
 use super::shard::Share;
-use super::store::{check_replaceable, save};
+use crate::results::Kept;
 use crate::run::Tools;
 
 /// The classifier recurses over syntax trees, and generated tests can nest very deeply.
@@ -43,13 +43,13 @@ type OnEvent<'a> = &'a (dyn Fn(Event) + Sync);
 
 /// Compares the pairs, and stores the result unless every pair failed. An interruption keeps all finished work cached.
 pub fn evolve(request: &Request, tools: &Tools, on_event: OnEvent) -> Result<Evolution, Error> {
-    check_replaceable(tools.results)?;
+    Evolution::check_replaceable(tools.results)?;
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_SIZE).num_threads(cores.min(MOST_THREADS)).build();
     let threads = threads.map_err(std::io::Error::other).map_err(Error::at(Path::new("a new thread")))?;
     let evolution = threads.install(|| History { request, tools, on_event }.compare_all())?;
     if evolution.shard.is_some() || evolution.pairs.iter().any(|pair| pair.error.is_none()) {
-        save(tools.results, &evolution)?;
+        evolution.save(tools.results)?;
     }
     Ok(evolution)
 }

@@ -17,4 +17,3 @@ mod store;
 pub use error::Error;
 pub use history::{Event, Request, evolve};
 pub use shard::{Share, merge_shards};
-pub use store::{check_replaceable, load, load_from, save};

@@ -1,17 +1,16 @@
 //! One worker's warm JVM and scratch folders, on which it runs trials with the isolation that each needs.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use suitescope_builds::{At, Result};
-use suitescope_mutation::{Mark, Placed, Program, Weaving, write_jar};
+use suitescope_builds::Result;
+use suitescope_mutation::{Mark, Placed, Program, Weaving};
 use suitescope_profile::ModuleIndex;
 use suitescope_runner::trials::{Call, Ending, Lab, Place, Report, Trial, TrialJvm, Way, World};
-use tempfile::{NamedTempFile, TempPath};
 
 use super::ledger::Isolation;
 use super::mirror::{Mirror, Plan};
+use super::woven::WovenJar;
 
 /// What the benches of one module share.
 pub(super) struct Workshop<'a> {
@@ -20,9 +19,7 @@ pub(super) struct Workshop<'a> {
     pub module: ModuleIndex,
     /// The sites of this round, ascending, and the jar that holds them all.
     pub sites: &'a [Mark],
-    pub woven: &'a Path,
-    /// For the jars that hold fewer.
-    pub scratch: &'a Path,
+    pub woven: &'a WovenJar,
     pub plan: &'a Plan,
     /// The module's own.
     pub workdir: &'a Path,
@@ -37,17 +34,10 @@ pub(super) struct Attempt<'a> {
     pub way: &'a Way,
     pub isolation: Isolation,
     pub purpose: Purpose<'a>,
-    pub sites: Sites<'a>,
+    /// In place of the round's jar. It always gets a loader of its own, whatever the isolation.
+    pub own_jar: Option<&'a WovenJar>,
     pub most_steps: u64,
     pub own_time: Duration,
-}
-
-/// Which sites are woven in. Each slows a hot loop down, even while it is off. Any but `All` needs classes of its own.
-#[derive(Clone, Copy)]
-pub(super) enum Sites<'a> {
-    All,
-    Only(Mark),
-    AllBut(&'a BTreeSet<Mark>),
 }
 
 #[derive(Clone, Copy)]
@@ -70,25 +60,16 @@ pub(super) struct Bench<'a> {
     mirror: Option<Mirror<'a>>,
 }
 
-impl Workshop<'_> {
-    /// `None` where the round's own jar will do.
-    fn weave(&self, sites: Sites) -> Result<Option<TempPath>> {
-        let wanted = match sites {
-            Sites::All => return Ok(None),
-            Sites::Only(site) => vec![site],
-            Sites::AllBut(unwanted) => self.sites.iter().copied().filter(|site| !unwanted.contains(site)).collect(),
-        };
-        let jar = NamedTempFile::with_suffix_in(".jar", self.scratch).at(self.scratch)?.into_temp_path();
-        let weaving = Weaving::new(self.program, self.module, &|site| wanted.binary_search(&site).is_ok());
-        write_jar(&weaving, &jar).at(&jar)?;
-        Ok(Some(jar))
-    }
-}
-
 impl<'a> Bench<'a> {
     /// Starts nothing yet.
     pub fn new(workshop: &'a Workshop<'a>) -> Self {
         Self { workshop, warm: None, is_worn_out: false, mirror: None }
+    }
+
+    /// A jar with only some of the round's sites. Each site slows a hot loop down, even while it is off.
+    pub fn weave(&self, is_wanted: impl Fn(Mark) -> bool + Sync) -> Result<WovenJar> {
+        let Workshop { program, module, sites, .. } = *self.workshop;
+        WovenJar::of(&Weaving::new(program, module, &|site| is_wanted(site) && sites.binary_search(&site).is_ok()))
     }
 
     pub fn run(&mut self, attempt: Attempt) -> Result<Report> {
@@ -96,12 +77,12 @@ impl<'a> Bench<'a> {
             self.retire();
             self.restore_files()?;
         }
-        let own_jar = self.workshop.weave(attempt.sites)?;
-        let trial = attempt.trial(own_jar.as_deref());
+        let (trial, woven) = (attempt.trial(), self.workshop.woven);
         let report = if trial.world == World::System {
-            self.start(attempt.isolation, trial.woven.unwrap_or(self.workshop.woven))?.run(&trial)?
+            // Such a JVM has its jar on the class path.
+            self.start(attempt.isolation, attempt.own_jar.unwrap_or(woven))?.run(&Trial { woven: None, ..trial })?
         } else {
-            let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation, self.workshop.woven), Ok)?;
+            let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation, woven), Ok)?;
             let report = jvm.run(&trial)?;
             self.is_worn_out |= !report.can_go_on;
             self.warm = report.notes.is_some().then_some(jvm);
@@ -128,7 +109,7 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
-    fn start(&mut self, isolation: Isolation, woven: &Path) -> Result<TrialJvm<'a>> {
+    fn start(&mut self, isolation: Isolation, woven: &WovenJar) -> Result<TrialJvm<'a>> {
         let Workshop { lab, plan, workdir, is_small, .. } = *self.workshop;
         let mirror = match &mut self.mirror {
             Some(mirror) => mirror,
@@ -138,7 +119,7 @@ impl<'a> Bench<'a> {
         lab.start(Place {
             workdir,
             temporary: &mirror.temporary(),
-            woven,
+            woven: &woven.path,
             is_for_one_trial: isolation >= Isolation::Jvm,
             is_short_lived: is_small,
         })
@@ -146,9 +127,11 @@ impl<'a> Bench<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn trial(self, woven: Option<&'a Path>) -> Trial<'a> {
+    fn trial(self) -> Trial<'a> {
         let Self { call, way, most_steps, own_time, .. } = self;
+        let woven = self.own_jar.map(|jar| jar.path.as_path());
         let world = match (self.isolation, self.purpose) {
+            (Isolation::Restored, _) if woven.is_some() => World::Fresh,
             (Isolation::Restored, Purpose::Mutant { is_in_initializer: true, .. }) => World::Mutant,
             (Isolation::Restored, _) => World::Shared,
             (Isolation::Loader, _) => World::Fresh,

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use suitescope_builds::{At, Builder};
+use suitescope_builds::Builder;
 use suitescope_mutants::TestNumber;
-use suitescope_mutation::{Mark, Weaving, write_jar};
+use suitescope_mutation::{Mark, Weaving};
 use suitescope_profile::{Module, ModuleIndex, Target};
 use suitescope_runner::trials::{Lab, Way};
 
@@ -17,6 +17,7 @@ use super::mirror::{Original, Plan};
 use super::request::Request;
 use super::round::Round;
 use super::subject::Subject;
+use super::woven::WovenJar;
 use crate::results::Results;
 
 /// A module is small while its tests' time, times its mutants, is below this.
@@ -112,9 +113,6 @@ impl Engine<'_> {
     }
 
     fn run_round(&self, round: &Round, weaving: &Weaving, sites: &[Mark], lab: &Lab) -> Result<(), Error> {
-        let scratch = suitescope_builds::scratch()?;
-        let woven = scratch.path().join("woven.jar");
-        write_jar(weaving, &woven).at(&woven)?;
         let tests = self.subject.tests.iter().filter(|test| test.module == round.module);
         let time: Duration = tests.clone().map(|test| test.recorded_time).sum();
         let has_heavy_test = tests.clone().any(|test| test.recorded_time >= HEAVY_TEST);
@@ -123,8 +121,7 @@ impl Engine<'_> {
             program: &self.subject.program,
             module: round.module,
             sites,
-            woven: &woven,
-            scratch: scratch.path(),
+            woven: &WovenJar::of(weaving)?,
             plan: &self.plan_of_mirror(round.module),
             workdir: &self.request.build.modules[round.module as usize].workdir,
             is_small: !self.request.is_matrix

@@ -22,6 +22,7 @@ mod store;
 mod subject;
 mod survey;
 mod verdict;
+mod woven;
 
 pub use command::{Options, mutate};
 pub use error::Error;

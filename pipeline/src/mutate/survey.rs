@@ -9,9 +9,10 @@ use suitescope_mutation::{Mark, Program};
 use suitescope_profile::Role;
 use suitescope_runner::trials::{Ending, Note, Report, Way};
 
-use super::bench::{Attempt, Bench, Purpose, Sites};
+use super::bench::{Attempt, Bench, Purpose};
 use super::ledger::{Baseline, Isolation, Ledger};
 use super::subject::Candidate;
+use super::woven::WovenJar;
 
 /// Added to a test's recorded time, which leaves out its class's fixtures. It may take ten times the sum.
 const SET_UP: Duration = Duration::from_secs(4);
@@ -21,7 +22,7 @@ const SET_UP_OF_CONTEXT: Duration = Duration::from_secs(30);
 const MANY_STEPS: u64 = 200_000_000;
 pub(crate) const LONG: Duration = Duration::from_secs(1);
 /// A test that took long is stopped after this many steps, and started again without the sites that have told all they can.
-pub(super) const PREVIEW_STEPS: u64 = 30_000_000;
+const PREVIEW_STEPS: u64 = 30_000_000;
 
 pub(super) struct Surveyed {
     baseline: Baseline,
@@ -30,18 +31,18 @@ pub(super) struct Surveyed {
 
 pub(super) fn survey(bench: &mut Bench, test: &Candidate, ways: &[Way], program: &Program) -> Result<Surveyed> {
     let mut isolation = if test.uses_context { Isolation::Jvm } else { Isolation::Restored };
-    let mut settled: Option<BTreeSet<Mark>> = None;
+    let (mut settled, mut own_jar) = (BTreeSet::new(), None);
     loop {
-        let sites = settled.as_ref().map_or(Sites::All, Sites::AllBut);
-        let (way, mut report) = run_somehow(bench, test, ways, isolation, sites)?;
-        if report.was_exhausted && settled.is_none() {
+        let (way, mut report) = run_somehow(bench, test, ways, isolation, own_jar.as_ref())?;
+        if report.was_exhausted && own_jar.is_none() {
             let notes = report.notes.iter().flatten().filter(|&&note| note == settled_note(note.mark));
-            settled = Some(notes.map(|note| note.mark).collect());
+            settled.extend(notes.map(|note| note.mark));
+            own_jar = Some(bench.weave(|site| !settled.contains(&site))?);
             isolation = isolation.max(Isolation::Loader);
             continue;
         }
         if let Some(notes) = &mut report.notes {
-            notes.extend(settled.iter().flatten().copied().map(settled_note));
+            notes.extend(settled.iter().copied().map(settled_note));
         }
         match next_isolation(isolation, test, &report, program).filter(|_| !ways.is_empty()) {
             Some(stricter) => isolation = stricter,
@@ -85,21 +86,28 @@ fn baseline_of(test: &Candidate, report: &Report, isolation: Isolation, way: usi
     }
 }
 
+impl Baseline {
+    /// Whether its trials gain by classes that are woven for their one mutant, which it has to load anew in any case.
+    pub fn wants_own_jar(&self) -> bool {
+        self.isolation >= Isolation::Loader && self.steps > PREVIEW_STEPS
+    }
+}
+
 /// The first way in which it passes, or else the first in which it ran.
 fn run_somehow(
     bench: &mut Bench,
     test: &Candidate,
     ways: &[Way],
     isolation: Isolation,
-    sites: Sites,
+    own_jar: Option<&WovenJar>,
 ) -> Result<(usize, Report)> {
     let own_time = test.recorded_time + if test.uses_context { SET_UP_OF_CONTEXT } else { SET_UP };
-    let is_preview = test.recorded_time >= LONG && matches!(sites, Sites::All);
+    let is_preview = test.recorded_time >= LONG && own_jar.is_none();
     let most_steps = if is_preview { PREVIEW_STEPS } else { u64::MAX };
     let mut best = (0, Report::default());
     for (position, way) in ways.iter().enumerate() {
         let attempt =
-            Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, sites, most_steps, own_time };
+            Attempt { call: &test.call, way, isolation, purpose: Purpose::Survey, own_jar, most_steps, own_time };
         let report = bench.run(attempt)?;
         if report.ending == Ending::Passed || report.was_exhausted {
             return Ok((position, report));

@@ -4,9 +4,8 @@ use suitescope_builds::Result;
 use suitescope_mutants::TestNumber;
 use suitescope_runner::trials::{Call, Ending, Report, Way};
 
-use super::bench::{Attempt, Bench, Purpose, Sites};
+use super::bench::{Attempt, Bench, Purpose};
 use super::ledger::{Baseline, Isolation, Record};
-use super::survey::PREVIEW_STEPS;
 
 /// A test never ends once it has made this many times its own calls and loop turns, and at least the second number.
 const STEP_FACTOR: u64 = 1000;
@@ -52,13 +51,12 @@ pub(super) fn try_test(
         false => baseline.steps.saturating_mul(STEP_FACTOR).max(LEAST_STEPS),
     };
     let Baseline { isolation, time: own_time, .. } = *baseline;
-    let sites = match mutant {
-        Purpose::Mutant { placed, .. } if isolation >= Isolation::Loader && baseline.steps > PREVIEW_STEPS => {
-            Sites::Only(placed.site)
-        }
-        _ => Sites::All,
+    let own_jar = match mutant {
+        Purpose::Mutant { placed, .. } if baseline.wants_own_jar() => Some(bench.weave(|site| site == placed.site)?),
+        _ => None,
     };
-    let mut attempt = Attempt { call, way, isolation, purpose: mutant, sites, most_steps, own_time };
+    let mut attempt =
+        Attempt { call, way, isolation, purpose: mutant, own_jar: own_jar.as_ref(), most_steps, own_time };
     let mut was_disturbed = false;
     loop {
         let report = run_despite_chance(bench, attempt)?;

@@ -1,6 +1,6 @@
 //! What commands keep beside the profile, each as one JSON object with a checksum.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::Serialize;
@@ -17,6 +17,13 @@ pub trait Kept: Serialize + DeserializeOwned {
     const FILE: &'static str;
     /// What makes it anew, such as `suitescope mutate`.
     const MADE_BY: &'static str;
+    /// How its file is told from a user's.
+    const KIND: Kind = Kind::Kept;
+
+    /// Reads what an earlier release stored without a checksum, if any did.
+    fn of_format_1(_bytes: &[u8]) -> Option<Self> {
+        None
+    }
 
     /// `None` if the results folder has none.
     fn load(dir: &Path) -> Result<Option<Self>, Error> {
@@ -26,27 +33,28 @@ pub trait Kept: Serialize + DeserializeOwned {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             Err(source) => return Err(Error::Folder { path, source }),
         };
-        if let Some(kept) = sealed::open(&bytes) {
-            return Ok(Some(kept));
-        }
-        match sealed::format_of(&bytes) {
-            Some(found) if found > sealed::FORMAT => Err(Error::Newer { path, found, known: sealed::FORMAT }),
-            _ => Err(Error::Damaged { path, made_by: Self::MADE_BY }),
-        }
+        decode(&bytes, path).map(Some)
     }
 
     /// Fails if [`Self::save`] would have to replace a user's file. A long command asks before it starts.
     fn check_replaceable(results: &Results) -> Result<(), Error> {
-        results.file(Self::FILE, Kind::Kept)?;
+        results.file(Self::FILE, Self::KIND)?;
         Ok(())
     }
 
     fn save(&self, results: &Results) -> Result<(), Error> {
-        let path = results.file(Self::FILE, Kind::Kept)?;
+        let path = results.file(Self::FILE, Self::KIND)?;
         let folder = path.parent().unwrap_or(results.dir());
         let written = fs::create_dir_all(folder).and_then(|()| sealed::write(&path, self));
         written.map_err(|source| Error::Folder { path, source })
     }
+}
+
+pub(crate) fn decode<T: Kept>(bytes: &[u8], path: PathBuf) -> Result<T, Error> {
+    sealed::open(bytes).or_else(|| T::of_format_1(bytes)).ok_or_else(|| match sealed::format_of(bytes) {
+        Some(found) if found > sealed::FORMAT => Error::Newer { path, found, known: sealed::FORMAT },
+        _ => Error::Damaged { path, made_by: T::MADE_BY },
+    })
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 mod clean;
 mod error;
 mod folder;
-mod kept;
+pub(crate) mod kept;
 mod names;
 mod ours;
 mod passes;

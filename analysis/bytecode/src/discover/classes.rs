@@ -131,7 +131,7 @@ impl Finder<'_> {
             return None;
         }
         let has_inner_classes = with_inner.len() > family.len();
-        let hosts = own.has_junit3_suite || has_inner_classes || used.iter().copied().any(frameworks::is_suite_mark);
+        let hosts = own.has_junit3_suite || has_inner_classes || used.iter().copied().any(frameworks::is_suite_marker);
         Some(TestClass { name, frameworks: running, hosts, only_fixtures })
     }
 

@@ -112,7 +112,7 @@ impl Framework {
     }
 
     /// The framework whose test a method is, if it bears this annotation.
-    pub(super) fn of_test_mark(annotation: &str) -> Option<Self> {
+    pub(super) fn of_test_marker(annotation: &str) -> Option<Self> {
         let row = MARKERS.iter().find(|row| row.tests.contains(&annotation) || row.method_only.contains(&annotation));
         row.map(|row| row.framework)
     }
@@ -135,15 +135,15 @@ impl Framework {
 /// Whether an annotation makes a method a test, to judge by its name alone.
 ///
 /// One that is named like a known marker counts too, such as a project's own `@SlowTest`.
-pub fn is_test_mark(annotation_descriptor: &[u8]) -> bool {
+pub fn is_test_marker(annotation_descriptor: &[u8]) -> bool {
     const ENDINGS: [&str; 4] = ["Test", "TestFactory", "TestTemplate", "Theory"];
     const FIXTURE_ENDINGS: [&str; 2] = ["BeforeTest", "AfterTest"];
     let Some(name) = descriptor::class_in(annotation_descriptor).map(binary_name) else { return false };
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    Framework::of_test_mark(&name).is_some() || (ends_in(&ENDINGS) && !ends_in(&FIXTURE_ENDINGS))
+    Framework::of_test_marker(&name).is_some() || (ends_in(&ENDINGS) && !ends_in(&FIXTURE_ENDINGS))
 }
 
-pub(super) fn is_suite_mark(annotation: &str) -> bool {
+pub(super) fn is_suite_marker(annotation: &str) -> bool {
     MARKERS.iter().any(|row| row.suites.contains(&annotation))
 }
 
@@ -193,7 +193,7 @@ mod tests {
             ("Lorg/testng/annotations/Factory;", false),
             ("Lorg/junit/jupiter/api/Nested;", false),
         ] {
-            assert_eq!(is_test_mark(descriptor.as_bytes()), expected, "{descriptor}");
+            assert_eq!(is_test_marker(descriptor.as_bytes()), expected, "{descriptor}");
         }
     }
 

@@ -104,7 +104,7 @@ fn marked_for<'a>(
 ) -> Option<Framework> {
     annotations.iter().find_map(|annotation| {
         let name = descriptor::class_in(annotation.descriptor)?;
-        let known = Framework::of_test_mark(&binary_name(name));
+        let known = Framework::of_test_marker(&binary_name(name));
         if known.is_some() || indirection == MAX_INDIRECTION {
             return known;
         }

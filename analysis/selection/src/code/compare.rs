@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use suitescope_bytecode::discover::is_test_mark;
+use suitescope_bytecode::discover::is_test_marker;
 use suitescope_bytecode::normal::{
     Detail, Normaliser, Place, annotations_fingerprint, is_generated, without_numbering,
 };
@@ -366,5 +366,5 @@ fn annotations<'a>(class: &ClassFile<'a>, with_methods: bool) -> BTreeMap<[&'a [
 
 /// Whether an annotation makes it a test, which no other test depends on.
 fn is_test((class, method): Place) -> bool {
-    Annotation::all(&method.attributes, &class.pool).iter().any(|annotation| is_test_mark(annotation.descriptor))
+    Annotation::all(&method.attributes, &class.pool).iter().any(|annotation| is_test_marker(annotation.descriptor))
 }

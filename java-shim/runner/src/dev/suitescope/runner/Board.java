@@ -34,6 +34,9 @@ public final class Board {
     private final Deque<Interrupted> interrupted = new ArrayDeque<>();
     private int[] passed = new int[256];
     private int passedCount;
+    /** So that arming them again costs no more than the trial did, however large the program is. */
+    private int[] disarmed = new int[256];
+    private int disarmedCount;
     private int site = NO_SITE;
     private boolean isFirstOfSite;
     private boolean isSurvey;
@@ -95,8 +98,7 @@ public final class Board {
         stepsLeft = trial.mostSteps;
         isExhausted = false;
         wasHit = false;
-        // Sites are disarmed without a note, where none is wanted.
-        Arrays.fill(armed, true);
+        armAll();
     }
 
     synchronized Work end(Trial trial) {
@@ -119,7 +121,7 @@ public final class Board {
 
     public void use(int mark) {
         note(mark, USED);
-        armed[mark] = false;
+        disarm(mark);
     }
 
     /** For a site with one mutant: whether that is on, and gives another value here. */
@@ -136,7 +138,7 @@ public final class Board {
             return isFirstOfSite ? firstDiffers : secondDiffers;
         }
         if (!notesSites || flags[at] == (REACHED | FIRST_DIFFERS | SECOND_DIFFERS)) {
-            armed[at] = false;
+            disarm(at);
         }
         return false;
     }
@@ -151,7 +153,7 @@ public final class Board {
         interrupted.push(new Interrupted(classMark, takeNotes(), stepsLeft));
         if (!notesSites) {
             notesSites = true;
-            Arrays.fill(armed, true);
+            armAll();
         }
     }
 
@@ -186,6 +188,20 @@ public final class Board {
             note(note >> FLAG_BITS, note & (1 << FLAG_BITS) - 1);
         }
         notesSites = isSurvey || !interrupted.isEmpty();
+    }
+
+    private synchronized void disarm(int mark) {
+        if (disarmedCount == disarmed.length) {
+            disarmed = Arrays.copyOf(disarmed, disarmedCount * 2);
+        }
+        disarmed[disarmedCount++] = mark;
+        armed[mark] = false;
+    }
+
+    private void armAll() {
+        while (disarmedCount > 0) {
+            armed[disarmed[--disarmedCount]] = true;
+        }
     }
 
     private void note(int mark, int news) {
