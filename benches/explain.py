@@ -36,10 +36,7 @@ def generated_suite(binary: Path, folder: Path) -> None:
     path = json.dumps(jars(JUNIT4), default=str)
     (folder / "v.toml").write_text(f'program = ["main-classes"]\ntests = ["tests-classes"]\nclasspath = {path}\n')
     ask(binary, folder, "run", "v.toml")
-    core = folder / "main/Core.java"
-    core.write_text(core.read_text().replace("x + 7", "x - 7"))
-    subprocess.run(["javac", "-d", "main-classes", core], cwd=folder, check=True)
-    ask(binary, folder, "run", "v.toml")
+    growth.run_with_fault(binary, folder, "v.toml")
 
 
 def real_suite(binary: Path, folder: Path) -> None:

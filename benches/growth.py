@@ -19,7 +19,7 @@ PER_CLASS = 100
 JVMS = (10, 100)
 CLASSES_PER_JVM = 300
 # These take milliseconds, so they get nine rounds.
-QUICK = ("similar", "show", "covering", "compare")
+QUICK = ("similar", "show", "covering", "compare", "time", "why")
 COMMANDS = {
     "run": "run new.toml",
     "collect": "collect --again",
@@ -33,6 +33,11 @@ COMMANDS = {
     "show": "show T7Test#t7 --json",
     "covering": "covering T7.java:3 --json",
     "compare": "compare T7Test#t7 T8Test#t8 --json",
+    "time": "time --json",
+    "flaky": "flaky new.toml --rounds 1 --json",
+    "mutate": "mutate new.toml --json",
+    # It comes last, after a run with a fault.
+    "why": "why --json",
 }
 
 
@@ -100,6 +105,14 @@ def generate(folder: Path, size: int) -> None:
         )
 
 
+def run_with_fault(binary: Path, folder: Path, version: str) -> None:
+    """Breaks a method that tests of every class reach."""
+    core = folder / "main/Core.java"
+    core.write_text(core.read_text().replace("x + 7", "x - 7"))
+    subprocess.run(["javac", "-d", "main-classes", core], cwd=folder, check=True)
+    measure([binary, "run", version], folder, fine=(3,))
+
+
 def contender(binary: Path, folder: Path, command: str) -> Callable[[], Cost]:
     def once() -> Cost:
         # Without its cached pair, and with its cached runs, `evolve` only classifies.
@@ -144,6 +157,9 @@ def run(binary: Path) -> None:
             generate(folder, int(size))
 
         def row(name: str) -> list[str]:
+            if name == "why":
+                for folder in folders.values():
+                    run_with_fault(binary, folder, "new.toml")
             contenders = {size: contender(binary, folder, COMMANDS[name]) for size, folder in folders.items()}
             return [name, *growth(*in_turns(contenders, 9 if name in QUICK else 1).values())]
 

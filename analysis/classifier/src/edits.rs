@@ -33,8 +33,11 @@ pub(crate) fn of_all(tests: &[Methods]) -> Vec<Option<Arc<Edit>>> {
     let by_address: FxHashMap<_, _> = tests.iter().map(|&methods| (methods.addresses(), methods)).collect();
     let mut distinct: Vec<Methods> = by_address.into_values().collect();
     distinct.sort_unstable_by_key(|methods| methods.class_name());
-    let edits: FxHashMap<_, _> = distinct
-        .par_chunk_by(|one, next| one.class_name() == next.class_name())
+    let by_class: Vec<_> = distinct.chunk_by(|one, next| one.class_name() == next.class_name()).collect();
+    let edits: FxHashMap<_, _> = by_class
+        .into_par_iter()
+        // The few classes with edits take nearly all the time, so larger shares would leave a core idle.
+        .with_max_len(1)
         .flatten_iter()
         .filter_map(|methods| Some((methods.addresses(), Arc::new(methods.edit()?))))
         .collect();

@@ -77,7 +77,8 @@ impl Engine<'_> {
             let woven: Vec<_> =
                 sites.iter().copied().filter(|it| weaving.left_out.binary_search(it).is_err()).collect();
             let mutants = woven.iter().flat_map(|&site| program.mutants_at(site)).filter(|&at| is_wanted[at]).collect();
-            let round = Round { request, subject, journal, module: index, ways: &ways, to_survey, mutants };
+            let (long, quick) = to_survey.iter().partition(|&&test| tests[test as usize].is_long());
+            let round = Round { request, subject, journal, module: index, ways: &ways, quick, long, mutants };
             if round.has_work() {
                 self.run_round(&round, &weaving, &woven, &lab)?;
             }

@@ -29,4 +29,4 @@ pub use error::Error;
 pub use judge::{judge, matrix};
 pub use request::{Progress, Request};
 pub use shards::join;
-pub(crate) use survey::LONG;
+pub(crate) use subject::LONG;

@@ -15,7 +15,7 @@ use super::journal::Journal;
 use super::order::Order;
 use super::request::{Progress, Request};
 use super::subject::{Candidate, Subject};
-use super::survey::{LONG, survey};
+use super::survey::survey;
 use super::verdict::{Patience, Witness, try_test};
 use crate::threads::side_by_side;
 
@@ -29,7 +29,9 @@ pub(super) struct Round<'a> {
     pub module: ModuleIndex,
     /// By class of tests.
     pub ways: &'a HashMap<&'a str, Vec<Way>>,
-    pub to_survey: Vec<TestNumber>,
+    /// The tests to survey, by their recorded times.
+    pub quick: Vec<TestNumber>,
+    pub long: Vec<TestNumber>,
     /// The wanted mutants that are woven in.
     pub mutants: Vec<usize>,
 }
@@ -50,19 +52,19 @@ enum Task<'a> {
 impl Round<'_> {
     /// Whether any test has to run. If none does, its mutants are counted as done.
     pub fn has_work(&self) -> bool {
-        !self.to_survey.is_empty() || !self.open_mutants(Pass::AllTests).is_empty()
+        !self.quick.is_empty() || !self.long.is_empty() || !self.open_mutants(Pass::AllTests).is_empty()
     }
 
     pub fn run(&self, benches: &mut [Bench]) -> Result<(), Error> {
-        let (mut long, quick): (Vec<_>, Vec<_>) = self.to_survey.iter().partition(|&&test| self.is_long(test));
         let surveyed = AtomicUsize::new(0);
-        share(benches, &quick, |bench, &test| {
+        share(benches, &self.quick, |bench, &test| {
             self.survey_test(bench, test)?;
             let done = surveyed.fetch_add(1, Relaxed) + 1;
-            (self.request.on_progress)(Progress::Surveying { done, total: quick.len() });
+            (self.request.on_progress)(Progress::Surveying { done, total: self.quick.len() });
             Ok(())
         })?;
 
+        let mut long = self.long.clone();
         long.sort_by_key(|&test| Reverse(self.test(test).recorded_time));
         let (open, mutants) = (self.open_mutants(Pass::QuickTests), &self.subject.program.mutants);
         // A matrix learns nothing from a neighbour's killer, and one method's endless mutants can outlast all other work.
@@ -87,10 +89,6 @@ impl Round<'_> {
         &self.subject.tests[number as usize]
     }
 
-    fn is_long(&self, test: TestNumber) -> bool {
-        self.test(test).recorded_time >= LONG
-    }
-
     fn survey_test(&self, bench: &mut Bench, number: TestNumber) -> Result<(), Error> {
         let (test, program) = (self.test(number), &self.subject.program);
         let surveyed = survey(bench, test, &self.ways[test.call.class.as_str()], program)?;
@@ -107,7 +105,7 @@ impl Round<'_> {
 
     /// The module's tests that may still kill it.
     fn untried(&self, mutant: usize, pass: Pass) -> Vec<TestNumber> {
-        let is_due = |test| self.test(test).module == self.module && (pass == Pass::AllTests || !self.is_long(test));
+        let is_due = |test| self.test(test).module == self.module && (pass == Pass::AllTests || !self.test(test).is_long());
         self.journal.read(|ledger| {
             let tests = ledger.records[mutant].untried(self.request.is_matrix);
             tests.filter(|&test| is_due(test) && ledger.passing(test).is_some()).collect()
@@ -119,7 +117,7 @@ impl Round<'_> {
         let (program, modules) = (&self.subject.program, self.request.build.modules.len() as ModuleIndex);
         let is_seen_later = (self.module + 1..modules).any(|it| program.is_visible(program.mutants[mutant].site, it));
         let is_killed = !self.request.is_matrix && self.journal.read(|ledger| ledger.records[mutant].is_detected());
-        let awaits_survey = pass == Pass::QuickTests && self.to_survey.iter().any(|&test| self.is_long(test));
+        let awaits_survey = pass == Pass::QuickTests && !self.long.is_empty();
         is_killed || !is_seen_later && !awaits_survey && self.untried(mutant, Pass::AllTests).is_empty()
     }
 

@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use suitescope_mutation::Program;
-use suitescope_profile::{ModuleIndex, Outcome, Profile, Role, SharedKind, Test, TestId};
+use suitescope_profile::{ModuleIndex, Outcome, Role, SharedKind, SharedWork, Test, TestId};
 use suitescope_runner::trials::Call;
 
 use super::error::Error;
 use super::request::Request;
+
+/// A test that takes this long is tried last, and with as few sites woven in as will do.
+pub(crate) const LONG: Duration = Duration::from_secs(1);
 
 pub(super) struct Subject {
     pub program: Program,
@@ -43,10 +46,15 @@ impl Subject {
         for row in profile.tests.iter().filter(|row| (request.wants_test)(row.method_id())) {
             cases.entry(row.method_id()).or_default().push(row);
         }
+        let context_user = |work: &SharedWork| match &work.kind {
+            SharedKind::Context(class) => Some(class.clone()),
+            _ => None,
+        };
+        let context_users: HashSet<String> = profile.shared.iter().filter_map(context_user).collect();
         let (mut tests, mut failing) = (Vec::new(), Vec::new());
         for (id, rows) in cases {
             match rows.iter().map(|row| row.outcome).max() {
-                Some(Outcome::Pass) => tests.push(Candidate::of(&rows, profile)),
+                Some(Outcome::Pass) => tests.push(Candidate::of(&rows, &context_users)),
                 Some(Outcome::Skip) => {}
                 _ => failing.push(id.to_owned()),
             }
@@ -63,7 +71,7 @@ impl Subject {
 }
 
 impl Candidate {
-    fn of(rows: &[&Test], profile: &Profile) -> Self {
+    fn of(rows: &[&Test], context_users: &HashSet<String>) -> Self {
         let (first, id) = (rows[0], rows[0].method_id());
         let call = match &first.method {
             Some(method) => {
@@ -71,14 +79,17 @@ impl Candidate {
             }
             None => Call { parameters: format!("[engine:{}]/{}", first.class, id.member()), ..Call::default() },
         };
-        let is_its_context = |kind: &SharedKind| matches!(kind, SharedKind::Context(class) if *class == first.class);
         Self {
             id: id.to_owned(),
             module: first.module,
             call,
             recorded_time: Duration::from_nanos(rows.iter().map(|row| row.duration_ns).sum()),
             entered_program: rows.iter().any(|row| !row.calls.is_empty()),
-            uses_context: profile.shared.iter().any(|work| is_its_context(&work.kind)),
+            uses_context: context_users.contains(&first.class),
         }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.recorded_time >= LONG
     }
 }

@@ -11,16 +11,15 @@ use suitescope_runner::trials::{Ending, Note, Report, Way};
 
 use super::bench::{Attempt, Bench, Purpose};
 use super::ledger::{Baseline, Isolation, Ledger};
-use super::subject::Candidate;
+use super::subject::{Candidate, LONG};
 use super::woven::WovenJar;
 
 /// Added to a test's recorded time, which leaves out its class's fixtures. It may take ten times the sum.
 const SET_UP: Duration = Duration::from_secs(4);
 const SET_UP_OF_CONTEXT: Duration = Duration::from_secs(30);
 
-/// A test with more steps than this is long, and takes about this time at least.
+/// A test with more steps than this is long, whatever time it was recorded with.
 const MANY_STEPS: u64 = 200_000_000;
-pub(crate) const LONG: Duration = Duration::from_secs(1);
 /// A test that took long is stopped after this many steps, and started again without the sites that have told all they can.
 const PREVIEW_STEPS: u64 = 30_000_000;
 
@@ -102,7 +101,7 @@ fn run_somehow(
     own_jar: Option<&WovenJar>,
 ) -> Result<(usize, Report)> {
     let own_time = test.recorded_time + if test.uses_context { SET_UP_OF_CONTEXT } else { SET_UP };
-    let is_preview = test.recorded_time >= LONG && own_jar.is_none();
+    let is_preview = test.is_long() && own_jar.is_none();
     let most_steps = if is_preview { PREVIEW_STEPS } else { u64::MAX };
     let mut best = (0, Report::default());
     for (position, way) in ways.iter().enumerate() {

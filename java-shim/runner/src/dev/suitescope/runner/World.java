@@ -3,8 +3,8 @@ package dev.suitescope.runner;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +17,9 @@ import java.util.function.Supplier;
  * as good as new unless an initialiser saw or changed more than its own class. Then the world is spoiled, and is not used again.
  */
 final class World implements Board.Listener {
+    /** Each holds a description of its whole class, so a large suite's would fill the heap. */
+    private static final int MOST_PREPARED = 1000;
+
     final Board board;
     final ClassLoader loader;
 
@@ -30,7 +33,8 @@ final class World implements Board.Listener {
     private final List<Snapshot> allSnapshots = new ArrayList<>();
     private final Set<Object> saved = Collections.newSetFromMap(new IdentityHashMap<>());
     private final BitSet passedByInitializers = new BitSet();
-    private final Map<String, Runnable> preparedTests = new HashMap<>();
+    /** The one that has waited longest comes first. */
+    private final Map<String, Runnable> preparedTests = new LinkedHashMap<>(16, 0.75f, true);
     private volatile boolean isSpoiled;
     private Platform platform;
 
@@ -58,12 +62,15 @@ final class World implements Board.Listener {
         return platform;
     }
 
-    /** What runs the test of this name. It is made once. */
+    /** What runs the test of this name. It is kept for the next trials. */
     Runnable prepared(String name, Supplier<Runnable> prepare) {
         Runnable test = preparedTests.get(name);
         if (test == null) {
             test = prepare.get();
             preparedTests.put(name, test);
+            if (preparedTests.size() > MOST_PREPARED) {
+                preparedTests.remove(preparedTests.keySet().iterator().next());
+            }
         }
         return test;
     }
