@@ -20,20 +20,25 @@ allprojects { project ->
 }""".replace("VERSION", JACOCO)
 
 
-def compare(binary: Path, project: Path, scratch: Path, rounds: int) -> list[str]:
+def compare(binary: Path, project: Path, arguments: Sequence[str], scratch: Path, rounds: int) -> list[str]:
     theirs: list[str | Path]
     if (project / "pom.xml").exists():
         tool = "mvn"
         theirs = [tool, "-B", f"{PLUGIN}:prepare-agent", "test", f"{PLUGIN}:report", "-Djacoco.formats=XML"]
+        # A project that runs JaCoCo itself gets the peer's release of it, and none beside our agent.
+        theirs.append(f"-Djacoco.version={JACOCO}")
+        our_arguments = [*arguments, "-Djacoco.skip=true"]
     else:
         tool = "gradle"
         (scratch / "jacoco.gradle").write_text(INIT_SCRIPT)
         theirs = [tool, "--init-script", scratch / "jacoco.gradle", "test", "jacocoTestReport"]
+        our_arguments = list(arguments)
 
     def ours() -> Cost:
-        return measure([binary, "run", "--build-tool", tool, "--dir", scratch / "results"], project)
+        options = [f"--build-arg={argument}" for argument in our_arguments]
+        return measure([binary, "run", "--build-tool", tool, *options, "--dir", scratch / "results"], project)
 
-    contenders = {"jacoco": lambda: measure(theirs, project), "ours": ours}
+    contenders = {"jacoco": lambda: measure([*theirs, *arguments], project), "ours": ours}
     # These rounds compile, download and warm a daemon up.
     in_turns(contenders, 2 if tool == "gradle" else 1)
     costs = in_turns(contenders, rounds)
@@ -41,9 +46,9 @@ def compare(binary: Path, project: Path, scratch: Path, rounds: int) -> list[str
     return [project.resolve().name, tool, *seconds, paired_ratio(costs["ours"], costs["jacoco"])]
 
 
-def run(binary: Path, projects: Sequence[Path], rounds: int) -> None:
+def run(binary: Path, projects: Sequence[Path], arguments: Sequence[str], rounds: int) -> None:
     rows = []
     for project in projects:
         with tempfile.TemporaryDirectory() as scratch:
-            rows.append(compare(binary, project, Path(scratch), rounds))
+            rows.append(compare(binary, project, arguments, Path(scratch), rounds))
     table(["project", "tool", "with JaCoCo and its report", "`suitescope run`", "ratio"], rows)

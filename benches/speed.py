@@ -18,6 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=[*PARTS, "projects"], action="append", help="repeatable; default: all")
     parser.add_argument("--project", type=Path, action="append", default=[], help="a Maven or Gradle folder to time")
+    parser.add_argument("--build-arg", action="append", default=[], help="for the builds of those projects")
     parser.add_argument("--rounds", type=int, default=7, help="growth takes one, and threads five times as many")
     parser.add_argument("--chart", type=Path, help="where to draw the suites' times, as SVG")
     args = parser.parse_args()
@@ -30,7 +31,7 @@ def main() -> None:
         # Its rounds are short, and so vary the most.
         threads.run(binary, 5 * args.rounds)
     if args.project:
-        project.run(binary, args.project, args.rounds)
+        project.run(binary, args.project, args.build_arg, args.rounds)
     if "growth" in parts:
         growth.run(binary)
 

@@ -100,3 +100,21 @@ fn carry_record(old: Record, tests: &[Option<TestNumber>], marks: &Renumbering) 
     }
     record
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use suitescope_mutants::Status;
+
+    use super::*;
+
+    #[test]
+    fn a_memory_of_version_2_opens() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/formats/2-failing");
+        let Memory { tests, ledger, .. } = Memory::load(&folder).unwrap().unwrap();
+        assert_eq!(tests[0].to_string(), "farm.BasketTest#fills");
+        assert_eq!(*ledger.passing(0).unwrap().entered, [2, 6, 7]);
+        assert_eq!(Vec::from_iter(ledger.records.iter().map(Record::status)), [Status::Killed; 2]);
+    }
+}

@@ -78,3 +78,9 @@ fn what_other_commands_keep_at_version_2() {
     assert_eq!((&*victim.id, &victim.state[..]), (holds, &["farm.Coop#isOpen".to_owned()][..]));
     assert_eq!(History::load(&dir).unwrap().unwrap().of(holds)[0].outcome, Outcome::Pass);
 }
+
+#[test]
+fn the_last_passes_of_version_2_still_show_what_was_edited() {
+    let suspect = &stored("2-failing").json(&["why"])["groups"][0]["suspects"][0];
+    assert_eq!((&suspect["method"], &suspect["line_changed"]), (&json!("farm.Basket#eggs(int)"), &json!(true)));
+}
