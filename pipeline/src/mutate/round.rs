@@ -105,7 +105,8 @@ impl Round<'_> {
 
     /// The module's tests that may still kill it.
     fn untried(&self, mutant: usize, pass: Pass) -> Vec<TestNumber> {
-        let is_due = |test| self.test(test).module == self.module && (pass == Pass::AllTests || !self.test(test).is_long());
+        let is_due =
+            |test| self.test(test).module == self.module && (pass == Pass::AllTests || !self.test(test).is_long());
         self.journal.read(|ledger| {
             let tests = ledger.records[mutant].untried(self.request.is_matrix);
             tests.filter(|&test| is_due(test) && ledger.passing(test).is_some()).collect()

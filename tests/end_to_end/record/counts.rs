@@ -1,9 +1,12 @@
 //! Calls and receivers are exact, also under threads, parallel tests and mocks.
 
+use std::path::Path;
+
 use serde_json::json;
+use suitescope_needs::needs;
 
 use super::{CONSOLE, JUNIT_CORE, Subject};
-use crate::support::{JUNIT4, JUPITER};
+use crate::support::{JUNIT4, JUPITER, jdk};
 
 #[test]
 fn each_test_has_its_own_figures() {
@@ -83,6 +86,35 @@ fn the_tests_own_thread_counts_as_any_other() {
             assert_eq!(subject.sandbox.json(&["show", test])["lines"]["zoo/Map.java"], lines, "{test} {fillers}");
         }
     }
+}
+
+/// The agent knows a receiver again by its header, whose layout depends on the JDK and on these options.
+#[track_caller]
+fn check_headers(home: Option<&Path>, layouts: &[&str]) {
+    let subject = Subject::zoo(home, &["headers"], &[JUNIT4]);
+    for layout in layouts {
+        subject.record(&["-Xbatch", layout, JUNIT_CORE, "zoo.HeaderTest"]).exits(0);
+        for (test, receivers) in [("shortLived", 600), ("locked", 600), ("movedBetweenVisits", 300)] {
+            assert_eq!(subject.sandbox.counts(test)["zoo.Keeper#wash()"], (300_000, receivers), "{test} {layout}");
+        }
+    }
+}
+
+#[test]
+fn receivers_are_exact_whatever_befalls_their_headers() {
+    check_headers(None, &["-XX:+UseG1GC", "-XX:+UseSerialGC"]);
+}
+
+#[needs(jdk8)]
+#[test]
+fn receivers_are_exact_under_biased_locking() {
+    check_headers(Some(&jdk(8)), &["-XX:BiasedLockingStartupDelay=0"]);
+}
+
+#[needs(jdk25)]
+#[test]
+fn receivers_are_exact_with_compact_headers_and_concurrent_collectors() {
+    check_headers(Some(&jdk(25)), &["-XX:+UseCompactObjectHeaders", "-XX:+UseZGC"]);
 }
 
 #[test]
