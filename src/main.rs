@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 /// Reading classes and sources spends a fifth of its time in the system's allocator.
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
