@@ -2,6 +2,8 @@
 //!
 //! `unix/` and `windows/` have the same files with the same items. The other modules hold what the two have in common.
 
+#[cfg(feature = "allocator")]
+mod allocator;
 #[cfg(feature = "commands")]
 pub mod files;
 #[cfg(feature = "commands")]
