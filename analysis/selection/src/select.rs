@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -43,8 +44,8 @@ pub struct Selection {
     swept: Vec<bool>,
     chosen: HashSet<TestKey>,
     spared: HashSet<TestKey>,
-    /// Positions among the profile's tests.
-    stale: Vec<usize>,
+    /// Positions among the profile's tests. Only a run of the selection asks for them.
+    stale: OnceLock<Vec<usize>>,
     carry: Carry,
     precedences: Vec<Precedence>,
 }
@@ -114,7 +115,7 @@ pub fn select(profile: &Profile, build: &Build, options: Options) -> Result<Sele
         chosen: impact.chosen().cloned().collect(),
         spared: impact.spared().cloned().collect(),
         namesakes,
-        stale: carry.tests_with_stale_lines(profile),
+        stale: OnceLock::new(),
         carry,
         precedences: Vec::new(),
         classes,
@@ -231,7 +232,8 @@ impl Selection {
     /// A row of each test method that no change reaches, but whose recorded lines no longer fit code that was reformatted.
     pub fn with_stale_lines<'p>(&self, profile: &'p Profile, module: ModuleIndex) -> Vec<&'p Test> {
         let mut seen = HashSet::new();
-        let rows = self.stale.iter().map(|&position| &profile.tests[position]);
+        let stale = self.stale.get_or_init(|| self.carry.tests_with_stale_lines(profile));
+        let rows = stale.iter().map(|&position| &profile.tests[position]);
         rows.filter(|row| {
             self.module_of(row) == Some(module) && self.spares(profile, row) && seen.insert(row.method_id())
         })

@@ -79,8 +79,7 @@ impl<'a> Bench<'a> {
         }
         let (trial, woven) = (attempt.trial(), self.workshop.woven);
         let report = if trial.world == World::System {
-            // Such a JVM has its jar on the class path.
-            self.start(attempt.isolation, attempt.own_jar.unwrap_or(woven))?.run(&Trial { woven: None, ..trial })?
+            self.start(attempt.isolation, attempt.own_jar.unwrap_or(woven))?.run(&trial)?
         } else {
             let mut jvm = self.warm.take().map_or_else(|| self.start(attempt.isolation, woven), Ok)?;
             let report = jvm.run(&trial)?;
@@ -129,14 +128,15 @@ impl<'a> Bench<'a> {
 impl<'a> Attempt<'a> {
     fn trial(self) -> Trial<'a> {
         let Self { call, way, most_steps, own_time, .. } = self;
-        let woven = self.own_jar.map(|jar| jar.path.as_path());
         let world = match (self.isolation, self.purpose) {
-            (Isolation::Restored, _) if woven.is_some() => World::Fresh,
+            (Isolation::Restored, _) if self.own_jar.is_some() => World::Fresh,
             (Isolation::Restored, Purpose::Mutant { is_in_initializer: true, .. }) => World::Mutant,
             (Isolation::Restored, _) => World::Shared,
             (Isolation::Loader, _) => World::Fresh,
             (Isolation::Jvm | Isolation::InPlace, _) => World::System,
         };
+        // A JVM of its own has its jar on the class path.
+        let woven = self.own_jar.filter(|_| world != World::System).map(|jar| jar.path.as_path());
         let mutant = match self.purpose {
             Purpose::Mutant { placed, .. } => Some((placed.site, placed.is_first_of_site)),
             _ => None,

@@ -1,5 +1,6 @@
 //! Fills the ledger module by module: weaves the classes that its tests can load, and sets up the benches for a round.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -77,7 +78,8 @@ impl Engine<'_> {
             let woven: Vec<_> =
                 sites.iter().copied().filter(|it| weaving.left_out.binary_search(it).is_err()).collect();
             let mutants = woven.iter().flat_map(|&site| program.mutants_at(site)).filter(|&at| is_wanted[at]).collect();
-            let (long, quick) = to_survey.iter().partition(|&&test| tests[test as usize].is_long());
+            let (mut long, quick): (Vec<_>, _) = to_survey.iter().partition(|&&test| tests[test as usize].is_long());
+            long.sort_by_key(|&test| Reverse(tests[test as usize].recorded_time));
             let round = Round { request, subject, journal, module: index, ways: &ways, quick, long, mutants };
             if round.has_work() {
                 self.run_round(&round, &weaving, &woven, &lab)?;

@@ -1,6 +1,5 @@
 //! One module's tests on one weaving of its classes: their survey, and then the trials of the mutants that they reach.
 
-use std::cmp::Reverse;
 use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -29,7 +28,7 @@ pub(super) struct Round<'a> {
     pub module: ModuleIndex,
     /// By class of tests.
     pub ways: &'a HashMap<&'a str, Vec<Way>>,
-    /// The tests to survey, by their recorded times.
+    /// The tests to survey, by their recorded times. The longest of the long ones comes first.
     pub quick: Vec<TestNumber>,
     pub long: Vec<TestNumber>,
     /// The wanted mutants that are woven in.
@@ -64,13 +63,11 @@ impl Round<'_> {
             Ok(())
         })?;
 
-        let mut long = self.long.clone();
-        long.sort_by_key(|&test| Reverse(self.test(test).recorded_time));
         let (open, mutants) = (self.open_mutants(Pass::QuickTests), &self.subject.program.mutants);
         // A matrix learns nothing from a neighbour's killer, and one method's endless mutants can outlast all other work.
         let go_together = |&a: &usize, &b: &usize| !self.request.is_matrix && mutants[a].method == mutants[b].method;
         let by_method = open.chunk_by(go_together).map(Task::Try);
-        let tasks: Vec<_> = long.into_iter().map(Task::Survey).chain(by_method).collect();
+        let tasks: Vec<_> = self.long.iter().copied().map(Task::Survey).chain(by_method).collect();
         share(benches, &tasks, |bench, task| match *task {
             Task::Survey(test) => self.survey_test(bench, test),
             Task::Try(neighbours) => {
